@@ -1,0 +1,11 @@
+export * from './errors.ts';
+export * from './features.ts';
+export * from './ir/arguments.ts';
+export * from './ir/builder.ts';
+export * from './ir/ops.ts';
+export * from './ir/scalars.ts';
+export type * from './ir/types.ts';
+export * from './ir/walk.ts';
+export * from './language/data-types.ts';
+export * from './language/gpu.ts';
+export * from './language/params.ts';

@@ -1,0 +1,328 @@
+/**
+ * The IR: typed, structured, plain data that `structuredClone` copies whole.
+ *
+ * - Values are scalars. Front ends take vectors and structs apart; only a load or store moves several at once.
+ * - A register is defined once and is visible to the statements after it in its block, and to blocks nested in those.
+ *   A variable has the same scope, but changes through `set`.
+ * - Control flow is nested `if`, `block` and `loop`, left by labelled `break`. Nothing follows a `break` or a `return`
+ *   in its block.
+ * - Registers, variables, labels and memories draw their ids from one sequence, unique across a kernel and its functions.
+ * - Passes never change their input: they return a new kernel, which may share statements with the old one.
+ */
+import type { OpName } from './ops.ts';
+
+export type IntegerType = 'i32' | 'u32' | 'i64' | 'u64';
+export type FloatType = 'f32' | 'f64';
+export type ValueType = 'bool' | IntegerType | FloatType;
+/** 8- and 16-bit accesses load as, and store the low bits of, an i32. An f16 is a u16 and a conversion. */
+export type AccessType = IntegerType | FloatType | 'i8' | 'u8' | 'i16' | 'u16';
+
+/** `bigint` for 64-bit integers; always exactly representable in its type. */
+export type Literal = number | bigint | boolean;
+export type Dim3 = readonly [x: number, y: number, z: number];
+export type Axis = 0 | 1 | 2;
+
+export interface Register {
+  readonly kind: 'register';
+  readonly id: number;
+  readonly type: ValueType;
+}
+
+export interface Constant {
+  readonly kind: 'constant';
+  readonly type: ValueType;
+  readonly value: Literal;
+}
+
+export type Value = Register | Constant;
+
+export interface Variable {
+  readonly id: number;
+  readonly type: ValueType;
+}
+
+/** Text that statements point into. `line` and `column` (from 1 and 0) place its first character in `file`. */
+export interface Source {
+  readonly text: string;
+  readonly file?: string;
+  readonly line?: number;
+  readonly column?: number;
+}
+
+/** A range of characters in `IrKernel.sources[source]`. */
+export interface Span {
+  readonly source: number;
+  readonly start: number;
+  readonly end: number;
+}
+
+interface MemoryBase {
+  readonly id: number;
+  /** The user's name for it, for messages only: it may hold any characters. */
+  readonly name: string;
+  /** Bytes per element: the unit of its length, and of the index that an error reports. */
+  readonly elementSize: number;
+}
+
+/** Device memory passed to a launch. Passes never drop or reorder these. */
+export interface BufferMemory extends MemoryBase {
+  readonly space: 'buffer';
+  readonly writable: boolean;
+  /** The argument word that holds its length; absent on the report buffer. */
+  readonly lengthWord?: number;
+  /** A power of two, at most 16, that divides the byte offset of the bound range. */
+  readonly align: number;
+  /**
+   * Equal on buffers that lie in one allocation, when at least one of them is writable. A buffer without it is changed
+   * through no other name while the kernel runs.
+   */
+  readonly aliasGroup?: number;
+}
+
+/** One copy per group (`shared`) or thread (`local`), aligned to 16 bytes, with unspecified first contents. */
+export interface ScratchMemory extends MemoryBase {
+  readonly space: 'shared' | 'local';
+  readonly length: number;
+}
+
+/** A table fixed at compile time, as little-endian 32-bit words, aligned to 16 bytes. */
+export interface ConstantMemory extends MemoryBase {
+  readonly space: 'constant';
+  readonly length: number;
+  readonly words: readonly number[];
+}
+
+export type Memory = BufferMemory | ScratchMemory | ConstantMemory;
+
+/**
+ * The byte `index * stride + offset` of a memory, computed without wrapping. `index` is an i32; it or `offset` may be
+ * negative while the sum is in range. `stride` and `offset` are multiples of the access type's size.
+ */
+export interface Address {
+  readonly memory: number;
+  readonly index: Value;
+  readonly stride: number;
+  readonly offset: number;
+}
+
+interface Located {
+  readonly at?: Span;
+}
+
+interface Access extends Located {
+  readonly address: Address;
+  readonly type: AccessType;
+  /** When false, memory is not touched and every result is zero. */
+  readonly guard?: Value;
+}
+
+export interface Op extends Located {
+  readonly kind: 'op';
+  readonly op: OpName;
+  readonly result: Register;
+  readonly args: readonly Value[];
+}
+
+/** An i32 from 0. On each axis `groupId * groupSize + localId` stays below 2^31. */
+export interface Builtin extends Located {
+  readonly kind: 'builtin';
+  readonly name: 'localId' | 'groupId';
+  readonly axis: Axis;
+  readonly result: Register;
+}
+
+/** One 32-bit word of the launch's arguments (see arguments.ts), as i32, u32 or f32. */
+export interface Argument extends Located {
+  readonly kind: 'argument';
+  readonly word: number;
+  readonly result: Register;
+  /** Facts that the host guarantees, for the optimiser. */
+  readonly nonNegative?: boolean;
+  readonly multipleOf?: number;
+}
+
+/** Runs each time it is reached, so in a loop it resets the variable. */
+export interface Declare extends Located {
+  readonly kind: 'declare';
+  readonly variable: Variable;
+  readonly value: Value;
+}
+
+export interface GetVariable extends Located {
+  readonly kind: 'get';
+  readonly variable: Variable;
+  readonly result: Register;
+}
+
+export interface SetVariable extends Located {
+  readonly kind: 'set';
+  readonly variable: Variable;
+  readonly value: Value;
+}
+
+/** Reads 1, 2 or 4 consecutive values. */
+export interface Load extends Access {
+  readonly kind: 'load';
+  readonly results: readonly Register[];
+  /** Every thread of the group runs this unguarded load of one shared u32 together, and gets the same value. */
+  readonly uniform?: boolean;
+}
+
+export interface Store extends Access {
+  readonly kind: 'store';
+  readonly values: readonly Value[];
+}
+
+export type AtomicOp = 'load' | 'store' | 'exchange' | 'compareExchange' | 'add' | 'min' | 'max' | 'and' | 'or' | 'xor';
+
+/**
+ * A relaxed atomic on a buffer or shared memory, giving the old value. `args` is empty for `load`,
+ * `[expected, replacement]` for `compareExchange` (which compares bits and never fails spuriously), else `[operand]`.
+ */
+export interface Atomic extends Access {
+  readonly kind: 'atomic';
+  readonly type: 'i32' | 'u32' | 'f32';
+  readonly op: AtomicOp;
+  readonly args: readonly Value[];
+  /** Absent for `store` only. */
+  readonly result?: Register;
+}
+
+/** Waits for the whole group, and orders its accesses to shared memory or to `all` memory. */
+export interface Barrier extends Located {
+  readonly kind: 'barrier';
+  readonly scope: 'shared' | 'all';
+}
+
+/** The u32 `value` of another thread in the subgroup. `lane` is an i32 below the subgroup size. */
+export interface Shuffle extends Located {
+  readonly kind: 'shuffle';
+  readonly result: Register;
+  readonly value: Value;
+  readonly lane: Value;
+}
+
+/** A u32 with bit n set where `condition` holds in lane n of the subgroup. */
+export interface Ballot extends Located {
+  readonly kind: 'ballot';
+  readonly result: Register;
+  readonly condition: Value;
+}
+
+/** The u32 `value` of the group's first thread. */
+export interface Broadcast extends Located {
+  readonly kind: 'broadcast';
+  readonly result: Register;
+  readonly value: Value;
+}
+
+/** Text with holes for run-time values: `parts` has one more entry than there are values. */
+export interface Message {
+  readonly parts: readonly string[];
+  readonly values: readonly Value[];
+}
+
+/** Fails the launch unless `condition` holds. */
+export interface Check extends Located {
+  readonly kind: 'check';
+  readonly condition: Value;
+  readonly reason: 'bounds' | 'assertion';
+  readonly message: Message;
+}
+
+export interface Log extends Located {
+  readonly kind: 'log';
+  readonly message: Message;
+}
+
+export interface Call extends Located {
+  readonly kind: 'call';
+  readonly callee: string;
+  readonly args: readonly Value[];
+  readonly results: readonly Register[];
+}
+
+export interface If extends Located {
+  readonly kind: 'if';
+  readonly condition: Value;
+  readonly consequent: Body;
+  readonly alternate: Body;
+}
+
+/** A `block` runs its body once and a `loop` for ever, unless a `break` names the label. `continue` is an inner block. */
+export interface Labelled extends Located {
+  readonly kind: 'block' | 'loop';
+  readonly label: number;
+  readonly body: Body;
+}
+
+export interface Break extends Located {
+  readonly kind: 'break';
+  readonly label: number;
+}
+
+/** Ends the thread, or gives a function's results. */
+export interface Return extends Located {
+  readonly kind: 'return';
+  readonly values: readonly Value[];
+}
+
+export type Statement =
+  | Op
+  | Builtin
+  | Argument
+  | Declare
+  | GetVariable
+  | SetVariable
+  | Load
+  | Store
+  | Atomic
+  | Barrier
+  | Shuffle
+  | Ballot
+  | Broadcast
+  | Check
+  | Log
+  | Call
+  | If
+  | Labelled
+  | Break
+  | Return;
+
+export type Body = readonly Statement[];
+
+/**
+ * A pure function that always ends: it reads its parameters and constant memory, and nothing else. Its body's last
+ * statement is its only `return`. Users' helpers are inlined; these hold emulation and maths routines.
+ */
+export interface IrFunction {
+  /** Letters, digits and single underscores. */
+  readonly name: string;
+  readonly params: readonly Register[];
+  readonly results: readonly ValueType[];
+  readonly body: Body;
+}
+
+export interface IrKernel {
+  /** The user's name for it, for messages only: it may hold any characters. */
+  readonly name: string;
+  readonly groupSize: Dim3;
+  /**
+   * A power of two, at most 32, that divides the group's thread count. A subgroup is that many consecutive threads,
+   * counted with x fastest.
+   */
+  readonly subgroupSize: number;
+  /** The least number of groups that should fit on one multiprocessor; 0 leaves it to the driver. */
+  readonly occupancy: number;
+  /** Whether lowering adds bounds checks and zeroes shared memory. */
+  readonly checked: boolean;
+  /** The number of argument words, the launch header included. */
+  readonly argumentWords: number;
+  readonly memories: readonly Memory[];
+  /** Callees come before their callers. */
+  readonly functions: readonly IrFunction[];
+  readonly body: Body;
+  readonly sources: readonly Source[];
+  /** Greater than every id in use. */
+  readonly nextId: number;
+}

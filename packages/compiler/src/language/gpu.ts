@@ -1,0 +1,158 @@
+/** The `gpu` object of the kernel language. It exists only for the compiler, which gives each member its meaning. */
+import { LockstepError } from '../errors.ts';
+import type { DataType, ScalarName, ScalarType, ValueOf } from './data-types.ts';
+import type { KernelArray, ReadonlyKernelArray } from './params.ts';
+
+export interface Vec2<T = number> {
+  x: T;
+  y: T;
+}
+export interface Vec3<T = number> extends Vec2<T> {
+  z: T;
+}
+export interface Vec4<T = number> extends Vec3<T> {
+  w: T;
+}
+
+type Numeric = number | bigint;
+type Widen<T> = T extends bigint ? bigint : T extends number ? number : T;
+type Conversions = {
+  /** Converts to this type, and names it. Integers wrap; floats saturate into integers, and NaN gives 0. */
+  readonly [Name in ScalarName]: ScalarType<Name> & ((value: Numeric | boolean) => ValueOf<ScalarType<Name>>);
+};
+type AtomicUpdate = (array: KernelArray<number>, index: number, value: number) => number;
+type Componentwise = <V extends Vec2<Numeric>>(a: V, b: V | V['x']) => V;
+type Operator<T> = (left: T, right: T) => T;
+
+/** The hardware's f32 approximations. */
+export interface FastMath {
+  sin(x: number): number;
+  cos(x: number): number;
+  exp(x: number): number;
+  exp2(x: number): number;
+  log(x: number): number;
+  log2(x: number): number;
+  /** For a positive base. */
+  pow(base: number, exponent: number): number;
+  sqrt(x: number): number;
+  rsqrt(x: number): number;
+  div(a: number, b: number): number;
+}
+
+export interface Gpu extends Conversions {
+  readonly globalId: Readonly<Vec3>;
+  readonly localId: Readonly<Vec3>;
+  readonly groupId: Readonly<Vec3>;
+  /** Known at compile time. */
+  readonly groupSize: Readonly<Vec3>;
+  readonly groupCount: Readonly<Vec3>;
+  /** The thread's place in its group, with x fastest. */
+  readonly localIndex: number;
+
+  /** An array that the threads of a group share. Each call in the source, once inlined and unrolled, is one array. */
+  shared<T extends DataType>(type: T, length: number): KernelArray<ValueOf<T>>;
+  /** A zeroed array of the thread's own. It lives in registers if every index is a constant after unrolling. */
+  local<T extends DataType>(type: T, length: number): KernelArray<ValueOf<T>>;
+  /** Waits for the whole group, whose earlier writes are then visible to all its threads. */
+  barrier(): void;
+  /** The value that the group's first thread passes, which counts as the same for the whole group. */
+  uniform<T>(value: T): Widen<T>;
+  /** Constants to loop over: `for (const i of gpu.unroll(4))` compiles its body once for each. */
+  unroll(end: number): readonly number[];
+  unroll(start: number, end: number, step?: number): readonly number[];
+
+  /** Four elements from `index` on, in one instruction where the compiler can tell that they are aligned. */
+  load4<T extends Numeric>(array: ReadonlyKernelArray<T>, index: number): [T, T, T, T];
+  store4<T extends Numeric>(array: KernelArray<T>, index: number, values: readonly T[]): void;
+
+  /** Atomics work on buffers and shared arrays of i32, u32 and f32, and return the old value. */
+  readonly atomicAdd: AtomicUpdate;
+  readonly atomicSub: AtomicUpdate;
+  readonly atomicMin: AtomicUpdate;
+  readonly atomicMax: AtomicUpdate;
+  readonly atomicAnd: AtomicUpdate;
+  readonly atomicOr: AtomicUpdate;
+  readonly atomicXor: AtomicUpdate;
+  readonly atomicExchange: AtomicUpdate;
+  atomicCompareExchange(array: KernelArray<number>, index: number, expected: number, value: number): number;
+  atomicLoad(array: KernelArray<number>, index: number): number;
+  atomicStore(array: KernelArray<number>, index: number, value: number): void;
+
+  /** A power of two up to 32 that divides the group, known at compile time. It differs between devices. */
+  readonly subgroupSize: number;
+  readonly subgroupCount: number;
+  readonly subgroupId: number;
+  /** The thread's place in its subgroup. */
+  readonly lane: number;
+  /** The value that another lane passes. `lane` is taken modulo the subgroup size. */
+  subgroupShuffle<T>(value: T, lane: number): Widen<T>;
+  subgroupShuffleXor<T>(value: T, mask: number): Widen<T>;
+  /** The value from `delta` lanes below, or the thread's own where there is no such lane. */
+  subgroupShuffleUp<T>(value: T, delta: number): Widen<T>;
+  subgroupShuffleDown<T>(value: T, delta: number): Widen<T>;
+  /** A u32 with bit n set where lane n passes true. */
+  subgroupBallot(condition: boolean): number;
+  subgroupAny(condition: boolean): boolean;
+  subgroupAll(condition: boolean): boolean;
+  /** Combines every lane's value in lane order with an associative operator, addition by default. */
+  subgroupReduce<T>(value: T, operator?: Operator<T>): Widen<T>;
+  subgroupInclusiveScan<T>(value: T, operator?: Operator<T>): Widen<T>;
+  /** The first lane gets `identity`, zero by default. */
+  subgroupExclusiveScan<T>(value: T, operator?: Operator<T>, identity?: T): Widen<T>;
+
+  /** Converts to a type that a generic kernel was given. */
+  cast<T extends DataType>(type: T, value: Numeric | boolean | object): ValueOf<T>;
+  /** The same bits as another type of the same size. */
+  bitcast<T extends ScalarType>(type: T, value: Numeric): ValueOf<T>;
+  /** The type of a number, or of an array's elements, at compile time: `gpu.typeOf(x) === gpu.f64`. */
+  typeOf(value: number | ReadonlyKernelArray<number>): ScalarType<Exclude<ScalarName, 'i64' | 'u64'>>;
+  typeOf(value: bigint | ReadonlyKernelArray<bigint>): ScalarType<'i64' | 'u64'>;
+  typeOf(value: Numeric | ReadonlyKernelArray<unknown>): DataType;
+
+  clz(x: Numeric): number;
+  ctz(x: Numeric): number;
+  popcount(x: Numeric): number;
+  reverseBits<T extends Numeric>(x: T): Widen<T>;
+  rotateLeft<T extends Numeric>(x: T, count: number): Widen<T>;
+  /** The high half of the full product. */
+  mulHi<T extends Numeric>(a: T, b: T): Widen<T>;
+
+  /** `a * b + c`, rounded once. Nothing else is fused. */
+  fma(a: number, b: number, c: number): number;
+  roundEven(x: number): number;
+  erf(x: number): number;
+  clamp<T extends Numeric>(x: T, low: T, high: T): Widen<T>;
+  readonly fast: FastMath;
+
+  vec2<T extends Numeric>(x: T, y: T): Vec2<Widen<T>>;
+  vec3<T extends Numeric>(x: T, y: T, z: T): Vec3<Widen<T>>;
+  vec4<T extends Numeric>(x: T, y: T, z: T, w: T): Vec4<Widen<T>>;
+  readonly add: Componentwise;
+  readonly sub: Componentwise;
+  readonly mul: Componentwise;
+  readonly div: Componentwise;
+  dot<V extends Vec2<Numeric>>(a: V, b: V): V['x'];
+  cross(a: Vec3, b: Vec3): Vec3;
+  length(v: Vec2): number;
+  normalize<V extends Vec2>(v: V): V;
+
+  /** Philox4x32-10: four random u32 for a counter and a key, the same on every backend. */
+  philox(counter: readonly number[], key: readonly number[]): [number, number, number, number];
+  /** The first word of `philox([index, draw, 0, 0], [seed, 0])`. */
+  randomU32(seed: number, index: number, draw?: number): number;
+  /** An f32 from 0 up to but not including 1: the top 24 bits of `randomU32`. */
+  random(seed: number, index: number, draw?: number): number;
+
+  /** Prints on the host, as `console.log` would, when the launch is next waited for. */
+  log(...values: unknown[]): void;
+  /** Fails the launch unless the condition holds. */
+  assert(condition: unknown, ...message: unknown[]): void;
+}
+
+/** For helpers, which list it in `uses`. A kernel's body gets the same object as its second argument. */
+export const gpu = new Proxy({} as Gpu, {
+  get(target, member) {
+    if (typeof member === 'symbol' || member in target || member === 'then') return Reflect.get(target, member);
+    throw new LockstepError(`gpu.${member} works only inside a kernel that a device launches`);
+  },
+});

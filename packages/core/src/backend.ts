@@ -1,0 +1,112 @@
+/**
+ * The contract between core and a backend. Core checks every argument and limit first, so a backend may trust what it
+ * is given: ranges are in bounds and never empty, and allocations are live.
+ */
+import type { Dim3, Features, IrKernel } from '@lockstep-gpu/compiler';
+
+export interface Limits {
+  /** The largest buffer that can be allocated and passed to a kernel. */
+  readonly maxBufferBytes: number;
+  /** Buffers in one launch, the report buffer of a checked kernel included. */
+  readonly maxBuffers: number;
+  readonly maxGroupThreads: number;
+  readonly maxGroupSize: Dim3;
+  /** Core folds larger grids, for which x and y must each allow 65535. */
+  readonly maxGroupCount: Dim3;
+  readonly maxSharedBytes: number;
+  /** Local arrays of one thread. */
+  readonly maxLocalBytes: number;
+}
+
+/** All that code generation needs to know about a device, as plain data. */
+export interface Target {
+  readonly backend: string;
+  /** In lower case: `nvidia`, `amd`, `intel`, `apple`, or whatever else the driver says. */
+  readonly vendor: string;
+  /** `sm_90` and the like on NVIDIA, through any backend that can tell. */
+  readonly architecture?: string;
+  readonly features: Features;
+  readonly limits: Limits;
+}
+
+export interface DeviceInfo extends Target {
+  /** Its place in the list that `Backend.devices` gives. */
+  readonly index: number;
+  readonly name: string;
+  readonly type: 'gpu' | 'cpu' | 'other';
+  /** The platform and version of the driver, for people to read. */
+  readonly driver: string;
+  readonly memoryBytes?: number;
+}
+
+export interface Backend {
+  readonly name: string;
+  /** At least one device, the best first. Otherwise rejects with a `BackendUnavailableError` that says why. */
+  devices(): Promise<readonly DeviceInfo[]>;
+  open(device: DeviceInfo): Promise<BackendDevice>;
+  /** A typical target, for generating code where there is no device. Needs no driver. */
+  offlineTarget(architecture?: string): Target;
+  /** The code that `compile` would hand to the driver for this lowered kernel. Needs no driver. */
+  emit(kernel: IrKernel, target: Target): string;
+}
+
+/** Bytes of an allocation. Offset and length are multiples of the element size only, which may be 1. */
+export interface ByteRange<Allocation = unknown> {
+  readonly allocation: Allocation;
+  readonly byteOffset: number;
+  readonly byteLength: number;
+}
+
+/** Core's number for a command, by which a backend reports that it failed after it was enqueued. */
+export type Ticket = number;
+
+export interface CommandFailure {
+  readonly ticket: Ticket;
+  readonly error: Error;
+}
+
+/**
+ * An open device with one queue. Commands take effect in the order of the calls, and start without a call to `finish`.
+ * No method waits for the device: only the promises do, holding neither the event loop nor libuv's pool. A command that
+ * cannot be enqueued throws; one that fails later is reported by `finish`. An idle device lets the process exit.
+ */
+export interface BackendDevice<Allocation = unknown, Program = unknown> {
+  /**
+   * Memory with any contents, aligned to 16 bytes; `byteLength` is a positive multiple of 16. Throws an
+   * `OutOfMemoryError`; a backend that learns of it later fails every command that touches the allocation instead.
+   */
+  allocate(byteLength: number): Allocation;
+  /** Frees it once the commands already enqueued are done with it. */
+  free(allocation: Allocation): void;
+
+  /** The caller may change or detach `bytes` as soon as this returns. They may be a view of shared memory. */
+  write(target: ByteRange<Allocation>, bytes: Uint8Array, ticket: Ticket): void;
+  /** `into` holds the bytes by the time the next `finish` resolves. */
+  read(source: ByteRange<Allocation>, into: Uint8Array, ticket: Ticket): void;
+  /** The ranges have one length and do not overlap, but may lie in one allocation. */
+  copy(target: ByteRange<Allocation>, source: ByteRange<Allocation>, ticket: Ticket): void;
+  /** Sets every byte to zero. */
+  clear(target: ByteRange<Allocation>, ticket: Ticket): void;
+
+  /** `kernel` is lowered for this device's features: `lower` in the compiler lists what that guarantees. */
+  compile(kernel: IrKernel): Program;
+  /**
+   * `buffers` follow the order of the kernel's buffer memories; an empty one is given as 16 spare bytes. `words` are
+   * its argument words. The caller reuses both arrays. No axis of `groups` is 0.
+   */
+  launch(
+    program: Program,
+    buffers: readonly ByteRange<Allocation>[],
+    words: Uint32Array,
+    groups: Dim3,
+    ticket: Ticket,
+  ): void;
+
+  /**
+   * Resolves, in the order of the calls, once everything enqueued so far is done, with the failures not yet reported.
+   * After a failure that cannot be pinned on one command, this and every later call reject with a `DeviceLostError`.
+   */
+  finish(): Promise<readonly CommandFailure[]>;
+  /** Waits for enqueued work, then releases every allocation and program. Never rejects for a lost device. */
+  close(): Promise<void>;
+}
