@@ -9,3 +9,4 @@ export * from './ir/walk.ts';
 export * from './language/data-types.ts';
 export * from './language/gpu.ts';
 export * from './language/params.ts';
+export * from './lower/index.ts';
