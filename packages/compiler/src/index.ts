@@ -10,3 +10,4 @@ export * from './language/data-types.ts';
 export * from './language/gpu.ts';
 export * from './language/params.ts';
 export * from './lower/index.ts';
+export * from './print/index.ts';
