@@ -1,0 +1,1 @@
+export { cpu, createCpu } from './backend.ts';
