@@ -1,1 +1,2 @@
-export { cpu, createCpu } from './backend.ts';
+export { type CpuOptions, cpu, createCpu, sanitizer } from './backend.ts';
+export { type Finding, SanitizerError } from './sanitizer/findings.ts';
