@@ -2,7 +2,7 @@ import { Builder, constant, foldOp, OPS, registerType, sizeOf } from '@lockstep-
 import { OutOfMemoryError } from '@lockstep-gpu/core';
 import { describe, expect, test } from 'vitest';
 import { NATIVE_OPS } from './emit/operations.ts';
-import { cpu } from './index.ts';
+import { cpu, sanitizer } from './index.ts';
 
 const int = (value) => constant('i32', value);
 const at = (memory, index, stride = 4) => ({ memory, index, stride, offset: 0 });
@@ -17,20 +17,21 @@ const ARRAYS = {
 };
 
 /** Memories are numbered from 0: the arrays, then `scratch`. */
-async function enqueue(arrays, build, { threads = 1, groups = 1, scratch = [], functions = [] } = {}) {
+async function enqueue(arrays, build, { threads = 1, groups = 1, scratch = [], functions = [], backend = cpu } = {}) {
   const b = new Builder(100);
   const body = b.collect(() => build(b, b.builtin('localId', 0)));
-  const buffers = arrays.map(() => ({ space: 'buffer', writable: true, align: 16 }));
+  const buffers = arrays.map((_, i) => ({ space: 'buffer', writable: true, align: 16, lengthWord: 8 + i }));
   const memories = [...buffers, ...scratch].map((memory, id) => ({ id, name: 'm', elementSize: 4, ...memory }));
   const kernel = { name: 'k', groupSize: [threads, 1, 1], memories, functions, body, sources: [], nextId: b.nextId };
-  const device = await cpu.open((await cpu.devices())[0]);
+  const device = await backend.open((await backend.devices())[0]);
   const ranges = arrays.map(({ byteLength }) => ({
     allocation: device.allocate(byteLength),
     byteOffset: 0,
     byteLength,
   }));
   for (const [i, array] of arrays.entries()) device.write(ranges[i], new Uint8Array(array.buffer), 0);
-  device.launch(device.compile(kernel), ranges, new Uint32Array(8), [groups, 1, 1], 1);
+  const words = Uint32Array.of(...new Uint32Array(8), ...arrays.map(({ byteLength }) => byteLength / 4));
+  device.launch(device.compile(kernel), ranges, words, [groups, 1, 1], 1);
   for (const [i, array] of arrays.entries()) device.read(ranges[i], new Uint8Array(array.buffer), 2);
   return device;
 }
@@ -215,4 +216,40 @@ test('a write behind pending work takes its bytes at once and lands in order', a
 test('an allocation that the engine refuses is an OutOfMemoryError', async () => {
   const device = await cpu.open((await cpu.devices())[0]);
   expect(() => device.allocate(2 ** 52)).toThrow(OutOfMemoryError);
+});
+
+describe('the sanitizer, on IR that the TypeScript front end does not produce', () => {
+  async function faultsOf(build) {
+    const options = { threads: 4, backend: sanitizer, scratch: [{ space: 'local', length: 2 }] };
+    const failures = await (await enqueue([new Int32Array(4)], build, options)).finish();
+    return failures.map(({ ticket, error }) => [ticket, error.finding, error.message]);
+  }
+
+  test('finds a barrier that some threads miss', async () => {
+    const build = (b, thread) => b.if(b.op('lt', thread, int(2)), () => b.emit({ kind: 'barrier', scope: 'all' }));
+    const text = expect.stringContaining('thread 0 of group 0 waits at a barrier\n  thread 2 of group 0 has ended');
+    expect(await faultsOf(build)).toEqual([[1, 'divergence', text]]);
+  });
+
+  test.each([
+    ['all', []],
+    ['shared', [[1, 'race', expect.stringContaining('index 0 of buffer "m"')]]],
+  ])('respects a barrier whose scope is %s', async (scope, expected) => {
+    const faults = await faultsOf((b, thread) => {
+      b.store(at(0, thread), 'i32', [thread]);
+      b.emit({ kind: 'barrier', scope });
+      b.load(at(0, int(0)), 'i32');
+    });
+    expect(faults).toEqual(expected);
+  });
+
+  test('finds a read of local memory that only another thread wrote', async () => {
+    const faults = await faultsOf((b, thread) => {
+      b.if(b.op('eq', thread, int(0)), () => b.store(at(1, int(1)), 'i32', [thread]));
+      b.load(at(1, int(1)), 'i32');
+    });
+    expect(faults).toEqual([
+      [1, 'unwritten', expect.stringContaining('thread 1 of group 0 reads index 1 of local array')],
+    ]);
+  });
 });
