@@ -1,0 +1,17 @@
+import type { Backend } from '@lockstep-gpu/core';
+
+const LOADERS = {
+  cuda: async () => (await import('@lockstep-gpu/cuda')).cuda,
+  opencl: async () => (await import('@lockstep-gpu/opencl')).opencl,
+  webgpu: async () => (await import('@lockstep-gpu/webgpu')).webgpu,
+  cpu: async () => (await import('@lockstep-gpu/cpu')).cpu,
+  sanitizer: async () => (await import('@lockstep-gpu/cpu')).sanitizer,
+} satisfies Record<string, () => Promise<Backend>>;
+
+export type BackendName = keyof typeof LOADERS;
+export const BACKEND_NAMES = Object.keys(LOADERS) as readonly BackendName[];
+/** The sanitizer is a mode of the cpu backend, so it runs only when named. */
+export const DEFAULT_BACKENDS = BACKEND_NAMES.filter((name) => name !== 'sanitizer');
+export const TARGET_BACKENDS = { ptx: 'cuda', opencl: 'opencl', wgsl: 'webgpu', js: 'cpu' } as const;
+
+export const loadBackend = (name: BackendName): Promise<Backend> => LOADERS[name]();

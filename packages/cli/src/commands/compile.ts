@@ -1,0 +1,30 @@
+import { emitKernel } from '@lockstep-gpu/core';
+import { loadBackend, TARGET_BACKENDS } from '../backends.ts';
+import { printJson, UsageError } from '../terminal.ts';
+import { importUserModule, kernelsOf } from '../user-module.ts';
+
+interface Options {
+  readonly target: keyof typeof TARGET_BACKENDS;
+  readonly kernel?: string;
+  readonly arch?: string;
+  readonly groupSize?: number;
+  readonly json?: boolean;
+}
+
+export async function compile(module: string, options: Options): Promise<void> {
+  const exported = Object.entries(kernelsOf(await importUserModule(module), module));
+  const chosen = exported.filter(([name, kernel]) => [undefined, name, kernel.name].includes(options.kernel));
+  if (chosen.length === 0) {
+    const names = exported.map(([name]) => name).join(', ');
+    throw new UsageError(`${module} exports no kernel "${options.kernel}"; it has ${names}`);
+  }
+  const backend = await loadBackend(TARGET_BACKENDS[options.target]);
+  const target = backend.offlineTarget(options.arch);
+  const kernels = chosen.map(([name, kernel]) => {
+    const groupSize = kernel.groupSize || kernel.launchBox ? undefined : options.groupSize;
+    return { name, code: emitKernel(kernel, backend, { target, groupSize }) };
+  });
+  if (options.json) return printJson({ target: options.target, kernels });
+  // All four languages take this kind of comment.
+  console.log(kernels.map(({ name, code }) => `// ${name.replace(/[^\w$]/g, '_')}\n${code.trimEnd()}`).join('\n\n'));
+}

@@ -1,0 +1,79 @@
+#!/usr/bin/env node
+/** The command line. Each command loads when it runs, so that `--help` costs no more than starting Node. */
+import { createRequire } from 'node:module';
+import { Command, CommanderError, InvalidArgumentError, Option } from 'commander';
+import { BACKEND_NAMES, TARGET_BACKENDS } from './backends.ts';
+import { ExitCode, messageOf, paint, UsageError } from './terminal.ts';
+
+const numberThat = (isValid: (value: number) => boolean, what: string) => (text: string) => {
+  if (text.trim() === '' || !isValid(Number(text))) throw new InvalidArgumentError(`Expected ${what}.`);
+  return Number(text);
+};
+const integerFrom = (least: number, most: number) =>
+  numberThat((n) => Number.isInteger(n) && n >= least && n <= most, `a whole number from ${least} to ${most}`);
+
+function backendList(text: string, earlier: readonly string[] = []): string[] {
+  const names = text.split(',').map((name) => name.trim());
+  const unknown = names.find((name) => !(BACKEND_NAMES as readonly string[]).includes(name));
+  if (unknown === undefined) return [...new Set([...earlier, ...names])];
+  throw new InvalidArgumentError(`There is no backend "${unknown}". Choose from ${BACKEND_NAMES.join(', ')}.`);
+}
+
+const program = new Command('lockstep')
+  .description('Write a GPU kernel once, in TypeScript, and run it on CUDA, OpenCL and WebGPU.')
+  .version(createRequire(import.meta.url)('../package.json').version)
+  .exitOverride();
+
+program
+  .command('devices')
+  .description('list the devices of every backend, or why it has none')
+  .option('--json', 'print JSON, with every limit and feature')
+  .action(async (options) => (await import('./commands/devices.ts')).devices(options));
+
+program
+  .command('conform')
+  .description('run the conformance suite, or compare your own kernels across backends')
+  .argument('[filter]', 'parts of case addresses, separated by commas; * stands for any text')
+  .option('-b, --backend <names>', `from ${BACKEND_NAMES.join(', ')} (default: every one present)`, backendList)
+  .option('-d, --device <device>', "a device's index, or part of its name")
+  .option('--plugin <module>', 'test the Backend that this module exports')
+  .option('--kernels <module>', 'compare the kernels that this module exports with their results on cpu')
+  .option(
+    '--tolerance <share>',
+    'with --kernels: how far floats may differ (default: 1e-4 for f32, 1e-12 for f64)',
+    numberThat((share) => share >= 0 && Number.isFinite(share), 'a number of 0 or more'),
+  )
+  .option('--seed <n>', 'the seed of every random input', integerFrom(0, 2 ** 32 - 1), 1)
+  .option('-j, --jobs <n>', 'processes for each backend (default: by the number of cores)', integerFrom(1, 64))
+  .option('--timeout <seconds>', 'how long one case may take', integerFrom(1, 86_400), 120)
+  .option('--list', 'print the addresses of the cases, and run none')
+  .option('--verbose', 'give every case a row, not each family of cases')
+  .option('--json', 'print JSON')
+  .action(async (filter, options) => (await import('./commands/conform.ts')).conform(filter, options));
+
+program
+  .command('compile')
+  .description("print the code generated for a module's kernels; needs no driver")
+  .argument('<module>', 'a .ts or .js file that exports kernels')
+  .addOption(new Option('-t, --target <language>').choices(Object.keys(TARGET_BACKENDS)).makeOptionMandatory())
+  .option('-k, --kernel <name>', 'only this kernel')
+  .option('--arch <architecture>', 'such as sm_90; it also picks the entry of a launch box')
+  .option('--group-size <threads>', 'for kernels that state none', integerFrom(1, 2 ** 16))
+  .option('--json', 'print JSON')
+  .action(async (module, options) => (await import('./commands/compile.ts')).compile(module, options));
+
+// A reader such as `head` may leave before the output ends.
+process.stdout.on('error', (error: NodeJS.ErrnoException) => {
+  if (error.code !== 'EPIPE') throw error;
+});
+
+try {
+  await program.parseAsync();
+} catch (error) {
+  if (error instanceof CommanderError) {
+    process.exitCode = error.exitCode && ExitCode.usage;
+  } else {
+    console.error(`${paint('red', 'error:', process.stderr)} ${messageOf(error)}`);
+    process.exitCode = error instanceof UsageError ? ExitCode.usage : ExitCode.failure;
+  }
+}

@@ -1,0 +1,57 @@
+/** Loads the modules that a command line names. */
+import { existsSync } from 'node:fs';
+import { createRequire } from 'node:module';
+import { resolve } from 'node:path';
+import { pathToFileURL } from 'node:url';
+import { type Backend, isKernel, type Kernel } from '@lockstep-gpu/core';
+import { register } from 'tsx/esm/api';
+import { messageOf, UsageError } from './terminal.ts';
+
+type Exports = Readonly<Record<string, unknown>>;
+
+/** A file, or a package installed where the command runs. */
+function locate(specifier: string): string {
+  if (existsSync(specifier)) return resolve(specifier);
+  try {
+    return createRequire(resolve('lockstep')).resolve(specifier);
+  } catch {
+    throw new UsageError(`there is no file or installed package "${specifier}"`);
+  }
+}
+
+export async function importUserModule(specifier: string): Promise<Exports> {
+  const url = pathToFileURL(locate(specifier)).href;
+  // Not `tsImport`, which would give the module a copy of Lockstep of its own.
+  register();
+  try {
+    return await import(url);
+  } catch (error) {
+    throw new UsageError(`cannot load ${specifier}: ${messageOf(error)}`);
+  }
+}
+
+/** Exports, and the members of a default export, which is where a CommonJS module's exports are. */
+export const membersOf = (exports: Exports): Exports => {
+  const fallback = exports.default;
+  return typeof fallback === 'object' && !isKernel(fallback) ? { ...fallback, ...exports } : exports;
+};
+
+/** By the names that they are exported under. */
+export function kernelsOf(exports: Exports, specifier: string): Record<string, Kernel> {
+  const kernels = Object.entries(membersOf(exports)).filter((entry): entry is [string, Kernel] => isKernel(entry[1]));
+  if (kernels.length === 0) throw new UsageError(`${specifier} exports no kernel: export the result of kernel({ … })`);
+  return Object.fromEntries(kernels);
+}
+
+function isBackend(value: unknown): value is Backend {
+  const { name, devices, open } = Object(value) as Partial<Backend>;
+  return typeof name === 'string' && typeof devices === 'function' && typeof open === 'function';
+}
+
+export function backendOf(exports: Exports, specifier: string): Backend {
+  if (isBackend(exports.default)) return exports.default;
+  const [backend, ...others] = new Set(Object.values(membersOf(exports)).filter(isBackend));
+  if (!backend) throw new UsageError(`${specifier} exports no Backend: an object with name, devices() and open()`);
+  if (others.length > 0) throw new UsageError(`${specifier} exports several backends: make one the default export`);
+  return backend;
+}

@@ -1,0 +1,44 @@
+import type { DataType, ValueOf } from '@lockstep-gpu/compiler';
+import type { Backend, Buffer, Device } from '@lockstep-gpu/core';
+import type { Random } from './random.ts';
+
+/** What a case is given. Buffers made or kept through it are disposed when the case ends. */
+export interface Context {
+  readonly backend: Backend;
+  readonly device: Device;
+  /** Seeded by the run's seed and the case's address. */
+  readonly random: Random;
+  /** The lines that `gpu.log` has printed during this case. */
+  readonly logs: readonly string[];
+  upload<T extends DataType>(type: T, values: ArrayLike<ValueOf<T>>): Buffer<T>;
+  /** An output buffer that holds `poisonOf(type)` throughout. */
+  poisoned<T extends DataType>(type: T, length: number): Buffer<T>;
+  keep<B extends { dispose(): void }>(buffer: B): B;
+  /** Runs `work` once for consecutive cases of one batch, with values seeded by the batch's name. */
+  shared<T>(work: (random: Random) => Promise<T>): Promise<T>;
+  skip(reason: string): never;
+}
+
+export interface Case {
+  /** Such as `ops/add/i32`: unique, and what filters match. */
+  readonly address: string;
+  /** Cases of one batch share kernels, so they are cheapest in a row on one device. */
+  readonly batch?: string;
+  /** Resolves for a pass, and throws for a failure. */
+  run(context: Context): Promise<void>;
+}
+
+/** The cases `prefix/name`, one for each entry. */
+export const casesOf = (prefix: string, runs: Readonly<Record<string, Case['run']>>): Case[] =>
+  Object.entries(runs).map(([name, run]) => ({ address: `${prefix}/${name}`, run }));
+
+/** Like `casesOf`, for cases that share kernels. */
+export const batchOf = (prefix: string, runs: Readonly<Record<string, Case['run']>>): Case[] =>
+  casesOf(prefix, runs).map((entry) => ({ ...entry, batch: prefix }));
+
+/** The cases whose address holds one of the filter's comma-separated parts, in which `*` stands for any text. */
+export function selectCases(cases: readonly Case[], filter = ''): Case[] {
+  const parts = filter.split(',').filter(Boolean);
+  const pattern = new RegExp(parts.map((part) => part.replace(/[^\w*]/g, '\\$&').replace(/\*+/g, '.*')).join('|'));
+  return cases.filter(({ address }) => pattern.test(address));
+}
