@@ -1,2 +1,54 @@
+export type {
+  BodyParams,
+  BufferParam,
+  DataType,
+  Dim3,
+  FastMath,
+  Features,
+  Gpu,
+  KernelArray,
+  Param,
+  Params,
+  ReadonlyKernelArray,
+  ScalarName,
+  ScalarType,
+  StructType,
+  ValueOf,
+  Vec2,
+  Vec3,
+  Vec4,
+  VectorType,
+} from '@lockstep-gpu/compiler';
+export {
+  f16,
+  f32,
+  f64,
+  gpu,
+  i8,
+  i16,
+  i32,
+  i64,
+  inout,
+  input,
+  KernelError,
+  LockstepError,
+  optional,
+  output,
+  struct,
+  u8,
+  u16,
+  u32,
+  u64,
+  vec2,
+  vec3,
+  vec4,
+} from '@lockstep-gpu/compiler';
+export { type Arguments, Buffer, Device, type LaunchConfig } from './api.ts';
 export type * from './backend.ts';
+export { type EmitOptions, emitKernel } from './emit.ts';
 export * from './errors.ts';
+export type { ElementOf, HostArray, HostValues, TypedArray, TypedArrayOf } from './host-data.ts';
+export { defineKernel, type Extent, isKernel, type Kernel, type KernelShape, type KernelSignature } from './kernel.ts';
+export type { Box, BoxDefaults, LaunchBox, LaunchBoxTable, StandardBox } from './launch-box.ts';
+export { type DeviceOptions, openDevice } from './open-device.ts';
+export { type Support, supportOf } from './support.ts';

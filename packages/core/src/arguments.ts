@@ -1,0 +1,120 @@
+import {
+  fromHalfBits,
+  type Leaf,
+  layOutArguments,
+  leavesOf,
+  MAX_ARGUMENT_WORDS,
+  type Param,
+  toHalfBits,
+} from '@lockstep-gpu/compiler';
+import type { Device } from './api.ts';
+import type { ByteRange } from './backend.ts';
+import { DeviceBuffer } from './buffer.ts';
+import { describe, inKernel } from './describe.ts';
+import { ArgumentError, LimitError } from './errors.ts';
+import { SCALAR_RULES, valueAt, wrongScalar } from './host-data.ts';
+import type { Kernel } from './kernel.ts';
+
+interface Slot {
+  readonly name: string;
+  readonly param: Param;
+  readonly word: number;
+  /** Undefined for a buffer. */
+  readonly scalars: readonly (Leaf & { accepts(value: unknown): boolean })[] | undefined;
+}
+
+const wide = new ArrayBuffer(8);
+const wideWords = new Uint32Array(wide);
+const wideFloat = new Float64Array(wide);
+const wideInteger = new BigUint64Array(wide);
+
+/** Checks one kernel's arguments and packs them into arrays that every launch reuses. */
+export class ArgumentPacker {
+  /** The header's words are left to the caller. */
+  readonly words: Uint32Array;
+  /** For each buffer parameter in order, its bytes; undefined where an optional one is left out. */
+  readonly ranges: (ByteRange | undefined)[] = [];
+  readonly #floats: Float32Array;
+  readonly #slots: readonly Slot[];
+  readonly #kernel: Kernel;
+  readonly #device: Device;
+
+  constructor(kernel: Kernel, device: Device) {
+    const { firstWord, words } = layOutArguments(kernel.params);
+    if (words > MAX_ARGUMENT_WORDS) {
+      const what = `${inKernel(kernel.name)}: the number of 32-bit argument words`;
+      throw new LimitError(what, words, 'limit', MAX_ARGUMENT_WORDS);
+    }
+    this.words = new Uint32Array(words);
+    this.#floats = new Float32Array(this.words.buffer);
+    this.#slots = Object.entries(kernel.params).map(([name, param]) => {
+      const leaves = param.kind === 'buffer' ? undefined : leavesOf(param);
+      const scalars = leaves?.map((leaf) => ({ ...leaf, accepts: SCALAR_RULES[leaf.type.name].accepts }));
+      return { name, param, word: firstWord.get(name)!, scalars };
+    });
+    this.#kernel = kernel;
+    this.#device = device;
+  }
+
+  pack(args: Readonly<Record<string, unknown>>): void {
+    if (typeof args !== 'object' || args === null || Array.isArray(args)) {
+      throw new ArgumentError(`${inKernel(this.#kernel.name)}: the arguments must be an object, not ${describe(args)}`);
+    }
+    const slots = this.#slots;
+    // Names usually come in the order of the parameters, which spares looking them up.
+    let place = 0;
+    for (const name in args) {
+      if (slots[place++]?.name !== name && !Object.hasOwn(this.#kernel.params, name)) throw this.#unknown(name);
+    }
+
+    let buffers = 0;
+    for (let i = 0; i < slots.length; i++) {
+      const slot = slots[i]!;
+      const value = args[slot.name];
+      if (slot.scalars) this.#packValue(slot, value);
+      else this.ranges[buffers++] = this.#packBuffer(slot, value);
+    }
+  }
+
+  #packBuffer({ name, param, word }: Slot, value: unknown): ByteRange | undefined {
+    const { type, optional } = param as Extract<Param, { kind: 'buffer' }>;
+    if (value === undefined) {
+      if (!optional) throw new ArgumentError(`${this.#argument(name)} is missing; pass a buffer of ${type.name}`);
+      this.words[word] = 0;
+      return undefined;
+    }
+    const range = DeviceBuffer.rangeOf(value, type, this.#device);
+    if (typeof range === 'string') throw new ArgumentError(`${this.#argument(name)} ${range}`);
+    this.words[word] = range.byteLength / type.size;
+    return range;
+  }
+
+  #packValue(slot: Slot, value: unknown): void {
+    const scalars = slot.scalars!;
+    for (let i = 0, word = slot.word; i < scalars.length; i++, word++) {
+      const { path, type, accepts } = scalars[i]!;
+      const scalar = valueAt(value, path);
+      if (!accepts(scalar)) {
+        if (value === undefined) throw new ArgumentError(`${this.#argument(slot.name)} is missing`);
+        throw wrongScalar(this.#argument([slot.name, ...path].join('.')), type, scalar);
+      }
+      if (type.size === 8) {
+        if (typeof scalar === 'bigint') wideInteger[0] = scalar;
+        else wideFloat[0] = scalar as number;
+        this.words[word++] = wideWords[0]!;
+        this.words[word] = wideWords[1]!;
+      } else if (type.name === 'f32') this.#floats[word] = scalar as number;
+      else if (type.name === 'f16') this.#floats[word] = fromHalfBits(toHalfBits(scalar as number));
+      else this.words[word] = scalar as number;
+    }
+  }
+
+  #argument(name: string): string {
+    return `${inKernel(this.#kernel.name)}: argument \`${name}\``;
+  }
+
+  #unknown(name: string): ArgumentError {
+    const known = this.#slots.map((slot) => slot.name).join(', ') || 'nothing';
+    return new ArgumentError(`${this.#argument(name)} is not one of its parameters; it takes ${known}`);
+  }
+}

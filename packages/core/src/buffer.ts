@@ -1,0 +1,205 @@
+import { type DataType, sameType, type ValueOf } from '@lockstep-gpu/compiler';
+import { Buffer, type Device } from './api.ts';
+import type { ByteRange } from './backend.ts';
+import { ALIGNMENT, overlap, padded, subrange } from './byte-range.ts';
+import { describe, isCount } from './describe.ts';
+import { ArgumentError } from './errors.ts';
+import { block, fillWithBlock, fillWithBlocks } from './fill.ts';
+import {
+  bytesOf,
+  decode,
+  decodeHalves,
+  elementsIn,
+  encode,
+  encodeElements,
+  type HostArray,
+  type HostValues,
+  isStoredAsIs,
+  type TypedArrayOf,
+} from './host-data.ts';
+import type { Queue } from './queue.ts';
+
+/** One allocation, shared by a buffer and its views. */
+export interface Memory {
+  readonly device: Device;
+  readonly queue: Queue;
+  freed: boolean;
+  free(): void;
+}
+
+const BLOCKS_PER_FILL = 2 ** 30;
+
+const greatestCommonDivisor = (a: number, b: number): number => (b === 0 ? a : greatestCommonDivisor(b, a % b));
+
+export class DeviceBuffer<T extends DataType = DataType> extends Buffer<T> {
+  readonly type: T;
+  readonly length: number;
+  readonly byteLength: number;
+  readonly #memory: Memory;
+  readonly #range: ByteRange;
+  readonly #isView: boolean;
+  #disposed = false;
+
+  constructor(type: T, memory: Memory, range: ByteRange, isView: boolean) {
+    super();
+    this.type = type;
+    this.length = range.byteLength / type.size;
+    this.byteLength = range.byteLength;
+    this.#memory = memory;
+    this.#range = range;
+    this.#isView = isView;
+  }
+
+  /** The bytes of `value` if it is a live buffer of `type` on `device`; otherwise what is wrong with it. */
+  static rangeOf(value: unknown, type: DataType, device: Device): ByteRange | string {
+    if (!(value instanceof DeviceBuffer)) {
+      const fix = ArrayBuffer.isView(value) || Array.isArray(value) ? '; pass it through device.upload() first' : '';
+      return `must be a buffer of ${type.name}, not ${describe(value)}${fix}`;
+    }
+    if (value.type !== type && !sameType(value.type, type)) {
+      return `must be a buffer of ${type.name}, not one of ${value.type.name}`;
+    }
+    if (value.#memory.device !== device) {
+      return `belongs to another device (${value.device.info.backend}: ${value.device.info.name}); upload it to this one`;
+    }
+    return value.#disposed || value.#memory.freed ? 'was disposed' : value.#range;
+  }
+
+  get device(): Device {
+    return this.#memory.device;
+  }
+
+  view(start: number, end = this.length): Buffer<T> {
+    return new DeviceBuffer(this.type, this.#memory, this.#select('view()', start, end), true);
+  }
+
+  async read(start = 0, end = this.length): Promise<HostArray<T>> {
+    return decode(this.type, await this.#download(this.#select('read()', start, end))) as HostArray<T>;
+  }
+
+  async readInto<A extends TypedArrayOf<T>>(target: A, start = 0): Promise<A> {
+    const source = this.#selectCount('readInto()', start, elementsIn('readInto()', this.type, target));
+    if (isStoredAsIs(this.type)) await this.#memory.queue.read(source, bytesOf(target));
+    else decodeHalves(await this.#download(source), target);
+    return target;
+  }
+
+  async readBytes(): Promise<Uint8Array<ArrayBuffer>> {
+    return this.#download(this.#whole('readBytes()'));
+  }
+
+  write(values: HostValues<T>, start = 0): this {
+    const bytes = encode('write()', this.type, values);
+    this.#memory.queue.write(this.#selectCount('write()', start, bytes.length / this.type.size), bytes);
+    return this;
+  }
+
+  copyFrom(source: Buffer<T>): this {
+    const to = this.#whole('copyFrom()');
+    const from = DeviceBuffer.rangeOf(source, this.type, this.device);
+    if (typeof from === 'string') throw new ArgumentError(`copyFrom(): the source ${from}`);
+    if (source.length !== this.length) {
+      const lengths = `the source has ${source.length} elements and the target ${this.length}`;
+      throw new ArgumentError(`copyFrom(): ${lengths}; use view() to copy a part`);
+    }
+    if (!overlap(to, from)) this.#memory.queue.copy(to, from);
+    else if (to.byteOffset !== from.byteOffset) this.#inSteps(() => this.#copyThroughStaging(from));
+    return this;
+  }
+
+  fill(value: ValueOf<T>): this {
+    const range = this.#whole('fill()');
+    const element = encodeElements(this.type, [value], () => 'fill(): value');
+    if (element.every((byte) => byte === 0)) this.#memory.queue.clear(range);
+    else if (this.length > 0) this.#inSteps(() => this.#repeat(element));
+    return this;
+  }
+
+  overlaps(other: Buffer): boolean {
+    if (!(other instanceof DeviceBuffer)) throw new ArgumentError(`overlaps() takes a buffer, not ${describe(other)}`);
+    return this.#memory === other.#memory && overlap(this.#range, other.#range);
+  }
+
+  dispose(): void {
+    if (this.#disposed) return;
+    this.#disposed = true;
+    if (!this.#isView) this.#memory.free();
+  }
+
+  get [Symbol.toStringTag](): string {
+    return `buffer of ${this.type.name}`;
+  }
+
+  #whole(call: string): ByteRange {
+    this.#memory.queue.assertUsable();
+    if (this.#disposed || this.#memory.freed) throw new ArgumentError(`${call}: the buffer was disposed`);
+    return this.#range;
+  }
+
+  #select(call: string, start: number, end: number): ByteRange {
+    const range = this.#whole(call);
+    if (!isCount(start) || !isCount(end) || start > end || end > this.length) {
+      const asked = `the range from ${describe(start)} to ${describe(end)}`;
+      throw new ArgumentError(`${call}: ${asked} is not within the buffer's ${this.length} elements`);
+    }
+    return subrange(range, start * this.type.size, (end - start) * this.type.size);
+  }
+
+  #selectCount(call: string, start: number, count: number): ByteRange {
+    return this.#select(call, start, isCount(start) ? start + count : count);
+  }
+
+  async #download(source: ByteRange): Promise<Uint8Array<ArrayBuffer>> {
+    const bytes = new Uint8Array(source.byteLength);
+    await this.#memory.queue.read(source, bytes);
+    return bytes;
+  }
+
+  /** Overwrites the buffer with several commands. If one throws, no part is left readable with its old contents. */
+  #inSteps(steps: () => void): void {
+    try {
+      steps();
+    } catch (error) {
+      this.#memory.queue.abandon({ kind: 'overwrite', target: this.#range }, error);
+      throw error;
+    }
+  }
+
+  #copyThroughStaging(source: ByteRange): void {
+    const { queue } = this.#memory;
+    const staging = subrange(queue.allocate(source.byteLength), 0, source.byteLength);
+    try {
+      queue.copy(staging, source);
+      queue.copy(this.#range, staging);
+    } finally {
+      queue.free(staging);
+    }
+  }
+
+  /** A kernel fills the aligned blocks. The host writes the bytes around them, and the pattern if it needs a buffer. */
+  #repeat(element: Uint8Array): void {
+    const { queue, device } = this.#memory;
+    const range = this.#range;
+    const pattern = (offset: number, length: number) =>
+      new Uint8Array(length).map((_, i) => element[(offset + i) % element.length]!);
+    const write = (offset: number, length: number) =>
+      queue.write(subrange(range, offset, length), pattern(offset, length));
+    const blocks = (offset: number, count: number) =>
+      new DeviceBuffer(block, this.#memory, subrange(range, offset, count * ALIGNMENT), true);
+
+    const period = element.length / greatestCommonDivisor(element.length, ALIGNMENT);
+    const head = padded(range.byteOffset) - range.byteOffset;
+    let done = Math.min(period === 1 ? head : head + period * ALIGNMENT, range.byteLength);
+    write(0, done);
+    const [x, y, z, w] = new Uint32Array(pattern(head, ALIGNMENT).buffer);
+    while (range.byteLength - done >= ALIGNMENT) {
+      const left = Math.floor((range.byteLength - done) / ALIGNMENT);
+      const threads = Math.min(left, BLOCKS_PER_FILL - (BLOCKS_PER_FILL % period));
+      const target = blocks(done, threads);
+      if (period === 1) device.launch(fillWithBlock, { target, pattern: { x: x!, y: y!, z: z!, w: w! } }, { threads });
+      else device.launch(fillWithBlocks, { target, pattern: blocks(head, period) }, { threads });
+      done += threads * ALIGNMENT;
+    }
+    write(done, range.byteLength - done);
+  }
+}

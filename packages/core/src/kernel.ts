@@ -1,0 +1,118 @@
+/** What a device needs of a kernel, whichever front end made it. */
+import { type Dim3, type IrKernel, isDataType, KernelError, type Params } from '@lockstep-gpu/compiler';
+import type { Target } from './backend.ts';
+import { describe, inKernel, isCount, isRecord } from './describe.ts';
+import { ArgumentError } from './errors.ts';
+import { type Box, checkLaunchBoxTable, type LaunchBox, resolveLaunchBox } from './launch-box.ts';
+
+/** A size on up to three axes. Missing axes are 1. */
+export type Extent = number | readonly [x: number, y?: number, z?: number];
+
+/** All that a kernel's IR depends on besides its source. */
+export interface KernelShape {
+  readonly groupSize: Dim3;
+  readonly subgroupSize: number;
+  readonly occupancy: number;
+  /** The resolved launch box; empty for a kernel without one. */
+  readonly box: Readonly<Record<string, unknown>>;
+  /** The optional buffers that the launch leaves out. They get no memory. */
+  readonly absent: readonly string[];
+}
+
+export interface Kernel<P extends Params = Params, B = unknown> {
+  readonly name: string;
+  readonly params: P;
+  readonly groupSize?: Dim3 | undefined;
+  readonly launchBox?: object | undefined;
+  /** The launch box's values on a target, such as `device.info`. Throws if the kernel has no launch box. */
+  boxFor(target: Target): Box<B>;
+  /** The IR, whose buffer memories and argument words follow the order of `params`. Devices cache it. */
+  translate(shape: KernelShape): IrKernel;
+}
+
+export interface KernelSignature<P extends Params, B> {
+  /** For messages and profiles. */
+  readonly name: string;
+  readonly params: P;
+  /** Fixes the group size. A kernel with a launch box gets it from `nt` instead. */
+  readonly groupSize?: Extent | undefined;
+  readonly launchBox?: LaunchBox<B> | undefined;
+}
+
+export function isKernel(value: unknown): value is Kernel {
+  const { name, params, translate, boxFor } = Object(value) as Partial<Kernel>;
+  return (
+    typeof name === 'string' && isRecord(params) && typeof translate === 'function' && typeof boxFor === 'function'
+  );
+}
+
+export const GROUP_SIZE_FORM = 'an integer of 1 or more, or up to three as [x, y, z]';
+
+/** Writes an extent's three axes `into` an array, or returns false if it is malformed or an axis is under `least`. */
+export function readExtent(extent: unknown, least: number, into: number[]): boolean {
+  const isList = Array.isArray(extent);
+  if (isList && extent.length > 3) return false;
+  const x = isList ? extent[0] : extent;
+  const y = isList && extent.length > 1 ? extent[1] : 1;
+  const z = isList && extent.length > 2 ? extent[2] : 1;
+  if (!isCount(x) || !isCount(y) || !isCount(z) || x < least || y < least || z < least) return false;
+  into[0] = x;
+  into[1] = y;
+  into[2] = z;
+  return true;
+}
+
+function checkParams(kernel: string, params: unknown): void {
+  const fix = 'Use a type such as f32 for a value, and input(f32), output(f32) or inout(f32) for a buffer.';
+  if (!isRecord(params)) throw new KernelError(kernel, `\`params\` is ${describe(params)}, not an object`, { fix });
+  for (const [name, param] of Object.entries(params)) {
+    const isBuffer = isRecord(param) && param.kind === 'buffer';
+    const type = isBuffer ? param.type : param;
+    if (isDataType(type)) continue;
+    const cause = `parameter \`${name}\` is ${isBuffer ? 'a buffer of ' : ''}${describe(type)}, which is not a type`;
+    throw new KernelError(kernel, cause, { fix });
+  }
+}
+
+/** Makes a kernel from any source of IR. This is what a front end calls; `kernel` is the one for TypeScript. */
+export function defineKernel<P extends Params, B = unknown>(
+  definition: KernelSignature<P, B> & Pick<Kernel, 'translate'>,
+): Kernel<P, B> {
+  const { name, params, launchBox, translate } = definition;
+  if (typeof name !== 'string' || name === '') {
+    throw new ArgumentError(`a kernel's \`name\` must be a non-empty string, not ${describe(name)}`);
+  }
+  checkParams(name, params);
+
+  let groupSize: [number, number, number] | undefined;
+  if (definition.groupSize !== undefined) {
+    groupSize = [1, 1, 1];
+    if (!readExtent(definition.groupSize, 1, groupSize)) {
+      throw new KernelError(name, `\`groupSize\` is ${describe(definition.groupSize)}`, {
+        fix: `Give ${GROUP_SIZE_FORM}.`,
+      });
+    }
+    if (launchBox !== undefined) {
+      throw new KernelError(name, 'it has both a `groupSize` and a launch box', {
+        fix: "Remove `groupSize`: the box's `nt` is the group size.",
+      });
+    }
+  }
+  if (launchBox !== undefined && typeof launchBox !== 'function') checkLaunchBoxTable(name, launchBox);
+
+  const boxes = new WeakMap<Target, Box<B>>();
+  function boxFor(target: Target): Box<B> {
+    const known = boxes.get(target);
+    if (known) return known;
+    if (!launchBox) throw new ArgumentError(`${inKernel(name)}: boxFor() needs the kernel to have a launch box`);
+    if (typeof target?.backend !== 'string') {
+      throw new ArgumentError(
+        `${inKernel(name)}: boxFor() takes a target, such as device.info, not ${describe(target)}`,
+      );
+    }
+    const box = resolveLaunchBox(name, launchBox, target);
+    boxes.set(target, box);
+    return box;
+  }
+  return Object.freeze({ name, params: Object.freeze({ ...params }), groupSize, launchBox, boxFor, translate });
+}

@@ -1,0 +1,104 @@
+/** The host's side of the report buffer, in which running kernels record failures and log lines. */
+import { decodeFailure, decodeLog, decodeLogHeader, ReportLayout, type ReportTable } from '@lockstep-gpu/compiler';
+import type { ByteRange } from './backend.ts';
+import { subrange } from './byte-range.ts';
+import { BoundsError, LaunchError } from './errors.ts';
+
+const { slotCount, slotWords, logHeader, logHeaderWords, logRecords, logRecordWords, logCapacity } = ReportLayout;
+
+export const REPORT_BYTES = ReportLayout.words * 4;
+
+export interface ReportTransfers {
+  read(source: ByteRange, into: Uint8Array): void;
+  clear(target: ByteRange): void;
+}
+
+/** What a run of launches reported, once the downloads have finished. */
+export class Harvest {
+  readonly #firstSlot: number;
+  readonly #slots: Uint32Array | undefined;
+  readonly #log: Uint32Array | undefined;
+
+  constructor(firstSlot: number, slots: Uint32Array | undefined, log: Uint32Array | undefined) {
+    this.#firstSlot = firstSlot;
+    this.#slots = slots;
+    this.#log = log;
+  }
+
+  get isEmpty(): boolean {
+    const slots = this.#slots ?? [];
+    for (let at = 0; at < slots.length; at += slotWords) if (slots[at]) return false;
+    return !this.#log;
+  }
+
+  /** The failure of the run's `n`th launch. */
+  failure(n: number, table: ReportTable): LaunchError | undefined {
+    if (!this.#slots?.[n * slotWords]) return undefined;
+    const { reason, message } = decodeFailure(table, this.#slots.subarray(n * slotWords, (n + 1) * slotWords))!;
+    return reason === 'bounds' ? new BoundsError(message) : new LaunchError(message);
+  }
+
+  /** `tables` are those of the run's launches, in order. */
+  logLines(tables: readonly ReportTable[]): string[] {
+    if (!this.#log) return [];
+    const { records, dropped } = decodeLogHeader(this.#log);
+    const words = this.#log.subarray(logRecords - logHeader).subarray(0, records * logRecordWords);
+    const lines = decodeLog(words, (slot) => tables[slot - this.#firstSlot]).map(({ text }) => text);
+    if (dropped) lines.push(`[${dropped} more log lines were dropped: ${logCapacity} fit between two waits]`);
+    return lines;
+  }
+}
+
+/** Hands out slots in order. They are cleared only when the ring wraps, so a wait costs one small download. */
+export class ReportRing {
+  readonly range: ByteRange;
+  readonly #transfers: ReportTransfers;
+  #firstUnharvested = 0;
+  #next = 0;
+  #mayHaveFailed = false;
+  #mayHaveLogged = false;
+
+  constructor(range: ByteRange, transfers: ReportTransfers) {
+    this.range = range;
+    this.#transfers = transfers;
+    transfers.clear(range);
+  }
+
+  /** A full ring must be harvested before the next `claim`. */
+  get isFull(): boolean {
+    return this.#next === slotCount;
+  }
+
+  claim(table: ReportTable): number {
+    this.#mayHaveFailed ||= table.canFail;
+    this.#mayHaveLogged ||= table.canLog;
+    return this.#next++;
+  }
+
+  /** Enqueues the download of whatever the launches since the last harvest can have written. */
+  harvest(): Harvest | undefined {
+    const first = this.#firstUnharvested;
+    const count = this.#next - first;
+    if (count === 0) return undefined;
+    const slots = this.#mayHaveFailed ? this.#download(first * slotWords, count * slotWords) : undefined;
+    const log = this.#mayHaveLogged ? this.#download(logHeader, ReportLayout.words - logHeader) : undefined;
+    if (log) this.#transfers.clear(this.#words(logHeader, logHeaderWords));
+    if (this.isFull) {
+      this.#transfers.clear(this.#words(0, slotCount * slotWords));
+      this.#next = 0;
+    }
+    this.#firstUnharvested = this.#next;
+    this.#mayHaveFailed = this.#mayHaveLogged = false;
+    return new Harvest(first, slots, log);
+  }
+
+  #words(first: number, count: number): ByteRange {
+    return subrange(this.range, first * 4, count * 4);
+  }
+
+  #download(first: number, count: number): Uint32Array {
+    const words = new Uint32Array(count);
+    this.#transfers.read(this.#words(first, count), new Uint8Array(words.buffer));
+    return words;
+  }
+}

@@ -1,0 +1,63 @@
+import {
+  type BufferMemory,
+  type BufferParam,
+  type Dim3,
+  hasCollectives,
+  type IrKernel,
+  isAccess,
+  specializableWords,
+  subgroupSizeFor,
+  visit,
+} from '@lockstep-gpu/compiler';
+import type { Target } from './backend.ts';
+import { ALIGNMENT } from './byte-range.ts';
+import type { Kernel } from './kernel.ts';
+
+/** Each of these words doubles the number of variants that a kernel can have. */
+const MAX_SPECIALIZED_WORDS = 8;
+
+/** How a kernel uses one of its buffers. */
+export interface BufferUse {
+  readonly access: BufferParam['access'];
+  readonly isRead: boolean;
+  /** The alignment that any buffer of its type has. */
+  readonly leastAlign: number;
+  /** The alignment that is worth a variant of its own: more than the least only if the buffer has wide accesses. */
+  readonly bestAlign: number;
+}
+
+/** A kernel's IR for one shape, and what launching it needs to know. */
+export interface Translation {
+  readonly ir: IrKernel;
+  readonly hasCollectives: boolean;
+  /** For each buffer that is present, in order. */
+  readonly buffers: readonly BufferUse[];
+  /** The argument words that are worth a variant for multiples of four. */
+  readonly specializedWords: readonly number[];
+}
+
+export const bufferParamsOf = (kernel: Kernel): [name: string, param: BufferParam][] =>
+  Object.entries(kernel.params).filter((entry): entry is [string, BufferParam] => entry[1].kind === 'buffer');
+
+export function translate(kernel: Kernel, target: Target, size: Dim3, absent: readonly string[]): Translation {
+  const groupSize: Dim3 = [...size];
+  const box = kernel.launchBox && kernel.boxFor(target);
+  const subgroupSize = subgroupSizeFor(target.features, groupSize);
+  const ir = kernel.translate({ groupSize, subgroupSize, occupancy: box?.occ ?? 0, box: { ...box }, absent });
+
+  const read = new Set<number>();
+  const wide = new Set<number>();
+  visit(ir.body, (s) => {
+    if (!isAccess(s)) return;
+    if (s.kind === 'load' || (s.kind === 'atomic' && s.op !== 'store')) read.add(s.address.memory);
+    if (s.kind !== 'atomic' && (s.kind === 'load' ? s.results : s.values).length > 1) wide.add(s.address.memory);
+  });
+  const present = bufferParamsOf(kernel).filter(([name]) => !absent.includes(name));
+  const memories = ir.memories.filter((memory): memory is BufferMemory => memory.space === 'buffer');
+  const buffers = present.map(([, { access, type }], i) => {
+    const { id } = memories[i]!;
+    return { access, isRead: read.has(id), leastAlign: type.align, bestAlign: wide.has(id) ? ALIGNMENT : type.align };
+  });
+  const specializedWords = specializableWords(ir).slice(0, MAX_SPECIALIZED_WORDS);
+  return { ir, hasCollectives: hasCollectives(ir), buffers, specializedWords };
+}

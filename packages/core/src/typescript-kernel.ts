@@ -1,0 +1,45 @@
+import { type BodyParams, capture, type Gpu, KernelError, type Params, translateKernel } from '@lockstep-gpu/compiler';
+import { describe, isRecord } from './describe.ts';
+import { ArgumentError } from './errors.ts';
+import { defineKernel, type Kernel, type KernelSignature } from './kernel.ts';
+import type { Box, BoxDefaults } from './launch-box.ts';
+
+export interface KernelDefinition<P extends Params, B> extends KernelSignature<P, B> {
+  /** What the body takes from outside: `() => [helper, CONSTANT]`. Read once, when the kernel is defined. */
+  readonly uses?: () => readonly unknown[];
+  /** `false` drops bounds checks and the zeroing of shared memory. */
+  readonly checked?: boolean;
+  /** Where the body stands in its file, for error messages. The build plugin fills it in. */
+  readonly origin?: Parameters<typeof capture>[0]['origin'];
+  body(params: BodyParams<NoInfer<P>>, gpu: Gpu, box: Box<NoInfer<B>>): void;
+}
+
+const OPTIONS = ['name', 'params', 'uses', 'groupSize', 'launchBox', 'checked', 'origin', 'body'];
+
+/** Defines a kernel in TypeScript. Its body is translated at the first launch. */
+export function kernel<P extends Params, B extends BoxDefaults = BoxDefaults>(
+  definition: KernelDefinition<P, B>,
+): Kernel<P, B> {
+  if (!isRecord(definition as unknown)) {
+    throw new ArgumentError(`kernel() takes { name, params, body }, not ${describe(definition)}`);
+  }
+  const { name, params, groupSize, launchBox, uses, origin, body, checked = true } = definition;
+  const defined: Kernel<P, B> = defineKernel<P, B>({
+    name,
+    params,
+    groupSize,
+    launchBox,
+    translate: (shape) => translateKernel({ name, params: defined.params, body: captured, checked }, shape),
+  });
+
+  const refuse = (cause: string, fix: string) => new KernelError(name, cause, { fix });
+  const unknown = Object.keys(definition).find((key) => !OPTIONS.includes(key));
+  if (unknown) throw refuse(`\`${unknown}\` is not an option of kernel()`, `The options are ${OPTIONS.join(', ')}.`);
+  if (typeof body !== 'function') throw refuse(`\`body\` is ${describe(body)}`, 'Write body(params, gpu) { … }.');
+  if (typeof checked !== 'boolean') throw refuse(`\`checked\` is ${describe(checked)}`, 'Give true or false.');
+  if (uses !== undefined && typeof uses !== 'function') {
+    throw refuse(`\`uses\` is ${describe(uses)}`, 'Write a function that returns a list: uses: () => [square].');
+  }
+  const captured = capture({ uses, body, origin });
+  return defined;
+}
