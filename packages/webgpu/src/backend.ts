@@ -1,0 +1,42 @@
+import { type Backend, BackendUnavailableError, type DeviceInfo } from '@lockstep-gpu/core';
+import { loadGpu, NO_ADAPTER_ADVICE } from '#gpu';
+import { describeAdapter, offlineTarget } from './describe.ts';
+import { WebGpuDevice } from './device.ts';
+import { emitWgsl } from './wgsl/emit.ts';
+
+/** WebGPU cannot list adapters, only answer these two requests. An adapter yields one device, so none is kept. */
+async function findAdapters(): Promise<{ adapter: GPUAdapter; info: DeviceInfo }[]> {
+  const gpu = await loadGpu();
+  const found: { adapter: GPUAdapter; info: DeviceInfo }[] = [];
+  for (const powerPreference of ['high-performance', 'low-power'] as const) {
+    const adapter = await gpu.requestAdapter({ powerPreference });
+    if (!adapter) continue;
+    const info = describeAdapter(adapter, found.length);
+    if (info.name !== found[0]?.info.name) found.push({ adapter, info });
+  }
+  if (found.length === 0) throw new BackendUnavailableError(`WebGPU found no adapter. ${NO_ADAPTER_ADVICE}`);
+  return found;
+}
+
+async function open({ index, name, features }: DeviceInfo): Promise<WebGpuDevice> {
+  const { adapter, info } = (await findAdapters())[index] ?? {};
+  if (!adapter || info?.name !== name) {
+    throw new BackendUnavailableError(`WebGPU no longer offers ${name}. List the devices again.`);
+  }
+  const requiredLimits: Record<string, number> = {};
+  for (const limit in adapter.limits) requiredLimits[limit] = Reflect.get(adapter.limits, limit);
+  const requiredFeatures: GPUFeatureName[] = features.subgroupSize ? ['subgroups'] : [];
+  const device = await adapter.requestDevice({ requiredLimits, requiredFeatures }).catch((cause: Error) => {
+    throw new BackendUnavailableError(`WebGPU could not open ${name}: ${cause.message}`, { cause });
+  });
+  return new WebGpuDevice(device);
+}
+
+/** The browser's WebGPU, or Dawn in Node. */
+export const webgpu: Backend = {
+  name: 'webgpu',
+  devices: async () => (await findAdapters()).map(({ info }) => info),
+  open,
+  offlineTarget,
+  emit: (kernel) => emitWgsl(kernel).code,
+};

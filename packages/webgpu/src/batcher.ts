@@ -1,0 +1,171 @@
+/**
+ * Gathers commands into batches: a submit costs as much as several dispatches. A batch runs whole or, if WebGPU finds
+ * fault with any of it, not at all, and then every command in it is reported as failed.
+ */
+import type { Dim3 } from '@lockstep-gpu/compiler';
+import { type ByteRange, type CommandFailure, DeviceLostError, type Ticket } from '@lockstep-gpu/core';
+import { type Allocation, collectError, type Program, type Resource, Usage, watchForErrors } from './resources.ts';
+
+const BATCH_COMMANDS = 128;
+/** The most that one command needs: a kernel's words and buffer offsets, or a few aligned slots for a transfer. */
+const COMMAND_WORDS = 256;
+/** 256 bytes, the dynamic offset alignment that every device accepts. */
+const SLOT_WORDS = 64;
+
+type Ranges = readonly ByteRange<Allocation>[];
+
+interface Batch {
+  readonly id: number;
+  /** Names the resources that it is set apart for. */
+  readonly suspects: string;
+  readonly tickets: Ticket[];
+  /** Those whose creation may yet turn out to have failed. */
+  readonly unproven: Resource[];
+  readonly afterSubmit: (() => Promise<void> | void)[];
+  encoder?: GPUCommandEncoder;
+  pass?: GPUComputePassEncoder;
+  /** The one whose pipeline the pass has set. */
+  program?: Program;
+  usedWords: number;
+}
+
+const suspectName = (resource: Resource | undefined) => (resource?.isolations ? `${resource.id},` : '');
+
+export class Batcher {
+  readonly #device: GPUDevice;
+  readonly #queue: GPUQueue;
+  /** Every batch overwrites this buffer, which is safe because the queue orders that after the batch before. */
+  readonly #wordBuffer: GPUBuffer;
+  readonly #words = new Uint32Array(BATCH_COMMANDS * COMMAND_WORDS);
+  readonly #dynamicOffset = new Uint32Array(1);
+  #batch: Batch | undefined;
+  #batchCount = 0;
+  #flushScheduled = false;
+  /** Resolves once the outcome of every submitted batch is known. */
+  #settled: Promise<unknown> = Promise.resolve();
+  #failures: CommandFailure[] = [];
+  #lost: DeviceLostError | undefined;
+
+  constructor(device: GPUDevice) {
+    this.#device = device;
+    this.#queue = device.queue;
+    this.#wordBuffer = device.createBuffer({ size: this.#words.byteLength, usage: Usage.uniform | Usage.copyTarget });
+    device.lost.then(({ message }) => this.#lose(message));
+  }
+
+  assertAlive(): void {
+    if (this.#lost) throw this.#lost;
+  }
+
+  /** Opens a command, which may then record. False if it has already failed, because something that it uses has. */
+  begin(ticket: Ticket, ranges: Ranges, program?: Program): boolean {
+    this.assertAlive();
+    let error = program?.failure;
+    let suspects = suspectName(program);
+    for (const { allocation } of ranges) {
+      error ??= allocation.failure;
+      suspects += suspectName(allocation);
+    }
+    if (error) {
+      this.#failures.push({ ticket, error });
+      return false;
+    }
+    if (this.#batch?.suspects !== suspects || this.#batch.tickets.length === BATCH_COMMANDS) this.flush();
+    const batch = this.#batch ?? this.#open(suspects);
+    batch.tickets.push(ticket);
+    if (program) this.#use(batch, program);
+    for (const { allocation } of ranges) this.#use(batch, allocation);
+    return true;
+  }
+
+  /** Whether the batch that is still being recorded uses it. */
+  holds(allocation: Allocation): boolean {
+    return allocation.batch === this.#batch?.id;
+  }
+
+  /** The encoder, between passes. */
+  encoder(): GPUCommandEncoder {
+    const batch = this.#batch!;
+    batch.pass?.end();
+    batch.pass = undefined;
+    batch.program = undefined;
+    batch.encoder ??= this.#device.createCommandEncoder();
+    return batch.encoder;
+  }
+
+  /** The shader sees `words`, then the byte offset of each range. */
+  dispatch(program: Program, ranges: Ranges, words: ArrayLike<number>, groups: Dim3): void {
+    const batch = this.#batch!;
+    const slot = batch.usedWords;
+    const count = program.bindings.words;
+    this.#words.set(words, slot);
+    for (let i = 0; i < ranges.length; i++) this.#words[slot + count - ranges.length + i] = ranges[i]!.byteOffset;
+    batch.usedWords += Math.ceil(count / SLOT_WORDS) * SLOT_WORDS;
+
+    const pass = batch.pass ?? this.encoder().beginComputePass();
+    batch.pass = pass;
+    if (batch.program !== program) pass.setPipeline(program.pipeline);
+    batch.program = program;
+    this.#dynamicOffset[0] = slot * 4;
+    pass.setBindGroup(0, program.bindGroup(this.#wordBuffer, ranges), this.#dynamicOffset, 0, 1);
+    pass.dispatchWorkgroups(groups[0], groups[1], groups[2]);
+  }
+
+  /** `finish` waits for what `action` returns. If that rejects though the batch was valid, the device is gone. */
+  afterSubmit(action: () => Promise<void> | void): void {
+    this.#batch!.afterSubmit.push(action);
+  }
+
+  flush(): void {
+    const batch = this.#batch;
+    if (!batch) return;
+    if (batch.usedWords) this.#queue.writeBuffer(this.#wordBuffer, 0, this.#words, 0, batch.usedWords);
+    this.#queue.submit(batch.encoder ? [this.encoder().finish()] : []);
+    this.#batch = undefined;
+    const outcome = this.#settle(batch, collectError(this.#device, 'a batch of commands'));
+    this.#settled = this.#settled.then(() => outcome);
+  }
+
+  finish(): Promise<readonly CommandFailure[]> {
+    this.flush();
+    const idle = this.#queue.onSubmittedWorkDone().catch((error: Error) => this.#lose(error.message));
+    this.#settled = this.#settled.then(() => idle);
+    return this.#settled.then(() => {
+      this.assertAlive();
+      return this.#failures.splice(0);
+    });
+  }
+
+  #lose(reason: string): void {
+    this.#lost ??= new DeviceLostError(`the WebGPU device was lost (${reason.trim()}). Open it again to carry on.`);
+  }
+
+  #open(suspects: string): Batch {
+    watchForErrors(this.#device);
+    if (!this.#flushScheduled) {
+      this.#flushScheduled = true;
+      queueMicrotask(() => {
+        this.#flushScheduled = false;
+        this.flush();
+      });
+    }
+    this.#batch = { id: ++this.#batchCount, suspects, tickets: [], unproven: [], afterSubmit: [], usedWords: 0 };
+    return this.#batch;
+  }
+
+  #use(batch: Batch, resource: Resource): void {
+    if (resource.batch === batch.id) return;
+    resource.batch = batch.id;
+    if (resource.verdict) batch.unproven.push(resource);
+    if (resource.isolations) resource.isolations--;
+  }
+
+  async #settle({ tickets, unproven, afterSubmit }: Batch, refusal: Promise<Error | undefined>): Promise<void> {
+    const actions = await Promise.allSettled(afterSubmit.map((action) => action()));
+    await Promise.all(unproven.map(({ verdict }) => verdict));
+    const error = unproven.find(({ failure }) => failure)?.failure ?? (await refusal);
+    const broken = actions.find((action) => action.status === 'rejected');
+    if (error) for (const ticket of tickets) this.#failures.push({ ticket, error });
+    else if (broken) this.#lose(String(broken.reason));
+  }
+}

@@ -1,0 +1,126 @@
+import type { Dim3, IrKernel } from '@lockstep-gpu/compiler';
+import type { BackendDevice, ByteRange, CommandFailure, Ticket } from '@lockstep-gpu/core';
+import { Batcher } from './batcher.ts';
+import { BYTE_SHADERS, COPY_GROUP_SIZE } from './byte-shaders.ts';
+import { Readback } from './readback.ts';
+import { Allocation, Program } from './resources.ts';
+import { emitWgsl } from './wgsl/emit.ts';
+
+type Range = ByteRange<Allocation>;
+
+/** Dawn reuses its upload memory for writes up to this size, and allocates afresh for larger ones. */
+const WRITE_CHUNK_BYTES = 2 ** 22;
+const MAX_COPY_GROUPS = 65535;
+
+/** The whole words of a range, as byte offsets. Both are the range's end if it lies inside one word. */
+function wholeWords({ byteOffset, byteLength }: Range): [start: number, end: number] {
+  const end = byteOffset + byteLength;
+  const start = Math.min(Math.ceil(byteOffset / 4) * 4, end);
+  return [start, Math.max(start, end - (end % 4))];
+}
+
+export class WebGpuDevice implements BackendDevice<Allocation, Program> {
+  readonly #device: GPUDevice;
+  readonly #batcher: Batcher;
+  readonly #readback: Readback;
+  readonly #bytePrograms: Partial<Record<keyof typeof BYTE_SHADERS, Program>> = {};
+
+  constructor(device: GPUDevice) {
+    this.#device = device;
+    this.#batcher = new Batcher(device);
+    this.#readback = new Readback(device, this.#batcher);
+  }
+
+  allocate(byteLength: number): Allocation {
+    this.#batcher.assertAlive();
+    return new Allocation(this.#device, byteLength);
+  }
+
+  free(allocation: Allocation): void {
+    // Submitting now, rather than destroying later, lets the very next allocation have the memory.
+    if (this.#batcher.holds(allocation)) this.#batcher.flush();
+    allocation.buffer.destroy();
+  }
+
+  write(target: Range, bytes: Uint8Array, ticket: Ticket): void {
+    // The queue's writes overtake whatever has not been submitted.
+    if (this.#batcher.holds(target.allocation)) this.#batcher.flush();
+    if (!this.#batcher.begin(ticket, [target])) return;
+    const [start, end] = wholeWords(target);
+    for (let at = start; at < end; at += WRITE_CHUNK_BYTES) {
+      const chunk = bytes.subarray(at - target.byteOffset, Math.min(at + WRITE_CHUNK_BYTES, end) - target.byteOffset);
+      // Dawn crashes on a view of shared memory.
+      const unshared = chunk.buffer instanceof ArrayBuffer ? (chunk as Uint8Array<ArrayBuffer>) : new Uint8Array(chunk);
+      this.#device.queue.writeBuffer(target.allocation.buffer, at, unshared);
+    }
+    this.#writePartWords(target, bytes);
+  }
+
+  read(source: Range, into: Uint8Array, ticket: Ticket): void {
+    if (this.#batcher.begin(ticket, [source])) this.#readback.read(source, into);
+  }
+
+  copy(target: Range, source: Range, ticket: Ticket): void {
+    const ranges = [target, source];
+    if (!this.#batcher.begin(ticket, ranges)) return;
+    const { allocation, byteOffset, byteLength } = target;
+    const inPlace = allocation === source.allocation;
+    if (inPlace || (byteOffset | source.byteOffset | byteLength) & 3) {
+      const groups = Math.min(Math.ceil(byteLength / 4 / COPY_GROUP_SIZE), MAX_COPY_GROUPS);
+      this.#batcher.dispatch(this.#byteProgram(inPlace ? 'copyInPlace' : 'copy'), ranges, [byteLength], [groups, 1, 1]);
+    } else {
+      const from = source.allocation.buffer;
+      this.#batcher.encoder().copyBufferToBuffer(from, source.byteOffset, allocation.buffer, byteOffset, byteLength);
+    }
+  }
+
+  clear(target: Range, ticket: Ticket): void {
+    if (!this.#batcher.begin(ticket, [target])) return;
+    const [start, end] = wholeWords(target);
+    if (end > start) this.#batcher.encoder().clearBuffer(target.allocation.buffer, start, end - start);
+    this.#writePartWords(target);
+  }
+
+  compile(kernel: IrKernel): Program {
+    this.#batcher.assertAlive();
+    return new Program(this.#device, `kernel ${JSON.stringify(kernel.name)}`, emitWgsl(kernel));
+  }
+
+  launch(program: Program, buffers: readonly Range[], words: Uint32Array, groups: Dim3, ticket: Ticket): void {
+    if (this.#batcher.begin(ticket, buffers, program)) this.#batcher.dispatch(program, buffers, words, groups);
+  }
+
+  finish(): Promise<readonly CommandFailure[]> {
+    return this.#batcher.finish();
+  }
+
+  async close(): Promise<void> {
+    await Promise.allSettled([this.finish()]);
+    this.#device.destroy();
+    await this.#device.lost;
+  }
+
+  #byteProgram(name: keyof typeof BYTE_SHADERS): Program {
+    this.#bytePrograms[name] ??= new Program(this.#device, 'the shader that moves bytes', BYTE_SHADERS[name]);
+    return this.#bytePrograms[name];
+  }
+
+  /** Writes the bytes of `target`, or zeros, that lie before and after its whole words. */
+  #writePartWords(target: Range, bytes?: Uint8Array): void {
+    const { allocation, byteOffset, byteLength } = target;
+    const patch = (start: number, end: number) => {
+      if (start === end) return;
+      let mask = 0;
+      let bits = 0;
+      for (let at = start; at < end; at++) {
+        mask |= 0xff << ((at % 4) * 8);
+        bits |= (bytes?.[at - byteOffset] ?? 0) << ((at % 4) * 8);
+      }
+      const range = { allocation, byteOffset: start, byteLength: end - start };
+      this.#batcher.dispatch(this.#byteProgram('patch'), [range], [mask, bits], [1, 1, 1]);
+    };
+    const [start, end] = wholeWords(target);
+    patch(byteOffset, start);
+    patch(end, byteOffset + byteLength);
+  }
+}

@@ -1,0 +1,18 @@
+import { BackendUnavailableError } from '@lockstep-gpu/core';
+
+export const NO_ADAPTER_ADVICE =
+  "On Linux, install the Vulkan loader (libvulkan1) and the GPU's Vulkan driver; with no GPU, set VK_ICD_FILENAMES to SwiftShader's manifest.";
+
+/** Held for the life of the process: Dawn aborts if this is collected while a device is in use. */
+let instance: Promise<GPU> | undefined;
+
+export function loadGpu(): Promise<GPU> {
+  instance ??= import('webgpu').then(
+    ({ create }) => create([]),
+    (cause: Error) => {
+      const message = `Dawn (the "webgpu" package) did not load: ${cause.message}. On Linux it needs glibc 2.34 or later.`;
+      throw new BackendUnavailableError(message, { cause });
+    },
+  );
+  return instance;
+}

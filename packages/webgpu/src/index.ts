@@ -1,0 +1,2 @@
+/// <reference types="@webgpu/types" />
+export { webgpu } from './backend.ts';

@@ -1,0 +1,83 @@
+/** How WGSL spells literals and operations. */
+import {
+  asOperand,
+  type Constant,
+  callTemplate,
+  type Features,
+  floatDigits,
+  type IrKernel,
+  isConstant,
+  type OpTable,
+  type OpTemplate,
+  reinterpret,
+  rewrite,
+} from '@lockstep-gpu/compiler';
+
+const LEAST_NORMAL_F32 = 2 ** -126;
+
+export function literal({ type, value }: Constant): string {
+  if (type === 'bool') return String(value);
+  if (type === 'u32') return `${value}u`;
+  if (type === 'i32') return value === -(2 ** 31) ? `i32(${value})` : asOperand(`${value}i`);
+  const number = value as number;
+  if (Object.is(number, 0) || (Number.isFinite(number) && Math.abs(number) >= LEAST_NORMAL_F32)) {
+    // Nine digits of the largest f32 lie above it, and WGSL refuses that instead of rounding.
+    return asOperand(`${floatDigits(number, Math.abs(number) > 3e38 ? 'f64' : 'f32')}f`);
+  }
+  // Constant expressions refuse NaN and infinity, and may drop a zero's sign or flush a subnormal. A call is not one.
+  return `from_bits(0x${(Number.isNaN(number) ? 0x7fc00000 : reinterpret(number, 'f32', 'u32')).toString(16)}u)`;
+}
+
+const counting =
+  (name: string): OpTemplate =>
+  ([a]) =>
+    `i32(${name}(${a}))`;
+
+export const OPS: OpTable = {
+  'neg.u32': ([a]) => `0u - ${a}`,
+  abs: callTemplate('abs'),
+  clz: counting('countLeadingZeros'),
+  ctz: counting('countTrailingZeros'),
+  popcount: counting('countOneBits'),
+  reverseBits: callTemplate('reverseBits'),
+  'eq.f32': callTemplate('equal'),
+  'ne.f32': ([a, b]) => `!equal(${a}, ${b})`,
+  isNaN: ([a]) => `(bitcast<u32>(${a}) & 0x7fffffffu) > 0x7f800000u`,
+  select: ([condition, a, b]) => `select(${b}, ${a}, ${condition})`,
+  convert: ([a], { result }) => `${result}(${a})`,
+  bitcast: ([a], { result }) => `bitcast<${result}>(${a})`,
+  roundEven: callTemplate('round'),
+  fastRsqrt: callTemplate('inverseSqrt'),
+};
+
+export const OP_FUNCTIONS = {
+  from_bits: 'fn from_bits(bits: u32) -> f32 { return bitcast<f32>(bits); }',
+  // A driver may assume that there are no NaNs, and so fold `x == x` to true.
+  equal: 'fn equal(a: f32, b: f32) -> bool { return (a == b) & ((bitcast<u32>(a) & 0x7fffffffu) <= 0x7f800000u); }',
+};
+
+export const NATIVE_OPS: Features['nativeOps'] = [
+  'ctz.i32',
+  'ctz.u32',
+  'reverseBits.i32',
+  'reverseBits.u32',
+  'isNaN.f32',
+  'roundEven.f32',
+  'fma.f32',
+  'fastSin.f32',
+  'fastCos.f32',
+  'fastExp2.f32',
+  'fastLog2.f32',
+  'fastSqrt.f32',
+  'fastRsqrt.f32',
+  'fastDiv.f32',
+];
+
+/** WGSL evaluates an operation on constants itself, and refuses the shader if it overflows or gives NaN. */
+export function deferConstantOps(kernel: IrKernel): IrKernel {
+  return rewrite(kernel, (statement, builder) => {
+    if (statement.kind !== 'op' || !statement.args.every(isConstant)) return undefined;
+    builder.emit({ ...statement, args: statement.args.map((arg) => builder.get(builder.declare(arg))) });
+    return [statement.result];
+  });
+}
