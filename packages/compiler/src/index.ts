@@ -11,3 +11,5 @@ export * from './language/gpu.ts';
 export * from './language/params.ts';
 export * from './lower/index.ts';
 export * from './print/index.ts';
+export * from './ir/format.ts';
+export * from './ir/validate.ts';

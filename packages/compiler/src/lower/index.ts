@@ -1,10 +1,30 @@
 import type { Features, Specialization } from '../features.ts';
 import type { IrKernel } from '../ir/types.ts';
+import { validate } from '../ir/validate.ts';
 import { contains, isCollective } from '../ir/walk.ts';
+import { foldAddresses, inlineCalls, optimize } from '../optimize/index.ts';
+import { addBoundsChecks } from './bounds.ts';
+import { lowerCollectives } from './collectives.ts';
+import { lowerFloatAtomics } from './float-atomics.ts';
+import { fitToGrid } from './grid.ts';
+import { guardIntegers } from './integer-guards.ts';
 import type { ReportTable } from './report-buffer.ts';
+import { lowerReports } from './reports.ts';
 import { specialize } from './specialize.ts';
+import { ensureUniformity } from './uniformity.ts';
+import { splitWideAccesses } from './wide-accesses.ts';
+import { zeroSharedMemory } from './zero-shared.ts';
 
-export * from './report-buffer.ts';
+export {
+  decodeFailure,
+  decodeLog,
+  decodeLogHeader,
+  type LogLine,
+  type ReportedFailure,
+  ReportLayout,
+  type ReportSite,
+  type ReportTable,
+} from './report-buffer.ts';
 export { genericSpecialization, specializableWords } from './specialize.ts';
 
 export interface Lowered {
@@ -16,6 +36,39 @@ export interface Lowered {
 /** Whether the kernel has a barrier or a subgroup operation, and so runs whole groups only. */
 export const hasCollectives = (kernel: IrKernel): boolean => contains(kernel.body, isCollective);
 
-export function lower(kernel: IrKernel, _features: Features, specialization: Specialization): Lowered {
-  return { kernel: specialize(kernel, specialization) };
+/**
+ * Makes a kernel ready to print for one device and one kind of launch. Throws a `KernelError` if the IR is invalid, or
+ * a collective may not be reached by the whole group. A backend can rely on this of the result:
+ *
+ * - It has no `check`, `log` or `broadcast`. If it reports, its last buffer memory is the report buffer, an ordinary
+ *   buffer of u32.
+ * - It has no f64, 64-bit integer, optional operation, f32 atomic, `shuffle`, `ballot` or `call` that `features` does
+ *   not claim. 8- and 16-bit accesses do remain: a backend without `narrowStorage` applies `lowerToWords`.
+ * - `shuffle` and `ballot` span `features.subgroupSize` consecutive threads, and the whole group reaches them. The last
+ *   subgroup may be partly empty; its empty lanes are never read.
+ * - Integer `div` and `rem` never see a zero divisor or the least integer over -1, shift counts are below the width, and
+ *   a float that is `convert`ed to an integer fits.
+ * - An access of 2 or 4 lanes has a 32- or 64-bit type and at most 16 bytes, and is aligned to its whole size.
+ *
+ * In return the backend must wrap integer `add`, `sub`, `mul`, `neg`, `abs` and `shl`, contract no float operations,
+ * honour the `guard` of an access, and read `argument` statements from the words that the launch is given. Constants may
+ * be NaN, infinite, -0 or subnormal, and all the operands of an operation may be constants.
+ */
+export function lower(source: IrKernel, features: Features, specialization: Specialization): Lowered {
+  validate(source);
+  let kernel = specialize(source, specialization);
+  if (hasCollectives(kernel)) kernel = ensureUniformity(kernel);
+  if (kernel.checked) kernel = addBoundsChecks(kernel);
+  const optimized = optimize(fitToGrid(kernel, specialization));
+
+  const { kernel: reporting, reports } = lowerReports(optimized);
+  kernel = kernel.checked && !features.zeroedSharedMemory ? zeroSharedMemory(reporting) : reporting;
+  kernel = splitWideAccesses(kernel);
+  kernel = lowerCollectives(kernel, features);
+  kernel = lowerFloatAtomics(kernel, features);
+  if (!features.calls && kernel.functions.length > 0) kernel = inlineCalls(kernel);
+  if (kernel !== optimized) kernel = optimize(kernel);
+
+  // To the optimiser, division and shifts are defined for all operands, so it would be right to remove their guards.
+  return { kernel: guardIntegers(foldAddresses(kernel)), reports };
 }

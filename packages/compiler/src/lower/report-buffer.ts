@@ -2,13 +2,14 @@
  * The report buffer: how a running kernel tells the host that it failed, or prints. Core owns one per device, zeroed,
  * and passes it as the last buffer of every launch whose lowered kernel has a `ReportTable`.
  *
- *   slots    `slotCount` x [site + 1, values…]   one per launch in flight; 0 while the launch has not failed
- *   header   [cursor, dropped]                   log records claimed, and those that found no room
+ *   slots    `slotCount` x [failed, site, values…]   one per launch in flight; the first thread to fail claims it
+ *   header   [cursor, dropped]                       log records claimed, and those that found no room
  *   records  `logCapacity` x [slot, site, values…]
  *
  * A value takes one word, or two (low first) if it has 64 bits. To reuse a slot, zero its first word; to empty the log,
  * zero its header.
  */
+import { formatLiteral } from '../ir/literal-text.ts';
 import { bitWidth, reinterpret } from '../ir/scalars.ts';
 import type { Literal, ValueType } from '../ir/types.ts';
 
@@ -65,21 +66,10 @@ export interface LogLine {
   readonly text: string;
 }
 
+/** Where the values start, in a slot and in a log record. The site is the word before. */
+export const VALUES_START = 2;
+
 export const wordsIn = (type: ValueType): number => bitWidth(type) / 32;
-
-/** The fewest digits that read back as the same f32. */
-function shortestF32(value: number): number {
-  for (let digits = 1; digits < 9; digits++) {
-    const candidate = Number(value.toPrecision(digits));
-    if (Math.fround(candidate) === value) return candidate;
-  }
-  return Number(value.toPrecision(9));
-}
-
-export function formatLiteral(value: Literal, type: ValueType): string {
-  if (Object.is(value, -0)) return '-0';
-  return String(type === 'f32' ? shortestF32(value as number) : value);
-}
 
 function readLiteral(type: ValueType, words: Uint32Array, at: number): Literal {
   if (type === 'bool') return words[at] !== 0;
@@ -100,8 +90,8 @@ function fillIn({ parts, types }: ReportSite, words: Uint32Array, first: number)
 /** Reads the `slotWords` words of a launch's slot. Undefined if the launch did not fail. */
 export function decodeFailure(table: ReportTable, slot: Uint32Array): ReportedFailure | undefined {
   if (!slot[0]) return undefined;
-  const site = table.sites[slot[0] - 1];
-  const cause = site ? fillIn(site, slot, 1) : 'its report was overwritten, so something wrote out of range';
+  const site = table.sites[slot[1]!];
+  const cause = site ? fillIn(site, slot, VALUES_START) : 'its report was overwritten, so something wrote out of range';
   const lines = [`in kernel ${JSON.stringify(table.kernel)}: ${cause}`, site?.excerpt];
   return { reason: site?.reason === 'assertion' ? 'assertion' : 'bounds', message: lines.filter(Boolean).join('\n') };
 }
@@ -117,7 +107,7 @@ export function decodeLog(records: Uint32Array, tableOf: (slot: number) => Repor
   for (let at = 0; at + LOG_RECORD_WORDS <= records.length; at += LOG_RECORD_WORDS) {
     const slot = records[at]!;
     const site = tableOf(slot)?.sites[records[at + 1]!];
-    if (site?.reason === 'log') lines.push({ slot, text: fillIn(site, records, at + 2) });
+    if (site?.reason === 'log') lines.push({ slot, text: fillIn(site, records, at + VALUES_START) });
   }
   return lines;
 }

@@ -1,0 +1,148 @@
+/** Turns `check` and `log` into writes to the report buffer. */
+import { excerpt, KernelError } from '../errors.ts';
+import { LaunchHeader } from '../ir/arguments.ts';
+import { Builder } from '../ir/builder.ts';
+import { formatLiteral } from '../ir/literal-text.ts';
+import type { Address, Body, BufferMemory, Check, IrKernel, Log, Value } from '../ir/types.ts';
+import { contains, isCollective, mapBodies } from '../ir/walk.ts';
+import { batchChecks } from './batch-checks.ts';
+import { atomic, endThread, int, uint, wordAt } from './emit.ts';
+import { ReportLayout, type ReportSite, type ReportTable, VALUES_START, wordsIn } from './report-buffer.ts';
+import { watchLoops } from './watchdog.ts';
+
+/** Threads that pass this test together overshoot it by far less than the room left in a u32. */
+const MAX_DROPPED = 2 ** 31;
+
+const slotOf = (b: Builder, memory: number): Address => ({
+  memory,
+  index: b.count(LaunchHeader.reportSlot),
+  stride: ReportLayout.slotWords * 4,
+  offset: 0,
+});
+
+class Reporter {
+  readonly sites: ReportSite[] = [];
+  readonly b: Builder;
+  private readonly kernel: IrKernel;
+  private readonly memory: number;
+  private readonly failureEndsThread: boolean;
+
+  constructor(kernel: IrKernel, memory: number, failureEndsThread: boolean) {
+    this.b = new Builder(kernel.nextId);
+    this.kernel = kernel;
+    this.memory = memory;
+    this.failureEndsThread = failureEndsThread;
+  }
+
+  lower(body: Body): Body {
+    return this.b.collect(() => {
+      let batch: Check[] = [];
+      for (const [i, s] of body.entries()) {
+        this.b.at = s.at;
+        if (s.kind === 'log') this.log(s);
+        else if (s.kind !== 'check') this.b.emit(mapBodies(s, (nested) => this.lower(nested)));
+        else {
+          batch.push(s);
+          if (body[i + 1]?.kind === 'check') continue;
+          this.test(batch);
+          batch = [];
+        }
+      }
+    });
+  }
+
+  /** Enters the statement in the table, constants as text. Returns the words to record: its site, then its values. */
+  private encode(s: Check | Log): Value[] {
+    const parts = [s.message.parts[0]!];
+    const values: Value[] = [];
+    for (const [i, value] of s.message.values.entries()) {
+      const after = s.message.parts[i + 1]!;
+      if (value.kind === 'constant') parts.push(parts.pop()! + formatLiteral(value.value, value.type) + after);
+      else {
+        parts.push(after);
+        values.push(value);
+      }
+    }
+    const types = values.map(({ type }) => type);
+    const line = excerpt(this.kernel.sources, s.at);
+    const needed = types.reduce((sum, type) => sum + wordsIn(type), 0);
+    const room = (s.kind === 'log' ? ReportLayout.logRecordWords : ReportLayout.slotWords) - VALUES_START;
+    if (needed > room) {
+      const call = s.kind === 'log' ? 'gpu.log' : 'gpu.assert';
+      throw new KernelError(this.kernel.name, `${call} takes at most ${room} run-time values, but is given ${needed}`, {
+        excerpt: line,
+        fix: 'Pass fewer, or spread them over several calls. A 64-bit value counts as two.',
+      });
+    }
+    this.sites.push({ reason: s.kind === 'log' ? 'log' : s.reason, parts, types, excerpt: line });
+    return [uint(this.sites.length - 1), ...values.flatMap((value) => this.b.toWords(value))];
+  }
+
+  private write(record: Address, first: number, words: readonly Value[]): void {
+    for (const [i, word] of words.entries()) {
+      this.b.store({ ...record, offset: record.offset + 4 * (first + i) }, 'u32', [word]);
+    }
+  }
+
+  /** One branch for the batch. Only a thread that takes it works out which check failed first. */
+  private test(batch: readonly Check[]): void {
+    const { b } = this;
+    const allHold = batch.map(({ condition }) => condition).reduce((both, next) => b.op('and', both, next));
+    b.if(b.op('not', allHold), () => {
+      const slot = slotOf(b, this.memory);
+      b.if(b.op('eq', atomic(b, 'exchange', slot, [uint(1)]), uint(0)), () => {
+        const records = batch.map((check) => this.encode(check));
+        const chosen: Value[] = [];
+        for (let i = batch.length - 1; i >= 0; i--) {
+          for (const [at, word] of records[i]!.entries()) {
+            const later = chosen[at];
+            chosen[at] = later ? b.op('select', batch[i]!.condition, later, word) : word;
+          }
+        }
+        this.write(slot, VALUES_START - 1, chosen);
+      });
+      if (this.failureEndsThread) endThread(b);
+    });
+  }
+
+  /** A counter is read before it is raised, and left alone once past its limit, so neither can wrap. */
+  private log(s: Log): void {
+    const { b, memory } = this;
+    const isBelow = (counter: Address, limit: number) => b.op('lt', atomic(b, 'load', counter, []), uint(limit));
+    const cursor = wordAt(memory, int(ReportLayout.logCursor));
+    const dropped = wordAt(memory, int(ReportLayout.logDropped));
+    const hadRoom = isBelow(cursor, ReportLayout.logCapacity);
+    const position = atomic(b, 'add', cursor, [uint(1)], hadRoom);
+    b.if(
+      b.op('and', hadRoom, b.op('lt', position, uint(ReportLayout.logCapacity))),
+      () => {
+        const index = b.bitcast(position, 'i32');
+        const record = { memory, index, stride: ReportLayout.logRecordWords * 4, offset: ReportLayout.logRecords * 4 };
+        this.write(record, 0, [b.argument(LaunchHeader.reportSlot, 'u32'), ...this.encode(s)]);
+      },
+      () => atomic(b, 'add', dropped, [uint(1)], isBelow(dropped, MAX_DROPPED)),
+    );
+  }
+}
+
+export function lowerReports(kernel: IrKernel): { kernel: IrKernel; reports?: ReportTable } {
+  const canFail = contains(kernel.body, (s) => s.kind === 'check');
+  const canLog = contains(kernel.body, (s) => s.kind === 'log');
+  if (!canFail && !canLog) return { kernel };
+
+  const id = kernel.nextId;
+  const buffer: BufferMemory = { id, name: 'reports', space: 'buffer', writable: true, elementSize: 4, align: 16 };
+  let prepared: IrKernel = { ...kernel, memories: [...kernel.memories, buffer], nextId: id + 1 };
+  const failureEndsThread = !contains(kernel.body, isCollective);
+  if (canFail && !failureEndsThread) {
+    prepared = watchLoops(prepared, (b) => b.op('ne', atomic(b, 'load', slotOf(b, id), []), uint(0)));
+  }
+  if (canFail) prepared = batchChecks(prepared, failureEndsThread);
+
+  const reporter = new Reporter(prepared, id, failureEndsThread);
+  const body = reporter.lower(prepared.body);
+  return {
+    kernel: { ...prepared, body, nextId: reporter.b.nextId },
+    reports: { kernel: kernel.name, sites: reporter.sites, canFail, canLog },
+  };
+}
