@@ -13,3 +13,5 @@ export * from './lower/index.ts';
 export * from './print/index.ts';
 export * from './ir/format.ts';
 export * from './ir/validate.ts';
+export { type AnyFunction, type CapturedFunction, capture, type FunctionDefinition, helper, type Origin } from './frontend/capture.ts';
+export * from './frontend/translate.ts';
