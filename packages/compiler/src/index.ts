@@ -13,5 +13,4 @@ export * from './lower/index.ts';
 export * from './print/index.ts';
 export * from './ir/format.ts';
 export * from './ir/validate.ts';
-export { type AnyFunction, type CapturedFunction, capture, type FunctionDefinition, helper, type Origin } from './frontend/capture.ts';
-export * from './frontend/translate.ts';
+export * from './frontend/index.ts';
