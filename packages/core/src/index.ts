@@ -52,3 +52,4 @@ export { defineKernel, type Extent, isKernel, type Kernel, type KernelShape, typ
 export type { Box, BoxDefaults, LaunchBox, LaunchBoxTable, StandardBox } from './launch-box.ts';
 export { type DeviceOptions, openDevice } from './open-device.ts';
 export { type Support, supportOf } from './support.ts';
+export { type KernelDefinition, kernel } from './typescript-kernel.ts';
