@@ -1,3 +1,4 @@
+import { emulate } from '../emulate/index.ts';
 import type { Features, Specialization } from '../features.ts';
 import type { IrKernel } from '../ir/types.ts';
 import { validate } from '../ir/validate.ts';
@@ -8,6 +9,7 @@ import { lowerCollectives } from './collectives.ts';
 import { lowerFloatAtomics } from './float-atomics.ts';
 import { fitToGrid } from './grid.ts';
 import { guardIntegers } from './integer-guards.ts';
+import { breakInsteadOfReturning } from './nested-returns.ts';
 import type { ReportTable } from './report-buffer.ts';
 import { lowerReports } from './reports.ts';
 import { specialize } from './specialize.ts';
@@ -66,9 +68,11 @@ export function lower(source: IrKernel, features: Features, specialization: Spec
   kernel = splitWideAccesses(kernel);
   kernel = lowerCollectives(kernel, features);
   kernel = lowerFloatAtomics(kernel, features);
+  kernel = emulate(kernel, features);
   if (!features.calls && kernel.functions.length > 0) kernel = inlineCalls(kernel);
   if (kernel !== optimized) kernel = optimize(kernel);
 
   // To the optimiser, division and shifts are defined for all operands, so it would be right to remove their guards.
-  return { kernel: guardIntegers(foldAddresses(kernel)), reports };
+  kernel = guardIntegers(foldAddresses(kernel));
+  return { kernel: hasCollectives(source) ? breakInsteadOfReturning(kernel) : kernel, reports };
 }
