@@ -1,5 +1,5 @@
-import type { DataType, ValueOf } from '@lockstep-gpu/compiler';
-import type { Backend, Buffer, Device } from '@lockstep-gpu/core';
+import type { DataType } from '@lockstep-gpu/compiler';
+import type { Backend, Buffer, Device, HostValues } from '@lockstep-gpu/core';
 import type { Random } from './random.ts';
 
 /** What a case is given. Buffers made or kept through it are disposed when the case ends. */
@@ -10,10 +10,12 @@ export interface Context {
   readonly random: Random;
   /** The lines that `gpu.log` has printed during this case. */
   readonly logs: readonly string[];
-  upload<T extends DataType>(type: T, values: ArrayLike<ValueOf<T>>): Buffer<T>;
+  upload<T extends DataType>(type: T, values: NoInfer<HostValues<T>>): Buffer<T>;
   /** An output buffer that holds `poisonOf(type)` throughout. */
   poisoned<T extends DataType>(type: T, length: number): Buffer<T>;
   keep<B extends { dispose(): void }>(buffer: B): B;
+  /** Opens the same device again, through `backend` or a wrapper of it, until the case ends. */
+  open(backend: Backend): Promise<Device>;
   /** Runs `work` once for consecutive cases of one batch, with values seeded by the batch's name. */
   shared<T>(work: (random: Random) => Promise<T>): Promise<T>;
   skip(reason: string): never;

@@ -3,7 +3,7 @@
  * shares one kernel, while each stays a case with its own address and its own verdict.
  */
 import { type Features, type Gpu, SCALAR_TYPES, type ScalarName } from '@lockstep-gpu/compiler';
-import { DeviceLostError, input, kernel, output } from '@lockstep-gpu/core';
+import { DeviceLostError, inout, kernel } from '@lockstep-gpu/core';
 import type { Case, Context } from './case.ts';
 import { expectValues, oneOf, show } from './expect.ts';
 import { type Scalar, smallestNormal } from './numbers.ts';
@@ -58,13 +58,14 @@ function variantsOf<T extends Scalar>(probes: readonly Probe<T>[], type: ScalarN
 
 function probeKernel<T extends Scalar>(batch: ProbeBatch<T>, variants: readonly Variant<T>[], rowCount: number) {
   const type = SCALAR_TYPES[batch.type];
-  const results = Object.fromEntries(variants.map(({ result }) => [result, output(SCALAR_TYPES[result])]));
+  const params = Object.fromEntries(variants.map(({ result }) => [result as string, inout(SCALAR_TYPES[result])]));
+  params.operands = inout(type);
   const steps = variants.map(({ probe, constants: [a, b, c], result, slot }) => {
     return { run: probe.run, a, b, c, result, first: slot * rowCount };
   });
   return kernel({
     name: batch.name,
-    params: { ...results, operands: input(type) } as Record<string, ReturnType<typeof output<typeof type>>>,
+    params,
     checked: false,
     uses: () => [steps, type],
     body(buffers, gpu) {

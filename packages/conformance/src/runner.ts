@@ -58,7 +58,7 @@ export class Runner {
 
   /** Never rejects: whatever goes wrong is the result's reason. */
   async run(entry: Case): Promise<Result> {
-    const buffers: { dispose(): void }[] = [];
+    const cleanups: (() => unknown)[] = [];
     let outcome: Pick<Result, 'status' | 'reason'> = { status: 'pass', reason: '' };
     const record = (error: unknown) => {
       if (outcome.status !== 'fail')
@@ -67,13 +67,13 @@ export class Runner {
     await this.#beforeDeadline(async () => {
       const device = this.#device ?? (await this.#openDevice());
       try {
-        await entry.run(this.#contextFor(entry, device, buffers));
+        await entry.run(this.#contextFor(entry, device, cleanups));
       } catch (error) {
         record(error);
       }
       // A failure that the case did not wait for is its own, and must not surface in the next.
       await device.synchronize().catch(record);
-      for (const buffer of buffers) buffer.dispose();
+      for (const cleanup of cleanups.reverse()) await cleanup();
       await device.synchronize();
     }).catch((error) => {
       record(error);
@@ -111,7 +111,7 @@ export class Runner {
     });
   }
 
-  #contextFor({ address, batch = address }: Case, device: Device, buffers: { dispose(): void }[]): Context {
+  #contextFor({ address, batch = address }: Case, device: Device, cleanups: (() => unknown)[]): Context {
     const { seed = 1 } = this.#options;
     this.#logs = [];
     const context: Context = {
@@ -122,8 +122,13 @@ export class Runner {
       upload: (type, values) => context.keep(device.upload(type, values)),
       poisoned: (type, length) => context.upload(type, new Array(length).fill(poisonOf(type))),
       keep(buffer) {
-        buffers.push(buffer);
+        cleanups.push(() => buffer.dispose());
         return buffer;
+      },
+      async open(backend) {
+        const other = await openDevice(backend, { device: device.info.index });
+        cleanups.push(() => other.close());
+        return other;
       },
       shared: <T>(work: (random: Random) => Promise<T>) => {
         if (this.#shared?.batch !== batch) this.#shared = { batch, result: work(new Random(seed, batch)) };

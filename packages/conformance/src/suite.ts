@@ -1,7 +1,39 @@
 import type { Case } from './case.ts';
+import { atomicCases } from './cases/atomics.ts';
+import { bufferCases } from './cases/buffers.ts';
+import { controlFlowCases } from './cases/control-flow.ts';
 import { conversionCases } from './cases/conversions.ts';
+import { failureCases } from './cases/failures.ts';
 import { floatCases } from './cases/floats.ts';
+import { functionCases } from './cases/functions.ts';
+import { groupCases } from './cases/groups.ts';
 import { integerCases } from './cases/integers.ts';
+import { launchCases } from './cases/launches.ts';
+import { libraryCases } from './cases/library.ts';
+import { limitCases } from './cases/limits.ts';
+import { numberRuleCases } from './cases/number-rules.ts';
+import { randomNumberCases } from './cases/random-numbers.ts';
+import { refusalCases } from './cases/refusals.ts';
+import { subgroupCases } from './cases/subgroups.ts';
+import { typeCases } from './cases/types.ts';
 
 /** Every case. The cases of a batch stand together. */
-export const suite: readonly Case[] = [...integerCases, ...floatCases, ...conversionCases];
+export const suite: readonly Case[] = [
+  ...libraryCases,
+  ...integerCases,
+  ...floatCases,
+  ...conversionCases,
+  ...numberRuleCases,
+  ...controlFlowCases,
+  ...functionCases,
+  ...typeCases,
+  ...groupCases,
+  ...atomicCases,
+  ...subgroupCases,
+  ...randomNumberCases,
+  ...refusalCases,
+  ...bufferCases,
+  ...launchCases,
+  ...failureCases,
+  ...limitCases,
+];

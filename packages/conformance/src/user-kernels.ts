@@ -13,7 +13,7 @@ import type { Case, Context } from './case.ts';
 import { expectValues, matches, within } from './expect.ts';
 import { type FloatName, isFloat, narrow, type Scalar, smallestNormal } from './numbers.ts';
 import type { Random } from './random.ts';
-import { poisonOf, sumOf, times, valueFrom } from './values.ts';
+import { elementsOf, poisonOf, sumOf, times, valueFrom } from './values.ts';
 
 /** How to run one kernel. What it leaves out is generated. */
 export interface KernelExample {
@@ -76,7 +76,7 @@ async function runOn(device: Device, kernel: Kernel, { values, config }: Trial, 
   device.launch(kernel, args as never, config);
   await device.synchronize();
   const outputs: Outputs = new Map();
-  for (const [name, buffer] of written) outputs.set(name, await buffer.read());
+  for (const [name, buffer] of written) outputs.set(name, await elementsOf(buffer));
   return outputs;
 }
 

@@ -1,5 +1,6 @@
 /** Test data for every type: edge values, random values and poison. */
 import type { DataType, ScalarName, ValueOf } from '@lockstep-gpu/compiler';
+import type { Buffer } from '@lockstep-gpu/core';
 import { isFloat, largestFinite, narrow, rangeOf, type Scalar, smallestNormal, ulpAt, widthOf } from './numbers.ts';
 import type { Random } from './random.ts';
 
@@ -50,3 +51,11 @@ export const randomValues = <T extends DataType>(type: T, count: number, random:
 /** What outputs hold before a launch, so that an element left unwritten cannot pass for a result. */
 export const poisonOf = <T extends DataType>(type: T): ValueOf<T> =>
   valueFrom(type, (name) => narrow(name, isFloat(name) ? -54321.123 : 0x5ac3_a55a_6b3c_d2e1n));
+
+/** Reads whole elements: vectors come back as records, not as a flat list of components. */
+export async function elementsOf(buffer: Buffer): Promise<ArrayLike<unknown>> {
+  const values: ArrayLike<unknown> = await buffer.read();
+  if (buffer.type.kind !== 'vector') return values;
+  let next = 0;
+  return times(buffer.length, () => valueFrom(buffer.type, () => values[next++] as Scalar));
+}

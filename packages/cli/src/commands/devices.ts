@@ -1,4 +1,4 @@
-import type { DeviceInfo } from '@lockstep-gpu/core';
+import { type DeviceInfo, supportOf } from '@lockstep-gpu/core';
 import { type BackendName, DEFAULT_BACKENDS } from '../backends.ts';
 import { Child } from '../child.ts';
 import { OPEN_SECONDS } from '../pool.ts';
@@ -22,16 +22,12 @@ async function list(backend: BackendName): Promise<Listing> {
   }
 }
 
-function describe({ index, name, type, architecture, memoryBytes, driver, features }: DeviceInfo): string {
+function describe(device: DeviceInfo): string {
+  const { index, name, type, architecture, memoryBytes, driver } = device;
   const memory = memoryBytes && `${(memoryBytes / 2 ** 30).toFixed(1)} GiB`;
-  const native = {
-    f64: features.f64,
-    i64: features.i64,
-    '8- and 16-bit storage': features.narrowStorage,
-    'f32 atomics': features.floatAtomicAdd,
-    subgroups: features.subgroupSize > 0,
-  };
-  const emulated = Object.entries(native).flatMap(([feature, has]) => (has ? [] : [feature]));
+  const emulated = Object.entries(supportOf(device)).flatMap(([feature, level]) =>
+    level === 'native' ? [] : [feature],
+  );
   const facts = [[type, architecture, memory, driver].filter(Boolean).join(', ')];
   if (emulated.length > 0) facts.push(`emulates ${emulated.join(', ')}`);
   return `${index}  ${name}\n${indent(paint('dim', facts.join('\n')), 3)}`;
