@@ -1,0 +1,102 @@
+// What a queue needs from a driver. Every method runs on the queue's thread, so any of them may block.
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "library.h"
+
+namespace lockstep {
+
+// A refused call. TypeScript turns it into an error: see `NativeFailure` in src/addon.ts.
+struct Failure {
+  const char* call;
+  int code = 0;
+  std::string log = {};
+  double amount = 0;
+};
+
+// A function of the driver, found by name.
+template <class Signature>
+struct Entry;
+
+template <class Result, class... Params>
+struct Entry<Result(Params...)> {
+  const char* name;
+  Result(DRIVER_CALL* unchecked)(Params...);
+
+  Entry(const Library& library, const char* symbol)
+      : name(symbol), unchecked(reinterpret_cast<decltype(unchecked)>(library.find(symbol))) {}
+
+  void check(int status) const {
+    if (status != 0) throw Failure{name, status};
+  }
+
+  // For a function that returns its status.
+  void operator()(Params... args) const { check(unchecked(args...)); }
+
+  // For a function that returns an object, and its status through a last parameter.
+  template <class... Args>
+  Result create(Args... args) const {
+    int status = 0;
+    const Result result = unchecked(args..., &status);
+    check(status);
+    return result;
+  }
+};
+
+using Dim3 = std::array<uint32_t, 3>;
+// A device pointer, or the driver's handle for an allocation.
+using Memory = uint64_t;
+
+struct Place {
+  Memory memory;
+  uint64_t offset;
+};
+
+struct Launch {
+  Dim3 groups;
+  std::vector<Place> buffers;
+  const void* words;
+  size_t wordBytes;
+};
+
+class Program {
+ public:
+  virtual ~Program() = default;
+  virtual void launch(const Launch& launch) = 0;
+};
+
+// One in-order stream of one device. Methods throw a `Failure`, but for those that let go of something.
+class Driver {
+ public:
+  virtual ~Driver() = default;
+  virtual void open() = 0;
+  // Follows the release of all memory and programs, and an `open` that may have failed midway.
+  virtual void close() = 0;
+
+  virtual Memory allocate(size_t size) = 0;
+  // No enqueued command still uses the memory.
+  virtual void release(Memory memory) = 0;
+  // Page-locked host memory that lasts until `close`. Called at most once.
+  virtual uint8_t* pin(size_t size) = 0;
+
+  // The host memory stays valid until the stream has passed a later mark.
+  virtual void write(Place target, const void* bytes, size_t size) = 0;
+  virtual void read(void* into, Place source, size_t size) = 0;
+  virtual void copy(Place target, Place source, size_t size) = 0;
+  virtual void clear(Place target, size_t size) = 0;
+  virtual std::unique_ptr<Program> compile(const std::string& source, Dim3 groupSize, uint32_t dynamicSharedBytes) = 0;
+
+  // Starts the commands that the driver is holding back.
+  virtual void flush() = 0;
+  // Marks the present end of the stream. No command is enqueued between this and `passedMark`.
+  virtual void mark() = 0;
+  virtual bool passedMark() = 0;
+};
+
+}  // namespace lockstep

@@ -1,0 +1,70 @@
+/** Finds a package's addon, and types what the shared C++ exports from it. */
+import { existsSync, readFileSync } from 'node:fs';
+import { createRequire } from 'node:module';
+import { join } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { BackendUnavailableError } from '@lockstep-gpu/core';
+
+/** A call that the driver refused. */
+export interface NativeFailure {
+  readonly call: string;
+  readonly code: number;
+  /** The compiler's output, or empty. */
+  readonly log: string;
+  /** The bytes asked for by an allocation, or the kernel's own limit on its group; else 0. */
+  readonly amount: number;
+}
+
+export interface NativeReport extends NativeFailure {
+  /** Absent when the device is lost. */
+  readonly ticket?: number;
+  readonly program?: number;
+}
+
+export interface NativeQueue {
+  /** Copies the command array, and the bytes of a Write or Compile, to the queue's thread. */
+  submit(bytes?: Uint8Array): void;
+  /** The driver's status for the Allocate just submitted; 0 also if the thread cannot get to it at once. */
+  allocationStatus(): number;
+  /** Takes the next reply, putting a Read's bytes in `into`: undefined if none is ready, null if nothing failed. */
+  takeReply(into: Uint8Array | undefined): NativeReport[] | null | undefined;
+  /** Asks for one call of `wake`, and keeps the process alive until a reply is taken. */
+  wakeOnReply(): void;
+  /** Ends the thread without running what is left. Later commands are ignored. */
+  abandon(release: boolean): void;
+}
+
+export interface QueueAddon<Device> {
+  /** The most bytes that one Write or Read may move. */
+  readonly chunkBytes: number;
+  readonly Queue: new (
+    device: Device,
+    spinMicroseconds: number,
+    command: Float64Array,
+    wake: () => void,
+  ) => NativeQueue;
+}
+
+const PLATFORM = `${process.platform}-${process.arch}`;
+
+/** A build leaves one of these two files. */
+export function addonFiles(packageDirectory: string): { binary: string; failure: string } {
+  const directory = join(packageDirectory, 'prebuilds', PLATFORM);
+  return { binary: join(directory, 'addon.node'), failure: join(directory, 'build-failure.txt') };
+}
+
+/** Loads the addon of the package at `packageUrl`, or says why there is none. */
+export function loadAddon<Addon>(backend: string, packageUrl: URL): Addon {
+  const { binary, failure } = addonFiles(fileURLToPath(packageUrl));
+  const unavailable = (reason: string) => new BackendUnavailableError(`the ${backend} addon ${reason}`);
+  if (existsSync(binary)) {
+    try {
+      return createRequire(import.meta.url)(binary);
+    } catch (error) {
+      throw unavailable(`does not load: ${(error as Error).message}`);
+    }
+  }
+  const fix = 'With a C++ compiler and Python installed, run `pnpm build --force` in a checkout of Lockstep.';
+  if (existsSync(failure)) throw unavailable(`failed to build. ${fix}\n${readFileSync(failure, 'utf8')}`);
+  throw unavailable(`was not built for ${PLATFORM}. ${fix}`);
+}

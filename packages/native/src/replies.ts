@@ -1,0 +1,69 @@
+import { performance } from 'node:perf_hooks';
+import { setImmediate } from 'node:timers';
+import type { NativeQueue, NativeReport } from './addon.ts';
+
+/** A sleeping event loop takes longer to wake than a small kernel runs, so it is kept turning for this long. */
+const POLL_MILLISECONDS = 0.1;
+/** Other callbacks get a turn after this many bytes have been copied. */
+const BYTES_PER_TURN = 1 << 20;
+
+interface Expected {
+  readonly into?: Uint8Array;
+  readonly settle?: (reports: readonly NativeReport[] | null) => void;
+  next?: Expected;
+}
+
+/** Collects a queue's replies, in order, without ever waiting for one. */
+export class Replies {
+  readonly #queue: NativeQueue;
+  #first: Expected | undefined;
+  #last: Expected | undefined;
+  #polling = false;
+  #pollUntil = 0;
+
+  constructor(queue: NativeQueue) {
+    this.#queue = queue;
+  }
+
+  expect(reply: Expected): void {
+    const last = this.#last;
+    this.#last = reply;
+    if (last) {
+      last.next = reply;
+      return;
+    }
+    this.#first = reply;
+    this.#pollUntil = performance.now() + POLL_MILLISECONDS;
+    this.#pollSoon();
+  }
+
+  /** Takes the replies that are ready, and arranges to be called again for the rest. */
+  collect(): void {
+    const before = this.#first;
+    for (let bytes = 0; this.#first && bytes < BYTES_PER_TURN; ) {
+      const { into, settle, next } = this.#first;
+      const reports = this.#queue.takeReply(into);
+      if (reports === undefined) break;
+      this.#first = next;
+      if (!next) this.#last = undefined;
+      bytes += into?.length ?? 0;
+      settle?.(reports);
+    }
+    if (!this.#first) return;
+    const now = performance.now();
+    if (this.#first !== before) this.#pollUntil = now + POLL_MILLISECONDS;
+    if (now < this.#pollUntil) this.#pollSoon();
+    else this.#queue.wakeOnReply();
+  }
+
+  #pollSoon(): void {
+    if (this.#polling) return;
+    this.#polling = true;
+    setImmediate(this.#poll);
+  }
+
+  readonly #poll = () => {
+    this.#polling = false;
+    this.collect();
+  };
+}

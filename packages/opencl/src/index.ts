@@ -1,0 +1,1 @@
+export { opencl } from './backend.ts';
