@@ -2,19 +2,19 @@
  * The report buffer: how a running kernel tells the host that it failed, or prints. Core owns one per device, zeroed,
  * and passes it as the last buffer of every launch whose lowered kernel has a `ReportTable`.
  *
- *   slots    `slotCount` x [failed, site, values…]   one per launch in flight; the first thread to fail claims it
+ *   slots    `slotCount` x [failed, site, values…]   for launches in flight; the first thread to fail claims it
  *   header   [cursor, dropped]                       log records claimed, and those that found no room
  *   records  `logCapacity` x [slot, site, values…]
  *
- * A value takes one word, or two (low first) if it has 64 bits. To reuse a slot, zero its first word; to empty the log,
- * zero its header.
+ * A value takes one word, or two (low first) if it has 64 bits. A slot holds a bounds failure; a launch with a longer
+ * message runs on into the next ones. To reuse slots, zero them; to empty the log, zero its header.
  */
 import { formatLiteral } from '../ir/literal-text.ts';
 import { bitWidth, reinterpret } from '../ir/scalars.ts';
 import type { Literal, ValueType } from '../ir/types.ts';
 
-const SLOT_COUNT = 4096;
-const SLOT_WORDS = 16;
+const SLOT_COUNT = 16384;
+const SLOT_WORDS = 4;
 const LOG_HEADER = SLOT_COUNT * SLOT_WORDS;
 const LOG_HEADER_WORDS = 4;
 const LOG_CAPACITY = 8192;
@@ -25,6 +25,7 @@ export const ReportLayout = {
   /** Slot n starts at word `n * slotWords`. A launch's slot is its `LaunchHeader.reportSlot`. */
   slotCount: SLOT_COUNT,
   slotWords: SLOT_WORDS,
+  maxSlotsPerLaunch: 4,
   logHeader: LOG_HEADER,
   logHeaderWords: LOG_HEADER_WORDS,
   logCursor: LOG_HEADER,
@@ -53,6 +54,8 @@ export interface ReportTable {
   readonly sites: readonly ReportSite[];
   readonly canFail: boolean;
   readonly canLog: boolean;
+  /** The number of consecutive slots that a launch takes. */
+  readonly slots: number;
 }
 
 export interface ReportedFailure {
@@ -87,7 +90,7 @@ function fillIn({ parts, types }: ReportSite, words: Uint32Array, first: number)
   return text;
 }
 
-/** Reads the `slotWords` words of a launch's slot. Undefined if the launch did not fail. */
+/** Reads the words of a launch's slots. Undefined if the launch did not fail. */
 export function decodeFailure(table: ReportTable, slot: Uint32Array): ReportedFailure | undefined {
   if (!slot[0]) return undefined;
   const site = table.sites[slot[1]!];

@@ -22,6 +22,7 @@ const slotOf = (b: Builder, memory: number): Address => ({
 
 class Reporter {
   readonly sites: ReportSite[] = [];
+  slots = 1;
   readonly b: Builder;
   private readonly kernel: IrKernel;
   private readonly memory: number;
@@ -66,7 +67,8 @@ class Reporter {
     const types = values.map(({ type }) => type);
     const line = excerpt(this.kernel.sources, s.at);
     const needed = types.reduce((sum, type) => sum + wordsIn(type), 0);
-    const room = (s.kind === 'log' ? ReportLayout.logRecordWords : ReportLayout.slotWords) - VALUES_START;
+    const { logRecordWords, slotWords, maxSlotsPerLaunch } = ReportLayout;
+    const room = (s.kind === 'log' ? logRecordWords : slotWords * maxSlotsPerLaunch) - VALUES_START;
     if (needed > room) {
       const call = s.kind === 'log' ? 'gpu.log' : 'gpu.assert';
       throw new KernelError(this.kernel.name, `${call} takes at most ${room} run-time values, but is given ${needed}`, {
@@ -74,6 +76,7 @@ class Reporter {
         fix: 'Pass fewer, or spread them over several calls. A 64-bit value counts as two.',
       });
     }
+    if (s.kind === 'check') this.slots = Math.max(this.slots, Math.ceil((VALUES_START + needed) / slotWords));
     this.sites.push({ reason: s.kind === 'log' ? 'log' : s.reason, parts, types, excerpt: line });
     return [uint(this.sites.length - 1), ...values.flatMap((value) => this.b.toWords(value))];
   }
@@ -143,6 +146,6 @@ export function lowerReports(kernel: IrKernel): { kernel: IrKernel; reports?: Re
   const body = reporter.lower(prepared.body);
   return {
     kernel: { ...prepared, body, nextId: reporter.b.nextId },
-    reports: { kernel: kernel.name, sites: reporter.sites, canFail, canLog },
+    reports: { kernel: kernel.name, sites: reporter.sites, canFail, canLog, slots: reporter.slots },
   };
 }
