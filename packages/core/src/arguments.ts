@@ -32,8 +32,10 @@ const wideInteger = new BigUint64Array(wide);
 export class ArgumentPacker {
   /** The header's words are left to the caller. */
   readonly words: Uint32Array;
-  /** For each buffer parameter in order, its bytes; undefined where an optional one is left out. */
-  readonly ranges: (ByteRange | undefined)[] = [];
+  /** The buffers that were passed, in the order of the parameters. */
+  readonly ranges: ByteRange[] = [];
+  /** For each buffer parameter, whether it was passed. */
+  readonly isPresent: boolean[] = [];
   readonly #floats: Float32Array;
   readonly #slots: readonly Slot[];
   readonly #kernel: Kernel;
@@ -68,12 +70,17 @@ export class ArgumentPacker {
     }
 
     let buffers = 0;
-    for (let i = 0; i < slots.length; i++) {
-      const slot = slots[i]!;
+    let passed = 0;
+    for (const slot of slots) {
       const value = args[slot.name];
       if (slot.scalars) this.#packValue(slot, value);
-      else this.ranges[buffers++] = this.#packBuffer(slot, value);
+      else {
+        const range = this.#packBuffer(slot, value);
+        this.isPresent[buffers++] = range !== undefined;
+        if (range) this.ranges[passed++] = range;
+      }
     }
+    if (this.ranges.length !== passed) this.ranges.length = passed;
   }
 
   #packBuffer({ name, param, word }: Slot, value: unknown): ByteRange | undefined {

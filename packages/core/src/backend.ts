@@ -57,7 +57,10 @@ export interface ByteRange<Allocation = unknown> {
   readonly byteLength: number;
 }
 
-/** Core's number for a command, by which a backend reports that it failed after it was enqueued. */
+/**
+ * Core's number for a command, by which a backend reports that it failed after it was enqueued. The pieces of a
+ * transfer of more than 1 GiB share one.
+ */
 export type Ticket = number;
 
 export interface CommandFailure {

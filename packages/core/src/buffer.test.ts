@@ -1,6 +1,20 @@
 import { expect, test } from 'vitest';
-import { openMock } from '../test/mock-backend.ts';
-import { ArgumentError, Buffer, f16, f32, f64, i64, LimitError, struct, u8, u16, vec2, vec3 } from './index.ts';
+import { mockBackend, openMock } from '../test/mock-backend.ts';
+import {
+  ArgumentError,
+  Buffer,
+  f16,
+  f32,
+  f64,
+  i64,
+  LimitError,
+  openDevice,
+  struct,
+  u8,
+  u16,
+  vec2,
+  vec3,
+} from './index.ts';
 
 const { device, driver } = await openMock();
 
@@ -98,6 +112,22 @@ test.each([
     .catch((error) => error);
   expect(error).toBeInstanceOf(ArgumentError);
   expect(error.message).toContain(message);
+});
+
+test('an array of more than 4 GiB moves in pieces', async () => {
+  const backend = mockBackend();
+  const [info] = await backend.devices();
+  const limits = { ...info.limits, maxBufferBytes: 2 ** 33 };
+  const large = await openDevice({ ...backend, devices: async () => [{ ...info, limits }] });
+  const pieces = [];
+  const note = (range, bytes) => pieces.push([range.byteOffset, bytes.byteOffset, bytes.length]);
+  Object.assign(backend.driver, { allocate: () => ({}), write: note, read: note });
+
+  // Its pages are never touched, so it takes no memory.
+  const values = new Float64Array(2 ** 29 + 1);
+  await large.upload(values).readInto(values);
+  const expected = [0, 1, 2, 3, 4].map((i) => [i * 2 ** 30, i * 2 ** 30, i < 4 ? 2 ** 30 : 8]);
+  expect(pieces).toEqual([...expected, ...expected]);
 });
 
 test('a buffer over the limit names both sizes', () => {

@@ -6,7 +6,6 @@ import { describe, isCount } from './describe.ts';
 import { ArgumentError } from './errors.ts';
 import { block, fillWithBlock, fillWithBlocks } from './fill.ts';
 import {
-  bytesOf,
   decode,
   decodeHalves,
   elementsIn,
@@ -79,18 +78,18 @@ export class DeviceBuffer<T extends DataType = DataType> extends Buffer<T> {
 
   async readInto<A extends TypedArrayOf<T>>(target: A, start = 0): Promise<A> {
     const source = this.#selectCount('readInto()', start, elementsIn('readInto()', this.type, target));
-    if (isStoredAsIs(this.type)) await this.#memory.queue.read(source, bytesOf(target));
+    if (isStoredAsIs(this.type)) await this.#memory.queue.read(source, target);
     else decodeHalves(await this.#download(source), target);
     return target;
   }
 
   async readBytes(): Promise<Uint8Array<ArrayBuffer>> {
-    return this.#download(this.#whole('readBytes()'));
+    return new Uint8Array((await this.#download(this.#whole('readBytes()'))).buffer);
   }
 
   write(values: HostValues<T>, start = 0): this {
     const bytes = encode('write()', this.type, values);
-    this.#memory.queue.write(this.#selectCount('write()', start, bytes.length / this.type.size), bytes);
+    this.#memory.queue.write(this.#selectCount('write()', start, bytes.byteLength / this.type.size), bytes);
     return this;
   }
 
@@ -149,8 +148,8 @@ export class DeviceBuffer<T extends DataType = DataType> extends Buffer<T> {
     return this.#select(call, start, isCount(start) ? start + count : count);
   }
 
-  async #download(source: ByteRange): Promise<Uint8Array<ArrayBuffer>> {
-    const bytes = new Uint8Array(source.byteLength);
+  async #download(source: ByteRange): Promise<DataView<ArrayBuffer>> {
+    const bytes = new DataView(new ArrayBuffer(source.byteLength));
     await this.#memory.queue.read(source, bytes);
     return bytes;
   }

@@ -48,8 +48,8 @@ export class OpenDevice extends Device {
       throw new ArgumentError(`upload() takes ${forms}, not ${describe(first)}`);
     }
     const bytes = encode('upload()', type, values);
-    return this.#create(type, bytes.length / type.size, (allocated) =>
-      this.#queue.write(subrange(allocated, 0, bytes.length), bytes),
+    return this.#create(type, bytes.byteLength / type.size, (allocated) =>
+      this.#queue.write(subrange(allocated, 0, bytes.byteLength), bytes),
     );
   }
 

@@ -31,8 +31,6 @@ export const sameSize = (a: Dim3, b: Dim3): boolean => a[0] === b[0] && a[1] ===
 /** The grid of one kernel's current launch. Every launch overwrites its fields, and so allocates nothing. */
 export class Grid {
   groupSize: Dim3;
-  /** Whether the kernel or the launch chose the group size. */
-  isSizeStated = false;
   /** Whether the launch asked for a number of threads, which need not fill its groups. */
   countsThreads = false;
   isEmpty = false;
@@ -40,6 +38,7 @@ export class Grid {
   /** What the backend launches. */
   readonly deviceGroups: [number, number, number] = [0, 0, 0];
 
+  #isSizeStated = false;
   readonly #extent: [number, number, number] = [0, 0, 0];
   readonly #requestedSize: [number, number, number] = [0, 0, 0];
   readonly #fixedSize: Dim3 | undefined;
@@ -105,9 +104,16 @@ export class Grid {
       }
     }
     const stated = fixed ?? (requested === undefined ? undefined : this.#requestedSize);
-    this.isSizeStated = stated !== undefined;
+    this.#isSizeStated = stated !== undefined;
     this.groupSize = stated ?? this.#defaultSizes[rank - 1]!;
     return this.groupSize;
+  }
+
+  /** For kernels whose threads work together, which a default would silently change the meaning of. */
+  requireStatedSize(): void {
+    if (this.#isSizeStated) return;
+    const cause = 'barriers and subgroup operations need a stated group size';
+    throw new ArgumentError(`${this.#context}: ${cause}; give the kernel or the launch a \`groupSize\``);
   }
 
   checkGroupSize(): void {

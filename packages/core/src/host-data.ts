@@ -101,11 +101,8 @@ export const typeOfArray = (values: unknown): ScalarType | undefined => TYPE_OF_
 const scalarOf = (type: DataType) =>
   type.kind === 'struct' ? undefined : type.kind === 'vector' ? type.component : type;
 
-export const bytesOf = (view: ArrayBufferView): Uint8Array =>
-  new Uint8Array(view.buffer, view.byteOffset, view.byteLength);
-
-const viewAs = (type: ScalarType, bytes: Uint8Array): Scalars =>
-  new SCALAR_RULES[type.name].Storage(bytes.buffer, bytes.byteOffset, Math.floor(bytes.length / type.size));
+const viewAs = (type: ScalarType, bytes: ArrayBufferView): Scalars =>
+  new SCALAR_RULES[type.name].Storage(bytes.buffer, bytes.byteOffset, Math.floor(bytes.byteLength / type.size));
 
 /** The part of a vector or struct value that a path of fields leads to, or undefined if it has none. */
 export function valueAt(value: unknown, path: readonly string[]): unknown {
@@ -154,24 +151,24 @@ export function elementsIn(call: string, type: DataType, array: unknown): number
 export const isStoredAsIs = (type: DataType): boolean => scalarOf(type)?.name !== 'f16';
 
 /** The device's bytes for what a user passes. They share the memory of a typed array where they can. */
-export function encode(call: string, type: DataType, values: unknown): Uint8Array {
+export function encode(call: string, type: DataType, values: unknown): ArrayBufferView {
   const scalar = scalarOf(type);
   const nameOf = (i: number) => `${call}: values[${i}]`;
   if (!Array.isArray(values)) {
     elementsIn(call, type, values);
-    return isStoredAsIs(type) ? bytesOf(values as TypedArray) : encodeElements(scalar!, values as TypedArray, nameOf);
+    return isStoredAsIs(type) ? (values as TypedArray) : encodeElements(scalar!, values as TypedArray, nameOf);
   }
   if (!scalar || typeof values[0] === 'object') return encodeElements(type, values, nameOf);
   wholeElements(call, type, values.length);
   return encodeElements(scalar, values, nameOf);
 }
 
-export function decodeHalves(bytes: Uint8Array, into: Scalars): void {
+export function decodeHalves(bytes: ArrayBufferView, into: Scalars): void {
   const halves = viewAs(SCALAR_TYPES.f16, bytes);
-  for (let i = 0; i < bytes.length / 2; i++) into[i] = fromHalfBits(halves[i] as number);
+  for (let i = 0; i < bytes.byteLength / 2; i++) into[i] = fromHalfBits(halves[i] as number);
 }
 
-function readerOf(type: DataType, bytes: Uint8Array, offset: number): (start: number) => unknown {
+function readerOf(type: DataType, bytes: ArrayBufferView, offset: number): (start: number) => unknown {
   if (type.kind === 'scalar') {
     const scalars = viewAs(type, bytes);
     const bits = (start: number) => scalars[(start + offset) / type.size];
@@ -188,14 +185,14 @@ function readerOf(type: DataType, bytes: Uint8Array, offset: number): (start: nu
 }
 
 /** The `HostArray` of a device's bytes, whose memory it may take over. */
-export function decode(type: DataType, bytes: Uint8Array): unknown {
+export function decode(type: DataType, bytes: ArrayBufferView): unknown {
   const scalar = scalarOf(type);
   if (!scalar) {
     const read = readerOf(type, bytes, 0);
-    return Array.from({ length: bytes.length / type.size }, (_, i) => read(i * type.size));
+    return Array.from({ length: bytes.byteLength / type.size }, (_, i) => read(i * type.size));
   }
   if (isStoredAsIs(type)) return viewAs(scalar, bytes);
-  const floats = new Float32Array(bytes.length / 2);
+  const floats = new Float32Array(bytes.byteLength / 2);
   decodeHalves(bytes, floats);
   return floats;
 }

@@ -2,18 +2,23 @@
  * What the queue remembers of each command until it is known to have worked. Failures surface late, so they are traced
  * by replaying these in order; while nothing fails, an entry costs one array element and is never looked at again.
  */
-import type { ReportTable } from '@lockstep-gpu/compiler';
+import type { BufferAccess, ReportTable } from '@lockstep-gpu/compiler';
 import type { ByteRange } from './backend.ts';
 import type { Poison } from './poison.ts';
 
-/** The memory that a launch depends on and changes. Repeated launches share one. No range is empty. */
+export interface BufferEffect {
+  readonly access: BufferAccess;
+  /** Whether the kernel loads from it, whatever it is declared as. */
+  readonly isRead: boolean;
+}
+
+/** Repeated launches share one. */
 export interface LaunchEntry {
   readonly kind: 'launch';
   readonly kernel: string;
-  readonly reads: readonly ByteRange[];
-  readonly writes: readonly ByteRange[];
-  /** The outputs that the kernel never reads, which a successful launch makes good. */
-  readonly replaces: readonly ByteRange[];
+  /** The buffers that were passed, and what the kernel does to each. */
+  readonly ranges: readonly ByteRange[];
+  readonly effects: readonly BufferEffect[];
   /** Present if the launch takes a slot in the report buffer. */
   readonly reports: ReportTable | undefined;
 }
@@ -34,17 +39,23 @@ export type JournalEntry =
   /** A transfer of the report buffer itself. */
   | { readonly kind: 'report' };
 
+function replayLaunch(poison: Poison, { ranges, effects }: LaunchEntry, failure: Error | undefined): void {
+  // Bad input may well be why a launch failed, so the earlier failure is the one to pass on.
+  let error: Error | undefined;
+  for (const [i, range] of ranges.entries()) if (effects[i]!.isRead) error ??= poison.errorIn(range);
+  error ??= failure;
+  for (const [i, range] of ranges.entries()) {
+    const { access, isRead } = effects[i]!;
+    if (error ? access !== 'input' : access === 'output' && !isRead) poison.set(range, error);
+  }
+}
+
 /** Applies one command to `poison`. `failure` is the command's own, if it had one. */
 export function replay(poison: Poison, entry: JournalEntry, failure: Error | undefined): void {
   switch (entry.kind) {
-    case 'launch': {
-      // Bad input may well be why a launch failed, so the earlier failure is the one to pass on.
-      let error: Error | undefined;
-      for (const range of entry.reads) error ??= poison.errorIn(range);
-      error ??= failure;
-      for (const range of error ? entry.writes : entry.replaces) poison.set(range, error);
+    case 'launch':
+      replayLaunch(poison, entry, failure);
       break;
-    }
     case 'read':
       entry.error = poison.errorIn(entry.source) ?? failure;
       break;

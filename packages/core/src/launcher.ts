@@ -2,11 +2,10 @@
  * Launches one kernel on one device. Work is cached at three depths, so that a repeated launch only checks and packs:
  * IR by group size and absent buffers, programs by specialization, and ready dispatches by the buffers themselves.
  */
-import type { BufferParam, Dim3, Specialization } from '@lockstep-gpu/compiler';
+import type { Dim3 } from '@lockstep-gpu/compiler';
 import type { Device, LaunchConfig } from './api.ts';
 import { ArgumentPacker } from './arguments.ts';
 import type { BackendDevice, ByteRange } from './backend.ts';
-import { inKernel } from './describe.ts';
 import { ArgumentError, LimitError } from './errors.ts';
 import { Grid, sameSize } from './grid.ts';
 import type { Kernel } from './kernel.ts';
@@ -26,50 +25,59 @@ export interface LaunchContext {
 
 interface Shape extends Translation {
   readonly groupSize: Dim3;
-  readonly programs: Map<string, Program>;
+  /** For each buffer parameter, whether it is passed. */
+  readonly isPresent: readonly boolean[];
+  /** By the bits of `#variant`, joined with the buffers' facts unless they are the usual ones. */
+  readonly programs: Map<number | string, Program>;
 }
 
-/** A shape with particular buffers. */
-interface Binding {
+interface CachedDispatch extends Dispatch {
   readonly shape: Shape;
-  readonly ranges: readonly (ByteRange | undefined)[];
-  /** By the bits of `#variant`. */
-  readonly dispatches: Map<number, Dispatch>;
+  readonly variant: number;
 }
 
 /** Enough for a loop that swaps its buffers, or makes several passes with one kernel. */
-const RECENT_BINDINGS = 16;
+const RECENT_DISPATCHES = 16;
+const EXACT_THREADS_BIT = 1;
 const FOLDING_BITS = { direct: 0, line: 2, box: 4 };
 const FIRST_WORD_BIT = 8;
 
-function bufferFacts(uses: readonly BufferUse[], ranges: readonly ByteRange[]): Specialization['buffers'] {
-  return ranges.map((range, i) => {
-    const { leastAlign, bestAlign } = uses[i]!;
-    const align = range.byteLength === 0 || range.byteOffset % bestAlign === 0 ? bestAlign : leastAlign;
-    const isKin = (other: ByteRange) => other.allocation === range.allocation && other.byteLength > 0;
-    const isWritable = (j: number) => uses[j]!.access !== 'input';
-    const firstKin = ranges.findIndex(isKin);
-    const isAliased =
-      range.byteLength > 0 &&
-      firstKin !== ranges.findLastIndex(isKin) &&
-      ranges.some((other, j) => isKin(other) && isWritable(j));
-    return isAliased ? { align, aliasGroup: firstKin } : { align };
-  });
+/** For arrays of one length. */
+function sameItems(a: readonly unknown[], b: readonly unknown[]): boolean {
+  for (let i = 0; i < a.length; i++) if (a[i] !== b[i]) return false;
+  return true;
+}
+
+const alignOf = ({ leastAlign, bestAlign }: BufferUse, range: ByteRange): number =>
+  range.byteLength === 0 || range.byteOffset % bestAlign === 0 ? bestAlign : leastAlign;
+
+/** The first buffer in the allocation of buffer `i`, if that holds several and one of them is writable. */
+function aliasGroupOf(uses: readonly BufferUse[], ranges: readonly ByteRange[], i: number): number | undefined {
+  const { allocation, byteLength } = ranges[i]!;
+  let first: number | undefined;
+  let count = 0;
+  let isWritable = false;
+  for (let j = 0; j < ranges.length; j++) {
+    if (ranges[j]!.allocation !== allocation || ranges[j]!.byteLength === 0) continue;
+    first ??= j;
+    count++;
+    isWritable ||= uses[j]!.access !== 'input';
+  }
+  return byteLength > 0 && count > 1 && isWritable ? first : undefined;
 }
 
 export class Launcher {
   readonly #kernel: Kernel;
   readonly #context: LaunchContext;
-  readonly #bufferParams: readonly [name: string, param: BufferParam][];
   readonly #packer: ArgumentPacker;
   readonly #grid: Grid;
-  readonly #shapes = new Map<string, Shape>();
-  #bindings: Binding[] = [];
+  readonly #shapes: Shape[] = [];
+  readonly #recent: CachedDispatch[] = [];
+  #oldest = 0;
 
   constructor(kernel: Kernel, context: LaunchContext) {
     this.#kernel = kernel;
     this.#context = context;
-    this.#bufferParams = bufferParamsOf(kernel);
     this.#packer = new ArgumentPacker(kernel, context.device);
     this.#grid = new Grid(kernel, context.device.info);
   }
@@ -82,114 +90,122 @@ export class Launcher {
 
     let dispatch: Dispatch;
     try {
-      const binding = this.#recentBinding() ?? this.#bind();
-      if (binding.shape.hasCollectives && !grid.isSizeStated) {
-        const cause = 'barriers and subgroup operations need a stated group size';
-        throw new ArgumentError(
-          `${inKernel(this.#kernel.name)}: ${cause}; give the kernel or the launch a \`groupSize\``,
-        );
-      }
+      const shape = this.#knownShape() ?? this.#addShape();
+      if (shape.hasCollectives) grid.requireStatedSize();
       if (grid.isEmpty) return;
-      const variant = this.#variant(binding.shape);
-      dispatch = binding.dispatches.get(variant) ?? this.#prepare(queue, binding, variant);
+      const variant = this.#variant(shape);
+      dispatch = this.#recentDispatch(shape, variant) ?? this.#addDispatch(queue, shape, variant);
     } catch (error) {
-      if (error instanceof ArgumentError || error instanceof LimitError) throw error;
-      const effects = { reads: [], writes: this.#writableRanges(), replaces: [] };
-      queue.abandon({ kind: 'launch', kernel: this.#kernel.name, ...effects, reports: undefined }, error);
+      if (!(error instanceof ArgumentError || error instanceof LimitError)) this.#abandon(queue, error);
       throw error;
     }
     queue.launch(dispatch, words, grid.deviceGroups);
   }
 
   forgetBuffers(): void {
-    this.#bindings = [];
-    this.#packer.ranges.fill(undefined);
+    this.#recent.length = this.#oldest = 0;
+    this.#packer.ranges.length = 0;
   }
 
-  #recentBinding(): Binding | undefined {
-    const { ranges } = this.#packer;
-    for (let i = 0; i < this.#bindings.length; i++) {
-      const binding = this.#bindings[i]!;
-      let same = 0;
-      while (same < ranges.length && binding.ranges[same] === ranges[same]) same++;
-      if (same === ranges.length && sameSize(binding.shape.groupSize, this.#grid.groupSize)) return binding;
+  #knownShape(): Shape | undefined {
+    const { isPresent } = this.#packer;
+    for (const shape of this.#shapes) {
+      if (sameSize(shape.groupSize, this.#grid.groupSize) && sameItems(shape.isPresent, isPresent)) return shape;
     }
     return undefined;
   }
 
-  #bind(): Binding {
-    this.#context.holders.add(this);
-    const binding = { shape: this.#shape(), ranges: this.#packer.ranges.slice(), dispatches: new Map() };
-    if (this.#bindings.unshift(binding) > RECENT_BINDINGS) this.#bindings.pop();
-    return binding;
-  }
-
-  #shape(): Shape {
-    const { groupSize } = this.#grid;
-    const { ranges } = this.#packer;
-    let key = `${groupSize[0]} ${groupSize[1]} ${groupSize[2]}`;
-    for (let i = 0; i < ranges.length; i++) if (!ranges[i]) key += ` ${i}`;
-    let shape = this.#shapes.get(key);
-    if (!shape) {
-      this.#grid.checkGroupSize();
-      const absent = this.#bufferParams.filter((_, i) => !ranges[i]).map(([name]) => name);
-      const translation = translate(this.#kernel, this.#context.device.info, groupSize, absent);
-      shape = { ...translation, groupSize: [...groupSize], programs: new Map() };
-      this.#shapes.set(key, shape);
-    }
+  #addShape(): Shape {
+    this.#grid.checkGroupSize();
+    const groupSize: Dim3 = [...this.#grid.groupSize];
+    const isPresent = [...this.#packer.isPresent];
+    const absent = bufferParamsOf(this.#kernel).flatMap(([name], i) => (isPresent[i] ? [] : [name]));
+    const translation = translate(this.#kernel, this.#context.device.info, groupSize, absent);
+    const shape = { ...translation, groupSize, isPresent, programs: new Map() };
+    this.#shapes.push(shape);
     return shape;
   }
 
   /** The part of the specialization that does not depend on the buffers, as bits. */
   #variant({ hasCollectives, specializedWords }: Shape): number {
     const { folding, countsThreads } = this.#grid;
-    let bits = FOLDING_BITS[folding] | (countsThreads && !hasCollectives ? 1 : 0);
+    let bits = FOLDING_BITS[folding] | (countsThreads && !hasCollectives ? EXACT_THREADS_BIT : 0);
     for (let i = 0; i < specializedWords.length; i++) {
       if (this.#packer.words[specializedWords[i]!]! % 4 === 0) bits |= FIRST_WORD_BIT << i;
     }
     return bits;
   }
 
-  #program(shape: Shape, ranges: readonly ByteRange[], variant: number): Program {
-    const buffers = bufferFacts(shape.buffers, ranges);
-    let key = String(variant);
-    for (const { align, aliasGroup } of buffers) key += ` ${align}${aliasGroup === undefined ? '' : `@${aliasGroup}`}`;
-    let program = shape.programs.get(key);
+  #recentDispatch(shape: Shape, variant: number): Dispatch | undefined {
+    for (const recent of this.#recent) {
+      if (recent.shape === shape && recent.variant === variant && sameItems(recent.ranges, this.#packer.ranges)) {
+        return recent;
+      }
+    }
+    return undefined;
+  }
+
+  #addDispatch(queue: Queue, shape: Shape, variant: number): Dispatch {
+    const ranges = this.#packer.ranges.slice();
+    const { handle, reports } = this.#program(shape, ranges, variant);
+    const buffers = new Array<ByteRange>(ranges.length + (reports ? 1 : 0));
+    for (let i = 0; i < ranges.length; i++)
+      buffers[i] = ranges[i]!.byteLength > 0 ? ranges[i]! : this.#context.spare(i);
+    if (reports) buffers[ranges.length] = queue.reportBuffer();
+
+    const kernel = this.#kernel.name;
+    const effects = shape.buffers;
+    const dispatch: CachedDispatch = {
+      kind: 'launch',
+      kernel,
+      ranges,
+      effects,
+      reports,
+      program: handle,
+      buffers,
+      shape,
+      variant,
+    };
+    this.#recent[this.#oldest] = dispatch;
+    this.#oldest = (this.#oldest + 1) % RECENT_DISPATCHES;
+    this.#context.holders.add(this);
+    return dispatch;
+  }
+
+  #program(
+    { ir, buffers: uses, specializedWords, programs }: Shape,
+    ranges: readonly ByteRange[],
+    variant: number,
+  ): Program {
+    const buffers = ranges.map((range, i) => ({
+      align: alignOf(uses[i]!, range),
+      aliasGroup: aliasGroupOf(uses, ranges, i),
+    }));
+    const isUsual = buffers.every(
+      ({ align, aliasGroup }, i) => align === uses[i]!.bestAlign && aliasGroup === undefined,
+    );
+    const key = isUsual ? variant : `${variant} ${buffers.map(({ align, aliasGroup }) => `${align} ${aliasGroup}`)}`;
+    let program = programs.get(key);
     if (!program) {
-      program = compile(this.#context.backend, this.#context.device.info, shape.ir, {
-        exactThreads: (variant & 1) === 1,
+      program = compile(this.#context.backend, this.#context.device.info, ir, {
+        exactThreads: (variant & EXACT_THREADS_BIT) !== 0,
         grid: this.#grid.folding,
         buffers,
-        multiplesOfFour: shape.specializedWords.filter((_, i) => variant & (FIRST_WORD_BIT << i)),
+        multiplesOfFour: specializedWords.filter((_, i) => variant & (FIRST_WORD_BIT << i)),
       });
-      shape.programs.set(key, program);
+      programs.set(key, program);
     }
     return program;
   }
 
-  #prepare(queue: Queue, binding: Binding, variant: number): Dispatch {
-    const uses = binding.shape.buffers;
-    const ranges = binding.ranges.filter((range) => range !== undefined);
-    const { handle, reports } = this.#program(binding.shape, ranges, variant);
-    const buffers = ranges.map((range, i) => (range.byteLength > 0 ? range : this.#context.spare(i)));
-    if (reports) buffers.push(queue.reportBuffer());
-    const dispatch: Dispatch = {
-      kind: 'launch',
-      kernel: this.#kernel.name,
-      reads: ranges.filter((range, i) => range.byteLength > 0 && uses[i]!.isRead),
-      writes: this.#writableRanges(),
-      replaces: ranges.filter((range, i) => range.byteLength > 0 && uses[i]!.access === 'output' && !uses[i]!.isRead),
-      reports,
-      program: handle,
-      buffers,
-    };
-    binding.dispatches.set(variant, dispatch);
-    return dispatch;
-  }
-
-  #writableRanges(): ByteRange[] {
-    return this.#packer.ranges.filter(
-      (range, i): range is ByteRange => Boolean(range?.byteLength) && this.#bufferParams[i]![1].access !== 'input',
+  #abandon(queue: Queue, error: unknown): void {
+    const { ranges, isPresent } = this.#packer;
+    const effects = bufferParamsOf(this.#kernel).flatMap(([, { access }], i) =>
+      isPresent[i] ? [{ access, isRead: false }] : [],
+    );
+    queue.abandon(
+      { kind: 'launch', kernel: this.#kernel.name, ranges: [...ranges], effects, reports: undefined },
+      error,
     );
   }
 }

@@ -22,7 +22,7 @@ function touchedBy(spans: readonly Span[], range: ByteRange): [first: number, en
   return [search(spans, (span) => span.end > range.byteOffset), search(spans, (span) => span.start >= endOf(range))];
 }
 
-/** The bytes that come from failed work, each with the failure. Ranges are never empty. */
+/** The bytes that come from failed work, each with the failure. */
 export class Poison {
   /** For each allocation, disjoint spans in order. */
   readonly #spans = new Map<unknown, Span[]>();
@@ -35,12 +35,12 @@ export class Poison {
   errorIn(range: ByteRange): Error | undefined {
     const spans = this.#spans.get(range.allocation);
     const span = spans?.[search(spans, ({ end }) => end > range.byteOffset)];
-    return span && span.start < endOf(range) ? span.error : undefined;
+    return span && range.byteLength > 0 && span.start < endOf(range) ? span.error : undefined;
   }
 
   /** Poisons a range, or with no error makes it good. */
   set(range: ByteRange, error: Error | undefined): void {
-    if (!error && !this.#spans.has(range.allocation)) return;
+    if (range.byteLength === 0 || (!error && !this.#spans.has(range.allocation))) return;
     const spans = this.#spans.get(range.allocation) ?? [];
     const start = range.byteOffset;
     const end = endOf(range);

@@ -126,7 +126,7 @@ test('running out of memory leaks nothing and leaves no stale bytes', async () =
 
 test('one failure is found among launches that wrap the report ring with no wait', async () => {
   const { device } = await openMock();
-  const outs = Array.from({ length: ReportLayout.slotCount * 3 + 5 }, () => device.alloc(u32, 1));
+  const outs = Array.from({ length: ReportLayout.slotCount * 2 + 5 }, () => device.alloc(u32, 1));
   const failing = ReportLayout.slotCount + 3;
   for (const [i, out] of outs.entries())
     device.launch(produce, { outcome: i === failing ? Outcome.report : 0, out }, ONE);

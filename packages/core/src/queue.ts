@@ -1,7 +1,7 @@
 /** A backend's queue, with the journal that turns its late failures into rejected reads. */
-import { type Dim3, LaunchHeader, type ReportTable } from '@lockstep-gpu/compiler';
+import { type Dim3, LaunchHeader } from '@lockstep-gpu/compiler';
 import type { BackendDevice, ByteRange, CommandFailure, Ticket } from './backend.ts';
-import { padded } from './byte-range.ts';
+import { padded, subrange } from './byte-range.ts';
 import { inKernel, messageOf } from './describe.ts';
 import { DeviceLostError, LaunchError, OutOfMemoryError } from './errors.ts';
 import { type JournalEntry, type LaunchEntry, type ReadEntry, replay } from './journal.ts';
@@ -16,7 +16,20 @@ export interface Dispatch extends LaunchEntry {
 
 /** The journal is settled in the background when it reaches this length. */
 const BATCH_LIMIT = 16384;
+const PIECE_BYTES = 2 ** 30;
 const REPORT_ENTRY = { kind: 'report' } as const;
+
+/** Hands a transfer over in pieces, because an array of bytes cannot span a typed array of more than 4 GiB. */
+function inPieces(
+  range: ByteRange,
+  host: ArrayBufferView,
+  transfer: (range: ByteRange, bytes: Uint8Array) => void,
+): void {
+  for (let done = 0; done < range.byteLength; done += PIECE_BYTES) {
+    const length = Math.min(PIECE_BYTES, range.byteLength - done);
+    transfer(subrange(range, done, length), new Uint8Array(host.buffer, host.byteOffset + done, length));
+  }
+}
 
 /** The failure as reads will give it, possibly far from the launch, so it has to name the kernel. */
 function failureOf(entry: JournalEntry, error: unknown): Error {
@@ -66,9 +79,11 @@ export class Queue {
     this.#enqueue({ kind: 'free', allocation }, () => this.#backend.free(allocation));
   }
 
-  write(target: ByteRange, bytes: Uint8Array): void {
+  write(target: ByteRange, from: ArrayBufferView): void {
     if (target.byteLength === 0) return;
-    this.#enqueue({ kind: 'overwrite', target }, (ticket) => this.#backend.write(target, bytes, ticket));
+    this.#enqueue({ kind: 'overwrite', target }, (ticket) =>
+      inPieces(target, from, (piece, bytes) => this.#backend.write(piece, bytes, ticket)),
+    );
   }
 
   clear(target: ByteRange): void {
@@ -81,9 +96,9 @@ export class Queue {
     this.#enqueue({ kind: 'copy', target, source }, (ticket) => this.#backend.copy(target, source, ticket));
   }
 
-  async read(source: ByteRange, into: Uint8Array): Promise<void> {
+  async read(source: ByteRange, into: ArrayBufferView): Promise<void> {
     const entry: ReadEntry = { kind: 'read', source };
-    if (source.byteLength > 0) this.#submit(entry, (ticket) => this.#backend.read(source, into, ticket));
+    this.#download(entry, source, into);
     await this.#wait();
     if (entry.error) throw entry.error;
   }
@@ -91,7 +106,7 @@ export class Queue {
   /** The last buffer of every launch that reports. It is allocated on first use. */
   reportBuffer(): ByteRange {
     this.#ring ??= new ReportRing(this.allocate(REPORT_BYTES), {
-      read: (source, into) => this.#submit(REPORT_ENTRY, (ticket) => this.#backend.read(source, into, ticket)),
+      read: (source, into) => this.#download(REPORT_ENTRY, source, into),
       clear: (target) => this.#submit(REPORT_ENTRY, (ticket) => this.#backend.clear(target, ticket)),
     });
     return this.#ring.range;
@@ -150,6 +165,10 @@ export class Queue {
     this.#settleIfDue();
   }
 
+  #download(entry: JournalEntry, source: ByteRange, into: ArrayBufferView): void {
+    this.#submit(entry, (ticket) => inPieces(source, into, (piece, bytes) => this.#backend.read(piece, bytes, ticket)));
+  }
+
   #settleIfDue(): void {
     if (this.#journal.length < BATCH_LIMIT && !this.#ring?.isFull) return;
     this.#wait().catch((error) => {
@@ -200,21 +219,17 @@ export class Queue {
   }
 
   #settle(entries: readonly JournalEntry[], firstTicket: Ticket, harvest: Harvest | undefined): void {
-    const tables: ReportTable[] = [];
     for (let i = 0; i < entries.length; i++) {
       const entry = entries[i]!;
       const known = this.#failures.get(firstTicket + i);
       if (known) this.#failures.delete(firstTicket + i);
       if (known && entry.kind === 'report') throw this.#lose(known.error);
 
-      let failure = known && failureOf(entry, known.error);
-      if (entry.kind === 'launch' && entry.reports) {
-        failure ??= harvest!.failure(tables.length, entry.reports);
-        tables.push(entry.reports);
-      }
+      const reported = entry.kind === 'launch' && entry.reports ? harvest!.next(entry.reports) : undefined;
+      const failure = known ? failureOf(entry, known.error) : reported;
       if (!known?.thrown && entry.kind !== 'read') this.#unreported ??= failure;
       replay(this.#poison, entry, failure);
     }
-    for (const line of harvest?.logLines(tables) ?? []) this.#onLog(line);
+    for (const line of harvest?.logLines() ?? []) this.#onLog(line);
   }
 }

@@ -4,12 +4,13 @@ import type { ByteRange } from './backend.ts';
 import { subrange } from './byte-range.ts';
 import { BoundsError, LaunchError } from './errors.ts';
 
-const { slotCount, slotWords, logHeader, logHeaderWords, logRecords, logRecordWords, logCapacity } = ReportLayout;
+const { slotCount, slotWords, maxSlotsPerLaunch, logHeader, logHeaderWords, logRecords, logRecordWords, logCapacity } =
+  ReportLayout;
 
 export const REPORT_BYTES = ReportLayout.words * 4;
 
 export interface ReportTransfers {
-  read(source: ByteRange, into: Uint8Array): void;
+  read(source: ByteRange, into: ArrayBufferView): void;
   clear(target: ByteRange): void;
 }
 
@@ -18,6 +19,8 @@ export class Harvest {
   readonly #firstSlot: number;
   readonly #slots: Uint32Array | undefined;
   readonly #log: Uint32Array | undefined;
+  /** The tables that `next` has been given, by slot counted from the first. */
+  readonly #tables: ReportTable[] = [];
 
   constructor(firstSlot: number, slots: Uint32Array | undefined, log: Uint32Array | undefined) {
     this.#firstSlot = firstSlot;
@@ -31,19 +34,21 @@ export class Harvest {
     return !this.#log;
   }
 
-  /** The failure of the run's `n`th launch. */
-  failure(n: number, table: ReportTable): LaunchError | undefined {
-    if (!this.#slots?.[n * slotWords]) return undefined;
-    const { reason, message } = decodeFailure(table, this.#slots.subarray(n * slotWords, (n + 1) * slotWords))!;
+  /** Moves on to the run's next launch, and gives its failure if it had one. */
+  next(table: ReportTable): LaunchError | undefined {
+    const at = this.#tables.length * slotWords;
+    for (let i = 0; i < table.slots; i++) this.#tables.push(table);
+    if (!this.#slots?.[at]) return undefined;
+    const { reason, message } = decodeFailure(table, this.#slots.subarray(at))!;
     return reason === 'bounds' ? new BoundsError(message) : new LaunchError(message);
   }
 
-  /** `tables` are those of the run's launches, in order. */
-  logLines(tables: readonly ReportTable[]): string[] {
+  /** For after the last `next`. */
+  logLines(): string[] {
     if (!this.#log) return [];
     const { records, dropped } = decodeLogHeader(this.#log);
     const words = this.#log.subarray(logRecords - logHeader).subarray(0, records * logRecordWords);
-    const lines = decodeLog(words, (slot) => tables[slot - this.#firstSlot]).map(({ text }) => text);
+    const lines = decodeLog(words, (slot) => this.#tables[slot - this.#firstSlot]).map(({ text }) => text);
     if (dropped) lines.push(`[${dropped} more log lines were dropped: ${logCapacity} fit between two waits]`);
     return lines;
   }
@@ -66,13 +71,15 @@ export class ReportRing {
 
   /** A full ring must be harvested before the next `claim`. */
   get isFull(): boolean {
-    return this.#next === slotCount;
+    return this.#next > slotCount - maxSlotsPerLaunch;
   }
 
   claim(table: ReportTable): number {
     this.#mayHaveFailed ||= table.canFail;
     this.#mayHaveLogged ||= table.canLog;
-    return this.#next++;
+    const slot = this.#next;
+    this.#next += table.slots;
+    return slot;
   }
 
   /** Enqueues the download of whatever the launches since the last harvest can have written. */
@@ -98,7 +105,7 @@ export class ReportRing {
 
   #download(first: number, count: number): Uint32Array {
     const words = new Uint32Array(count);
-    this.#transfers.read(this.#words(first, count), new Uint8Array(words.buffer));
+    this.#transfers.read(this.#words(first, count), words);
     return words;
   }
 }

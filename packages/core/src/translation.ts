@@ -11,15 +11,14 @@ import {
 } from '@lockstep-gpu/compiler';
 import type { Target } from './backend.ts';
 import { ALIGNMENT } from './byte-range.ts';
+import type { BufferEffect } from './journal.ts';
 import type { Kernel } from './kernel.ts';
 
 /** Each of these words doubles the number of variants that a kernel can have. */
 const MAX_SPECIALIZED_WORDS = 8;
 
 /** How a kernel uses one of its buffers. */
-export interface BufferUse {
-  readonly access: BufferParam['access'];
-  readonly isRead: boolean;
+export interface BufferUse extends BufferEffect {
   /** The alignment that any buffer of its type has. */
   readonly leastAlign: number;
   /** The alignment that is worth a variant of its own: more than the least only if the buffer has wide accesses. */
