@@ -1,0 +1,76 @@
+/** What every library call does with its buffers before it launches. */
+import { ArgumentError, Buffer, type DataType, type ScalarType } from '@lockstep-gpu/core';
+
+export interface OutputOption<T extends DataType> {
+  /** Where the result goes; a new buffer by default. It may overlap the inputs. */
+  readonly out?: Buffer<T> | undefined;
+}
+
+export const refuse = (call: string, cause: string): ArgumentError => new ArgumentError(`${call}(): ${cause}`);
+
+/** Checks that the operands given are buffers of one scalar type on one device. */
+export function checkOperands(call: string, inputs: Record<string, Buffer>, out: Buffer | undefined): void {
+  const operands = Object.entries(out === undefined ? inputs : { ...inputs, out });
+  const [firstName, first] = operands[0]!;
+  for (const [name, buffer] of operands) {
+    if (!(buffer instanceof Buffer)) throw refuse(call, `\`${name}\` is not a buffer. Make one with device.upload().`);
+    if (buffer.type.kind !== 'scalar') throw refuse(call, `\`${name}\` holds ${buffer.type.name}, not a scalar type`);
+    if (buffer.type.name !== first.type.name) {
+      throw refuse(call, `\`${name}\` holds ${buffer.type.name}, but \`${firstName}\` holds ${first.type.name}`);
+    }
+    if (buffer.device !== first.device) throw refuse(call, `\`${name}\` and \`${firstName}\` are on different devices`);
+  }
+}
+
+export function checkCounts(call: string, counts: Record<string, unknown>): void {
+  for (const [name, value] of Object.entries(counts)) {
+    if (!Number.isInteger(value) || (value as number) < 0 || (value as number) >= 2 ** 31) {
+      throw refuse(call, `\`${name}\` is ${String(value)}, not an integer from 0 to 2147483647`);
+    }
+  }
+}
+
+const elementsIn = (shape: readonly number[]) => shape.reduce((product, size) => product * size, 1);
+
+export function checkShape(call: string, name: string, buffer: Buffer | undefined, shape: readonly number[]): void {
+  if (!buffer || buffer.length === elementsIn(shape)) return;
+  const needs = shape.length > 1 ? `${shape.join('×')} = ${elementsIn(shape)}` : `${shape[0]}`;
+  throw refuse(call, `\`${name}\` has ${buffer.length} elements, where ${needs} are needed`);
+}
+
+/**
+ * Has `compute` fill `out`, or a new buffer like `like`. If `out` overlaps any of `hazards`, which are still being read
+ * while the result is written, the result goes through a temporary.
+ */
+export function produce<T extends DataType>(
+  like: Buffer<T>,
+  length: number,
+  out: Buffer<T> | undefined,
+  hazards: readonly Buffer[],
+  compute: (result: Buffer<T>) => void,
+): Buffer<T> {
+  const direct = out && !hazards.some((input) => input.overlaps(out));
+  const result = direct ? out : like.device.alloc(like.type, length);
+  let returned = direct;
+  try {
+    compute(result);
+    if (out && !direct) return out.copyFrom(result);
+    returned = true;
+    return result;
+  } finally {
+    if (!returned) result.dispose();
+  }
+}
+
+/** Defines a kernel once for each element type that it meets. */
+export function perType<K>(define: (type: ScalarType<'f32'>) => K): (type: ScalarType) => K {
+  const kernels = new Map<string, K>();
+  return (type) => {
+    // TypeScript has no arithmetic generic over number and bigint, so bodies are checked as f32.
+    if (!kernels.has(type.name)) kernels.set(type.name, define(type as ScalarType<'f32'>));
+    return kernels.get(type.name)!;
+  };
+}
+
+/** A buffer as the kernels of `perType` are typed. */
+export const generic = (buffer: Buffer): Buffer<ScalarType<'f32'>> => buffer as Buffer<ScalarType<'f32'>>;

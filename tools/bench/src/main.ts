@@ -1,0 +1,85 @@
+import { execFileSync } from 'node:child_process';
+import { readFileSync, writeFileSync } from 'node:fs';
+import { fileURLToPath } from 'node:url';
+import { parseArgs } from 'node:util';
+import { type Backend, openDevice } from '@lockstep-gpu/core';
+import { cpu } from '@lockstep-gpu/cpu';
+import { cuda } from '@lockstep-gpu/cuda';
+import { opencl } from '@lockstep-gpu/opencl';
+import { webgpu } from '@lockstep-gpu/webgpu';
+import type { Benchmark } from './benchmark.ts';
+import { BOUNDS_CHECKS } from './benchmarks/bounds-checks.ts';
+import { copyCeiling, LIBRARY } from './benchmarks/library.ts';
+import { measure } from './measure.ts';
+import { formatTable, type Row } from './table.ts';
+
+const { values: flags, positionals } = parseArgs({
+  allowPositionals: true,
+  options: {
+    backend: { type: 'string', default: 'cuda,opencl,webgpu' },
+    peers: { type: 'boolean', default: false },
+    write: { type: 'boolean', default: false },
+  },
+});
+
+const backends = flags.backend.split(',').map((name) => {
+  const backend = [cuda, opencl, webgpu, cpu].find((candidate) => candidate.name === name);
+  if (!backend) throw new Error(`There is no backend "${name}": pick from cuda, opencl, webgpu and cpu`);
+  return backend;
+});
+const filter = new RegExp(positionals[0] ?? '');
+const benchmarks = [copyCeiling, ...[...LIBRARY, ...BOUNDS_CHECKS].filter(({ name }) => filter.test(name))];
+
+/** A product that takes seconds when emulated says nothing that a smaller one does not. */
+const MOST_EMULATED_FLOPS = 1e10;
+
+async function time(benchmark: Benchmark, backend: Backend): Promise<number | string> {
+  const device = await openDevice(backend);
+  try {
+    const isEmulated = benchmark.name.includes('f64') && !device.info.features.f64;
+    if (isEmulated && benchmark.flops! > MOST_EMULATED_FLOPS) return 'not run (emulated)';
+    const { run, check } = benchmark.prepare(device);
+    const milliseconds = await measure(device, run);
+    await check();
+    return milliseconds;
+  } catch (error) {
+    process.exitCode = 1;
+    console.error(`${benchmark.name} on ${backend.name}: ${error}`);
+    return 'failed';
+  } finally {
+    await device.close();
+  }
+}
+
+function timePeers(): Record<string, Row['peer']> {
+  const script = fileURLToPath(new URL('../peers.py', import.meta.url));
+  return JSON.parse(execFileSync('python3', [script, ...benchmarks.map(({ name }) => name)], { encoding: 'utf8' }));
+}
+
+const peers = flags.peers ? timePeers() : {};
+const rows: Row[] = [];
+for (const benchmark of benchmarks) {
+  const times: Record<string, number | string> = {};
+  for (const backend of backends) times[backend.name] = await time(benchmark, backend);
+  rows.push({ benchmark, times, peer: peers[benchmark.name] });
+}
+
+const devices = await Promise.all(backends.map(async (backend) => (await backend.devices())[0]!));
+const report = [
+  formatTable(
+    rows,
+    backends.map(({ name }) => name),
+    rows[0]!,
+  ),
+  devices.map(({ backend, name, driver }) => `- ${backend}: ${name}, ${driver}`).join('\n'),
+].join('\n\n');
+console.log(report);
+
+if (flags.write) {
+  const page = new URL('../../../docs/performance.md', import.meta.url);
+  const between = /(<!-- kernels -->\n)[\s\S]*(<!-- \/kernels -->)/;
+  writeFileSync(
+    page,
+    readFileSync(page, 'utf8').replace(between, (_, open, close) => `${open}${report}\n${close}`),
+  );
+}

@@ -1,0 +1,20 @@
+import type { Device } from '@lockstep-gpu/core';
+
+const BATCH_MS = 15;
+const BATCHES = 7;
+
+async function timeBatch(device: Device, run: () => void, count: number): Promise<number> {
+  const start = performance.now();
+  for (let i = 0; i < count; i++) run();
+  await device.synchronize();
+  return (performance.now() - start) / count;
+}
+
+/** Milliseconds a call: the median over batches of back-to-back calls, by the wall clock, after a warm-up. */
+export async function measure(device: Device, run: () => void): Promise<number> {
+  await timeBatch(device, run, 1);
+  const count = Math.ceil(BATCH_MS / (await timeBatch(device, run, 2)));
+  const times: number[] = [];
+  for (let batch = 0; batch < BATCHES; batch++) times.push(await timeBatch(device, run, Math.max(count, 3)));
+  return times.sort((a, b) => a - b)[BATCHES >> 1]!;
+}
