@@ -24,6 +24,7 @@ export {
   f32,
   f64,
   gpu,
+  helper,
   i8,
   i16,
   i32,
