@@ -18,8 +18,9 @@ import {
   type Store,
   visit,
 } from '@lockstep-gpu/compiler';
-import type { Target } from '@lockstep-gpu/core';
+import type { DeviceInfo, Target } from '@lockstep-gpu/core';
 import { literal, NVIDIA_OPS, PORTABLE_OPS, PTX_FUNCTIONS, TYPES } from './emit-ops.ts';
+import { hasConditionalBarrier, printResumable } from './emit-resumable.ts';
 
 export { openclNativeOps } from './emit-ops.ts';
 
@@ -116,9 +117,11 @@ function declareTable({ id, words }: ConstantMemory): string {
  * The entry point is `entry`. It takes each buffer followed by its offset in bytes as a ulong, then the argument words
  * as one struct.
  */
-export function emitOpenCL(kernel: IrKernel, target: Target): string {
+export function emitOpenCL(kernel: IrKernel, target: Target & Partial<Pick<DeviceInfo, 'driver'>>): string {
   const aliasTypes = new Set<string>();
-  const { functions, body } = printKernel(kernel, createDialect(kernel, target, aliasTypes));
+  const onPocl = /portable computing language|pocl/i.test(target.driver ?? '');
+  const print = onPocl && hasConditionalBarrier(kernel) ? printResumable : printKernel;
+  const { functions, body } = print(kernel, createDialect(kernel, target, aliasTypes));
   const buffers = kernel.memories.filter((memory) => memory.space === 'buffer');
   const restricted = restrictedBuffers(kernel, buffers);
   const pointerType = (buffer: BufferMemory) => `global ${buffer.writable ? '' : 'const '}uchar*`;

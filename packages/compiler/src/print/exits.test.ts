@@ -44,7 +44,7 @@ function run(root, flips, plainBreaks) {
   const read = (value) => (value.kind === 'constant' ? value.value : values.get(value.id));
   const step = (body) => {
     for (const s of body) {
-      let exit;
+      let exit: number | undefined;
       if (s.kind === 'log') marks.push(s.message.parts[0]);
       else if (s.kind === 'argument') values.set(s.result.id, flips[flipped++] ?? true);
       else if (s.kind === 'get') values.set(s.result.id, values.get(s.variable.id));
