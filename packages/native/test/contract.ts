@@ -3,7 +3,7 @@ import { execFile } from 'node:child_process';
 import { stat } from 'node:fs/promises';
 import { setTimeout } from 'node:timers/promises';
 import { fileURLToPath } from 'node:url';
-import { type Backend, DeviceLostError, DriverError, OutOfMemoryError } from '@lockstep-gpu/core';
+import { type Backend, type BackendDevice, DeviceLostError, DriverError, OutOfMemoryError } from '@lockstep-gpu/core';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { addKernel, at, buffer, buildKernel, bytesOf, reverseKernel, slowKernel, whole, wordsWith } from './kernels.ts';
 
@@ -38,9 +38,9 @@ export async function describeContract(backend: Backend) {
   const { info, skipped } = await firstDevice(backend);
 
   describe.skipIf(skipped)(`${backend.name} device${skipped}`, () => {
-    let device;
-    let add;
-    let slow;
+    let device: BackendDevice;
+    let add: unknown;
+    let slow: unknown;
     beforeAll(async () => {
       device = await backend.open(info);
       add = device.compile(addKernel);
@@ -168,8 +168,8 @@ export async function describeContract(backend: Backend) {
 
     test("reports a refused program on each of its launches, with the compiler's log", async () => {
       const range = upload(new Uint8Array(256));
-      const float = (b, thread) => b.store(at(0, b.convert(thread, 'f64')), 'i32', [thread]);
-      const refused = device.compile(buildKernel([buffer(0)], float, { name: 'refused' }));
+      const invalid = (b, thread) => b.store(at(0, thread), 'f32', [b.op('not', b.convert(thread, 'f32'))]);
+      const refused = device.compile(buildKernel([buffer(0)], invalid, { name: 'refused' }));
       const before = device.finish();
       device.launch(refused, [range], wordsWith(0), [1, 1, 1], 11);
       device.launch(add, [range], wordsWith(5), [1, 1, 1], 12);

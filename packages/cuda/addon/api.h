@@ -1,0 +1,64 @@
+// The part of the CUDA driver API that the addon calls. Each name is the exact symbol, whose signature never changes:
+// an unsuffixed one may be an older, 32-bit form.
+#pragma once
+
+#include <lockstep/driver.h>
+
+namespace cuda {
+
+using lockstep::Entry;
+using Handle = void*;
+using Status = int;
+using Pointer = uint64_t;
+
+enum JitOption { CU_JIT_ERROR_LOG_BUFFER = 5, CU_JIT_ERROR_LOG_BUFFER_SIZE_BYTES = 6 };
+constexpr Status CUDA_ERROR_NOT_READY = 600;
+constexpr unsigned CU_STREAM_NON_BLOCKING = 1;
+constexpr int CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES = 8;
+
+struct Api {
+#ifdef _WIN32
+  const lockstep::Library library{"nvcuda.dll"};
+#else
+  const lockstep::Library library{"libcuda.so.1"};
+#endif
+
+#define ENTRY(name, ...) const Entry<Status(__VA_ARGS__)> name{library, #name}
+  ENTRY(cuInit, unsigned);
+  ENTRY(cuDriverGetVersion, int*);
+  ENTRY(cuGetErrorName, Status, const char**);
+  ENTRY(cuDeviceGetCount, int*);
+  ENTRY(cuDeviceGet, int*, int);
+  ENTRY(cuDeviceGetName, char*, int, int);
+  ENTRY(cuDeviceGetAttribute, int*, int, int);
+  ENTRY(cuDeviceTotalMem_v2, size_t*, int);
+  ENTRY(cuDevicePrimaryCtxRetain, Handle*, int);
+  ENTRY(cuDevicePrimaryCtxRelease_v2, int);
+  ENTRY(cuCtxSetCurrent, Handle);
+  ENTRY(cuStreamCreate, Handle*, unsigned);
+  ENTRY(cuStreamQuery, Handle);
+  ENTRY(cuStreamDestroy_v2, Handle);
+  ENTRY(cuMemAlloc_v2, Pointer*, size_t);
+  ENTRY(cuMemFree_v2, Pointer);
+  ENTRY(cuMemAllocHost_v2, void**, size_t);
+  ENTRY(cuMemFreeHost, void*);
+  ENTRY(cuMemcpyHtoDAsync_v2, Pointer, const void*, size_t, Handle);
+  ENTRY(cuMemcpyDtoHAsync_v2, void*, Pointer, size_t, Handle);
+  ENTRY(cuMemcpyDtoDAsync_v2, Pointer, Pointer, size_t, Handle);
+  ENTRY(cuMemsetD8Async, Pointer, unsigned char, size_t, Handle);
+  ENTRY(cuModuleLoadDataEx, Handle*, const void*, unsigned, JitOption*, void**);
+  ENTRY(cuModuleGetFunction, Handle*, Handle, const char*);
+  ENTRY(cuModuleUnload, Handle);
+  ENTRY(cuFuncSetAttribute, Handle, int, int);
+  ENTRY(cuLaunchKernel, Handle, unsigned, unsigned, unsigned, unsigned, unsigned, unsigned, unsigned, Handle, void**,
+        void**);
+#undef ENTRY
+};
+
+// Throws if there is no driver, and tries again on the next call.
+inline const Api& api() {
+  static const Api loaded;
+  return loaded;
+}
+
+}  // namespace cuda

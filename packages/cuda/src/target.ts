@@ -1,0 +1,38 @@
+import type { Limits, Target } from '@lockstep-gpu/core';
+import { architectureFor } from './architectures.ts';
+import { NATIVE_OPS } from './ptx/ops.ts';
+
+export type DeviceLimits = Pick<Limits, 'maxBufferBytes' | 'maxSharedBytes' | 'maxLocalBytes'>;
+
+/** The limits that are not passed in have been the same on every architecture since sm_30. */
+export function targetOf(architecture: string, limits: DeviceLimits): Target {
+  return {
+    backend: 'cuda',
+    vendor: 'nvidia',
+    architecture,
+    features: {
+      f64: true,
+      i64: true,
+      narrowStorage: true,
+      floatAtomicAdd: true,
+      subgroupSize: 32,
+      ieeeF32: true,
+      zeroedSharedMemory: false,
+      calls: false,
+      nativeOps: NATIVE_OPS,
+    },
+    limits: {
+      // With the argument words, their addresses fit the 4 KiB of parameters that every driver takes.
+      maxBuffers: 256,
+      maxGroupThreads: 1024,
+      maxGroupSize: [1024, 1024, 64],
+      maxGroupCount: [2 ** 31 - 1, 65535, 65535],
+      ...limits,
+    },
+  };
+}
+
+export function offlineTarget(architecture = 'sm_90'): Target {
+  const maxSharedBytes = architectureFor(architecture).sharedKiB * 1024;
+  return targetOf(architecture, { maxBufferBytes: 2 ** 35, maxSharedBytes, maxLocalBytes: 2 ** 16 });
+}
