@@ -1,22 +1,47 @@
-import type { IrKernel, Value } from '../ir/types.ts';
+import type { IrKernel } from '../ir/types.ts';
+import { narrowBarriers } from './barriers.ts';
 import { eliminateDeadCode } from './dead-code.ts';
+import { hoistInvariants } from './hoist.ts';
+import { convertIfs } from './if-convert.ts';
 import { inlineSmallCalls } from './inline.ts';
+import { promoteLocals } from './promote.ts';
+import { reassociate } from './reassociate.ts';
+import { simplify } from './simplify.ts';
+import { removeTailJumps } from './tail-jumps.ts';
+import { unrollLoops } from './unroll.ts';
 
+export { foldAddresses } from './addresses.ts';
+export { analyzeAlignment } from './alignment.ts';
 export { eliminateDeadCode } from './dead-code.ts';
 export { inlineCalls } from './inline.ts';
+export { analyzeRanges } from './ranges.ts';
 
-export const optimize = (kernel: IrKernel): IrKernel => eliminateDeadCode(inlineSmallCalls(kernel));
+/** Each round may expose work for the next; few kernels need more than three. */
+const MOST_ROUNDS = 6;
 
-export const foldAddresses = (kernel: IrKernel): IrKernel => kernel;
+const clean = (kernel: IrKernel, boundVariables: boolean) => eliminateDeadCode(simplify(kernel, boundVariables));
 
-export const analyzeAlignment =
-  (_kernel: IrKernel) =>
-  (value: Value): number =>
-    value.kind === 'constant' ? (Number(value.value) & -Number(value.value)) >>> 0 || 2 ** 32 : 1;
+/** A pass that finds nothing to do returns the kernel that it was given, which then needs no cleaning. */
+function apply(kernel: IrKernel, pass: (kernel: IrKernel) => IrKernel): IrKernel {
+  const next = pass(kernel);
+  return next === kernel ? kernel : clean(next, false);
+}
 
-export const analyzeRanges =
-  (_kernel: IrKernel) =>
-  (value: Value): readonly [min: number, max: number] => {
-    if (value.kind === 'constant') return [Number(value.value), Number(value.value)];
-    return value.type === 'u32' ? [0, 2 ** 32 - 1] : [-(2 ** 31), 2 ** 31 - 1];
-  };
+const restructure = (kernel: IrKernel) => convertIfs(removeTailJumps(promoteLocals(unrollLoops(kernel))), false);
+
+/**
+ * Gives a faster kernel with the same results. It trusts the buffers' `aliasGroup`s, so specialise first. Safe to run
+ * again on lowered code: what lowering guarantees still holds afterwards.
+ */
+export function optimize(input: IrKernel): IrKernel {
+  let kernel = clean(inlineSmallCalls(input), false);
+  for (let round = 0; round < MOST_ROUNDS; round++) {
+    const next = restructure(kernel);
+    if (next === kernel && round > 0) break;
+    kernel = clean(next, true);
+  }
+  // These two blur the conditions and sums that range analysis reads, so they come after it.
+  kernel = apply(kernel, (current) => convertIfs(current, true));
+  kernel = apply(kernel, (current) => hoistInvariants(reassociate(current)));
+  return narrowBarriers(kernel);
+}
