@@ -33,7 +33,23 @@ const counting =
   ([a]) =>
     `i32(${name}(${a}))`;
 
+const ZERO = literal({ kind: 'constant', type: 'f32', value: 0 });
+/** A driver folds `x * 0` and `0 / x` to 0 whatever x is, unless the zero is hidden from it. */
+const hidingZero = (operand: string) => (operand === ZERO ? 'from_bits(0u)' : operand);
+
+/** Drivers fold a product with a constant zero to zero, even where the other factor is infinite or NaN. */
+const hidingZeros =
+  (template: (operands: string[]) => string): OpTemplate =>
+  (operands) =>
+    template(operands.map((operand, i) => (i < 2 && operand === '0.0f' ? 'from_bits(0u)' : operand)));
+
 export const OPS: OpTable = {
+  'mul.f32': hidingZeros(([a, b]) => `${a} * ${b}`),
+  'div.f32': hidingZeros(([a, b]) => `${a} / ${b}`),
+  fma: hidingZeros((operands) => `fma(${operands.join(', ')})`),
+  'mul.f32': (args) => args.map(hidingZero).join(' * '),
+  'div.f32': (args) => args.map(hidingZero).join(' / '),
+  fma: (args) => `fma(${args.map(hidingZero).join(', ')})`,
   'neg.u32': ([a]) => `0u - ${a}`,
   abs: callTemplate('abs'),
   clz: counting('countLeadingZeros'),
@@ -51,7 +67,8 @@ export const OPS: OpTable = {
 };
 
 export const OP_FUNCTIONS = {
-  from_bits: 'fn from_bits(bits: u32) -> f32 { return bitcast<f32>(bits); }',
+  // The top bit of a group count is always 0, but no driver knows that, so it cannot simplify around the value.
+  from_bits: 'fn from_bits(bits: u32) -> f32 { return bitcast<f32>(bits | (words[0].w >> 31u)); }',
   // A driver may assume that there are no NaNs, and so fold `x == x` to true.
   equal: 'fn equal(a: f32, b: f32) -> bool { return (a == b) & ((bitcast<u32>(a) & 0x7fffffffu) <= 0x7f800000u); }',
 };
