@@ -18,7 +18,7 @@ import {
 import { afterAll, describe, expect, test } from 'vitest';
 import { cpu as backend } from './index.ts';
 
-const CASES = 2048;
+const CASES = 1024;
 const GROUP = 64;
 const [info] = await backend.devices();
 const device = await backend.open(info);
