@@ -5,23 +5,14 @@
  * In straight-line code, a check moves to the start together with the arithmetic it needs. One that waits for a load
  * moves to the end instead, and meanwhile its access relies on its guard. Checks never change their order.
  */
-import { Builder } from '../ir/builder.ts';
-import { OPS } from '../ir/ops.ts';
-import { isFloat } from '../ir/scalars.ts';
-import type { Body, Check, If, IrKernel, Statement, Value } from '../ir/types.ts';
+import type { Body, Check, IrKernel, Statement, Value } from '../ir/types.ts';
 import { isAccess, isCollective, mapBodies, operandsOf, resultsOf, visit } from '../ir/walk.ts';
+import { Facts } from '../optimize/facts.ts';
 
 /** Every check in a batch keeps its index in a register until the branch. */
 const MAX_BATCH = 32;
-/** What is lifted out of an `if` also runs in the threads that skip it. */
-const MAX_LIFTED_CHECKS = 2;
-const MAX_LIFTED_STATEMENTS = 24;
 
 const isPure = ({ kind }: Statement) => kind === 'op' || kind === 'builtin' || kind === 'argument' || kind === 'get';
-
-/** Whether it is cheap, and defined for any operands. */
-const canSpeculate = (s: Statement) =>
-  s.kind === 'op' ? !OPS[s.op].optional && !(s.op === 'convert' && isFloat(s.args[0]!.type)) : isPure(s);
 
 /** Whether a check may move across it. */
 function isStraight(s: Statement): boolean {
@@ -74,77 +65,84 @@ class Stretch {
   }
 }
 
-/**
- * Takes the leading checks out of short branches such as `x > 0 ? a[i - 1] : 0`, so that they join the checks around
- * them and the branch can become a predicated load. Returns the statements that replace the `if`.
- */
-function liftChecks(b: Builder, s: If): Body {
-  return b.collect(() => {
-    const lift = (branch: Body, isTakenIf: boolean): Body => {
-      const end = branch.findLastIndex(({ kind }) => kind === 'check') + 1;
-      if (end === 0 || end > MAX_LIFTED_STATEMENTS) return branch;
-      const [head, rest] = [branch.slice(0, end), branch.slice(end)];
-      const others = head.filter(({ kind }) => kind !== 'check');
-      if (end - others.length > MAX_LIFTED_CHECKS || !others.every(canSpeculate) || !rest.every(isStraight))
-        return branch;
-      const skipped = isTakenIf ? b.op('not', s.condition) : s.condition;
-      for (const lifted of head) {
-        b.emit(lifted.kind === 'check' ? { ...lifted, condition: b.op('or', skipped, lifted.condition) } : lifted);
+/** The checks that a thread which is still running has passed. */
+class Passed {
+  private readonly facts: Facts;
+  /** By condition: true, or a value that holds if the condition does not. */
+  private readonly unless = new Map<number, Value | true | undefined>();
+
+  constructor(kernel: IrKernel) {
+    this.facts = new Facts(kernel.groupSize);
+    visit(kernel.body, (s) => this.facts.define(s));
+  }
+
+  scoped<T>(run: () => T): T {
+    const mark = this.facts.scopes.mark();
+    const result = run();
+    this.facts.scopes.rewind(mark);
+    return result;
+  }
+
+  add({ condition }: Check): void {
+    const record = (value: Value, unless: Value | true) => {
+      if (value.kind === 'register' && this.unless.get(value.id) !== true) {
+        this.facts.scopes.set(this.unless, value.id, unless);
       }
-      return rest;
     };
-    b.emit({ ...s, consequent: lift(s.consequent, true), alternate: lift(s.alternate, false) });
-  });
+    record(condition, true);
+    const either = this.facts.definitions.match(condition, 'or');
+    for (const [i, side] of either?.entries() ?? []) record(side, either![1 - i]!);
+  }
+
+  /** What is left to test of a guard. An access under a condition is checked by `!c || ok` and guarded by `c && ok`. */
+  remainderOf(guard: Value): Value | undefined {
+    const unless = (value: Value) => value.kind === 'register' && this.unless.get(value.id);
+    if (unless(guard) === true) return undefined;
+    const both = this.facts.definitions.match(guard, 'and');
+    const implies = (premise: Value, conclusion: Value) => {
+      const excuse = unless(conclusion);
+      return excuse === true || (excuse && this.facts.decideGiven(premise, true, excuse) === false);
+    };
+    return both?.find((side, i) => implies(side, both[1 - i]!)) ?? guard;
+  }
 }
 
-/** If `failureEndsThread`, the guards that an earlier batch has tested are dropped. */
+/** If `failureEndsThread`, guards no longer test what an earlier batch has. */
 export function batchChecks(kernel: IrKernel, failureEndsThread: boolean): IrKernel {
-  const b = new Builder(kernel.nextId);
-  const passed = new Set<number>();
+  const passed = new Passed(kernel);
+  const pass = (check: Check) => failureEndsThread && passed.add(check);
 
   function batch(body: Body): Body {
     const pieces: Body[] = [];
-    const passedHere: number[] = [];
     let stretch = new Stretch();
-
-    const pass = ({ condition }: Check) => {
-      if (!failureEndsThread || condition.kind !== 'register' || passed.has(condition.id)) return;
-      passed.add(condition.id);
-      passedHere.push(condition.id);
-    };
     const finishStretch = () => {
       pieces.push(stretch.ordered());
       stretch.late.forEach(pass);
       stretch = new Stretch();
     };
-    const place = (s: Statement, isGuarded: boolean) => {
-      if (s.kind === 'check') {
-        if (stretch.early.length + stretch.late.length === MAX_BATCH) finishStretch();
-        if (stretch.hoist(s)) pass(s);
-        else if (isGuarded) stretch.late.push(s);
-        else {
-          finishStretch();
-          place(s, false);
-        }
-      } else if (isStraight(s)) {
-        const isTested = isAccess(s) && s.guard?.kind === 'register' && passed.has(s.guard.id);
-        stretch.add(isTested ? { ...s, guard: undefined } : s);
-      } else {
+    const place = (check: Check) => {
+      if (stretch.early.length + stretch.late.length === MAX_BATCH) finishStretch();
+      if (stretch.hoist(check)) pass(check);
+      else if (check.reason === 'bounds') stretch.late.push(check);
+      else {
+        // What follows an assertion may rely on it, and has no guard.
         finishStretch();
-        pieces.push([s]);
+        place(check);
       }
     };
 
     for (const original of body) {
-      const s = mapBodies(original, batch);
-      if (s.kind === 'if') for (const piece of liftChecks(b, s)) place(piece, false);
-      else place(s, s.kind === 'check' && s.reason === 'bounds');
+      const s = mapBodies(original, (nested) => passed.scoped(() => batch(nested)));
+      if (s.kind === 'check') place(s);
+      else if (isStraight(s)) stretch.add(isAccess(s) && s.guard ? { ...s, guard: passed.remainderOf(s.guard) } : s);
+      else {
+        finishStretch();
+        pieces.push([s]);
+      }
     }
     finishStretch();
-    for (const id of passedHere) passed.delete(id);
     return pieces.flat();
   }
 
-  const body = batch(kernel.body);
-  return { ...kernel, body, nextId: b.nextId };
+  return { ...kernel, body: batch(kernel.body) };
 }
