@@ -14,12 +14,7 @@ function enter<T>(cx: Reading, closure: Closure, args: readonly Term[], run: (sc
     throw cx.refuse('is an async or generator function', 'Use a plain function; waiting belongs on the host.');
   }
   if (cx.callStack.length >= LIMITS.callDepth) {
-    const problem = cx.callStack.includes(node as never)
-      ? 'is recursive, and a kernel has no call stack'
-      : `lies more than ${LIMITS.callDepth} calls deep`;
-    throw cx.toError(
-      cx.refuse(problem, 'Write it as a loop, with gpu.local(type, length) as a stack if it needs one.'),
-    );
+    throw cx.tooDeep(`lies more than ${LIMITS.callDepth} calls deep`, 'Call fewer helpers through one another.');
   }
   const span = cx.span;
   cx.callStack.push(node as never);

@@ -10,7 +10,7 @@ export const LIMITS = {
   /** Iterations of one unrolled loop, and the length of an array made in a kernel. */
   unroll: 4096,
   /** Inlined calls and unrolled iterations in all. */
-  expansions: 200_000,
+  expansions: 100_000,
   values: 1_000_000,
   callDepth: 64,
   /** Run-time branches and loops inside one another; WGSL allows little more. */
@@ -126,6 +126,13 @@ export class Reading {
     return new KernelError(this.options.name, cause, { excerpt: excerpt(this.sources, span), fix });
   }
 
+  /** The error for passing a limit of depth, which recursion on a run-time value always does. */
+  tooDeep(problem: string, fix: string): KernelError {
+    if (new Set(this.callStack).size >= this.callStack.length / 2) return this.toError(this.refuse(problem, fix));
+    const loop = 'Write it as a loop, with gpu.local(type, length) as a stack if it needs one.';
+    return this.toError(this.refuse('is recursive, and a kernel has no call stack', loop));
+  }
+
   site(key: unknown): Site {
     return this.#site.next(key, this.number);
   }
@@ -165,7 +172,7 @@ export class Reading {
   nested(read: () => void): Statement[] {
     if (this.#nesting >= LIMITS.nesting) {
       const problem = `lies inside more than ${LIMITS.nesting} branches and loops`;
-      throw this.toError(this.refuse(problem, 'Flatten it: a `switch` or a table can replace a long `else if` chain.'));
+      throw this.tooDeep(problem, 'Flatten it: a `switch` or a table can replace a long `else if` chain.');
     }
     this.#nesting++;
     try {
