@@ -173,6 +173,21 @@ export const SAMPLES = {
     },
     eachThread((t) => (t === 5 ? 0 : (t === 6 ? 1010 : 10) + 100 * (t >> 1) + ((t + 1) >> 1) - Number(t > 2))),
   ),
+  'division by constants': sample(
+    [],
+    (b, thread) => {
+      const x = b.op('mul', b.op('sub', thread, i32(24)), i32(89478485));
+      const unsigned = b.convert(x, 'u32');
+      const results = [
+        b.op('div', x, i32(7)),
+        b.op('rem', x, i32(-8)),
+        b.convert(b.op('div', unsigned, u32(7)), 'i32'),
+      ];
+      const wide = b.op('rem', b.convert(x, 'i64'), constant('i64', 1000));
+      b.store(at(0, thread, 16), 'i32', [...results, b.convert(wide, 'i32')]);
+    },
+    eachThread((t) => [(t - 24) * 89478485].flatMap((x) => [x / 7, x % -8, (x >>> 0) / 7, x % 1000])),
+  ),
   atomics: sample(
     [scratch(1, 'shared', 1)],
     (b, thread) => {

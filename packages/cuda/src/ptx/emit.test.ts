@@ -22,8 +22,8 @@ test('accesses share one address, computed before the loop', () => {
       b.store(at(0, thread, 16, 8), 'i32', [thread]);
     }),
   );
-  expect(ptx.match(/mad\.wide/g)).toHaveLength(1);
-  expect(ptx).toMatch(/mad\.wide\.s32 (%rd\d+).*\n\$L\d+:\n.*\[\1\+-4\][\s\S]*\[\1\+8\]/);
+  expect(ptx.match(/mul\.wide/g)).toHaveLength(1);
+  expect(ptx).toMatch(/add\.s64 (%rd\d+).*\n\$L\d+:\n.*\[\1\+-4\][\s\S]*\[\1\+8\]/);
 });
 
 test('an address computed in one branch is not used in the other', () => {
@@ -33,7 +33,7 @@ test('an address computed in one branch is not used in the other', () => {
       b.if(b.op('lt', thread, b.builtin('localId', 1)), store, store);
     }),
   );
-  expect(ptx.match(/mad\.wide/g)).toHaveLength(2);
+  expect(ptx.match(/mul\.wide/g)).toHaveLength(2);
 });
 
 test('only a buffer that nothing writes is read through the read-only cache', () => {

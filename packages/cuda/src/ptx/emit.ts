@@ -13,6 +13,7 @@ import {
 } from '@lockstep-gpu/compiler';
 import type { Target } from '@lockstep-gpu/core';
 import { architectureFor } from '../architectures.ts';
+import { replaceConstantDivision } from './division.ts';
 import { Memories } from './memory.ts';
 import { printOp } from './ops.ts';
 import { Scopes } from './scopes.ts';
@@ -149,7 +150,7 @@ class KernelPrinter {
 /** The entry is `lockstep_kernel`. Its one parameter holds the buffers' addresses, then the argument words. */
 export function emitPtx(kernel: IrKernel, target: Target): string {
   const { sm, ptxVersion } = architectureFor(target.architecture);
-  const { w, memories } = new KernelPrinter(kernel, sm);
+  const { w, memories } = new KernelPrinter(replaceConstantDivision(kernel), sm);
   return [
     `.version ${ptxVersion}`,
     `.target sm_${sm}`,

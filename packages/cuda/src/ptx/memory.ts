@@ -117,7 +117,8 @@ export class Memories {
     } else {
       register = this.#scopes.once(`${id} ${index.id} ${stride}`, index, () => {
         if (narrow) return w.compute('b32', 'mad.lo.s32', index, stride | 0, base);
-        if (fitsI32(stride)) return w.compute('b64', 'mad.wide.s32', index, stride, base);
+        // The assembler makes one machine instruction of this pair, but two of `mad.wide`.
+        if (fitsI32(stride)) return w.compute('b64', 'add.s64', base, w.compute('b64', 'mul.wide.s32', index, stride));
         return w.compute('b64', 'mad.lo.s64', w.compute('b64', 'cvt.s64.s32', index), stride, base);
       });
     }
