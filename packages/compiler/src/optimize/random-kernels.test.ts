@@ -266,7 +266,7 @@ function interpret(kernel, inputs, guarded, onResult = () => {}) {
   const run = (body) => {
     for (const s of body) {
       const runs = !s.guard || read(s.guard);
-      let jump;
+      let jump = null;
       if (s.kind === 'op') {
         const args = s.args.map(read);
         if (guarded && isTrap(s, args)) throw new Error(`unguarded ${s.op} of ${args}`);
