@@ -5,7 +5,9 @@ import { Builder } from '../ir/builder.ts';
 import { formatLiteral } from '../ir/literal-text.ts';
 import type { Address, Body, BufferMemory, Check, IrKernel, Log, Value } from '../ir/types.ts';
 import { contains, isCollective, mapBodies } from '../ir/walk.ts';
+import { eliminateDeadCode } from '../optimize/index.ts';
 import { batchChecks } from './batch-checks.ts';
+import { Conjunctions } from './conjunction.ts';
 import { atomic, endThread, int, uint, wordAt } from './emit.ts';
 import { ReportLayout, type ReportSite, type ReportTable, VALUES_START, wordsIn } from './report-buffer.ts';
 import { watchLoops } from './watchdog.ts';
@@ -25,12 +27,14 @@ class Reporter {
   slots = 1;
   readonly b: Builder;
   private readonly kernel: IrKernel;
+  private readonly conjunctions: Conjunctions;
   private readonly memory: number;
   private readonly failureEndsThread: boolean;
 
   constructor(kernel: IrKernel, memory: number, failureEndsThread: boolean) {
     this.b = new Builder(kernel.nextId);
     this.kernel = kernel;
+    this.conjunctions = new Conjunctions(kernel);
     this.memory = memory;
     this.failureEndsThread = failureEndsThread;
   }
@@ -90,16 +94,17 @@ class Reporter {
   /** One branch for the batch. Only a thread that takes it works out which check failed first. */
   private test(batch: readonly Check[]): void {
     const { b } = this;
-    const allHold = batch.map(({ condition }) => condition).reduce((both, next) => b.op('and', both, next));
-    b.if(b.op('not', allHold), () => {
+    const conditions = batch.map(({ condition }) => condition);
+    b.if(b.op('not', this.conjunctions.all(b, conditions)), () => {
       const slot = slotOf(b, this.memory);
       b.if(b.op('eq', atomic(b, 'exchange', slot, [uint(1)]), uint(0)), () => {
         const records = batch.map((check) => this.encode(check));
         const chosen: Value[] = [];
         for (let i = batch.length - 1; i >= 0; i--) {
+          const holds = this.conjunctions.again(b, conditions[i]!);
           for (const [at, word] of records[i]!.entries()) {
             const later = chosen[at];
-            chosen[at] = later ? b.op('select', batch[i]!.condition, later, word) : word;
+            chosen[at] = later ? b.op('select', holds, later, word) : word;
           }
         }
         this.write(slot, VALUES_START - 1, chosen);
@@ -145,7 +150,8 @@ export function lowerReports(kernel: IrKernel): { kernel: IrKernel; reports?: Re
   const reporter = new Reporter(prepared, id, failureEndsThread);
   const body = reporter.lower(prepared.body);
   return {
-    kernel: { ...prepared, body, nextId: reporter.b.nextId },
+    // The compares that were made again must go now, or the optimiser would share them with the failure paths.
+    kernel: eliminateDeadCode({ ...prepared, body, nextId: reporter.b.nextId }),
     reports: { kernel: kernel.name, sites: reporter.sites, canFail, canLog, slots: reporter.slots },
   };
 }
