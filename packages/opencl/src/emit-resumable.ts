@@ -18,6 +18,9 @@ import {
   type Value,
 } from '@lockstep-gpu/compiler';
 
+/** Added to a barrier's number on reaching it, so that the rest of the pass is skipped. */
+const STOPPED = 2 ** 24;
+
 const hasBarrier = (body: Body) => contains(body, ({ kind }) => kind === 'barrier');
 
 export function hasConditionalBarrier({ body }: IrKernel): boolean {
@@ -42,16 +45,16 @@ function withOneBarrier(kernel: IrKernel): IrKernel {
 
   const enter = (s: Statement) => {
     if (s.kind === 'barrier') {
-      const barrier = int(++barriers);
-      b.if(isRunning(), () => {
-        b.set(resume, barrier);
-        b.break(pass);
-      });
-      b.set(resume, int(0));
+      barriers++;
+      b.set(resume, b.op('select', isRunning(), int(STOPPED + barriers), int(0)));
     } else if (s.kind === 'if') {
       const consequent = convert(s.consequent);
       const condition = b.op('select', isRunning(), s.condition, resumesBy(barriers));
       b.emit({ ...s, condition, consequent, alternate: convert(s.alternate) });
+    } else if (s.kind === 'loop') {
+      const body = convert(s.body);
+      const leave = b.collect(() => b.if(b.op('lt', int(STOPPED), b.get(resume)), () => b.break(s.label)));
+      b.emit({ ...s, body: [...body, ...leave] });
     } else b.emit(mapBodies(s, convert));
   };
 
@@ -75,6 +78,7 @@ function withOneBarrier(kernel: IrKernel): IrKernel {
 
   b.labelled('loop', (passes) => {
     b.emit({ kind: 'block', label: pass, body: convert(kernel.body) });
+    b.set(resume, b.op('and', b.get(resume), int(STOPPED - 1)));
     b.emit({ kind: 'barrier', scope: 'all' });
     b.if(isRunning(), () => b.break(passes));
   });

@@ -37,16 +37,7 @@ const ZERO = literal({ kind: 'constant', type: 'f32', value: 0 });
 /** A driver folds `x * 0` and `0 / x` to 0 whatever x is, unless the zero is hidden from it. */
 const hidingZero = (operand: string) => (operand === ZERO ? 'from_bits(0u)' : operand);
 
-/** Drivers fold a product with a constant zero to zero, even where the other factor is infinite or NaN. */
-const hidingZeros =
-  (template: (operands: string[]) => string): OpTemplate =>
-  (operands) =>
-    template(operands.map((operand, i) => (i < 2 && operand === '0.0f' ? 'from_bits(0u)' : operand)));
-
 export const OPS: OpTable = {
-  'mul.f32': hidingZeros(([a, b]) => `${a} * ${b}`),
-  'div.f32': hidingZeros(([a, b]) => `${a} / ${b}`),
-  fma: hidingZeros((operands) => `fma(${operands.join(', ')})`),
   'mul.f32': (args) => args.map(hidingZero).join(' * '),
   'div.f32': (args) => args.map(hidingZero).join(' / '),
   fma: (args) => `fma(${args.map(hidingZero).join(', ')})`,
