@@ -91,39 +91,59 @@ async function evaluate<T extends Scalar>(context: Context, batch: ProbeBatch<T>
   const operands = context.upload(SCALAR_TYPES[batch.type], rows.flat());
   const args = { ...Object.fromEntries(outputs), operands };
   context.device.launch(probeKernel(batch, variants, rows.length), args, { threads: rows.length });
+  await context.device.synchronize();
   const results = new Map<ScalarName, ArrayLike<Scalar>>();
   for (const [name, buffer] of outputs) results.set(name, await buffer.read());
   return { variants, results };
 }
 
-/** Every way in which a device may read these f32 operands: it may take a subnormal for zero. */
-function flushings(operands: readonly Scalar[]): Scalar[][] {
-  return operands.reduce<Scalar[][]>(
-    (rows, value) => {
-      const subnormal = value !== 0 && Math.abs(Number(value)) < smallestNormal('f32');
-      return (subnormal ? [value, 0, -0] : [value]).flatMap((reading) => rows.map((row) => [...row, reading]));
-    },
+/**
+ * A settled outcome for each probe. Where the shared kernel does not compile or run, each probe goes alone, so that
+ * only the guilty ones fail. If none fails alone, they all answer for the whole.
+ */
+async function evaluateEach<T extends Scalar>(context: Context, batch: ProbeBatch<T>, rows: readonly (readonly T[])[]) {
+  const whole = evaluate(context, batch, rows);
+  const fails = (outcome: Promise<unknown>) =>
+    outcome.then(
+      () => false,
+      (error) => (error instanceof DeviceLostError ? Promise.reject(error) : true),
+    );
+  const alone: (typeof whole)[] = [];
+  let isPinned = false;
+  for (const probe of (await fails(whole)) ? batch.probes : []) {
+    alone.push(evaluate(context, { ...batch, probes: [probe] }, rows));
+    if (await fails(alone.at(-1)!)) isPinned = true;
+  }
+  return isPinned ? alone : batch.probes.map(() => whole);
+}
+
+const isSubnormal = (value: Scalar) => value !== 0 && Math.abs(Number(value)) < smallestNormal('f32');
+
+/** A device may take a subnormal f32 operand for zero in one use, and pass it on unchanged in another. */
+function allowingFlushes(operands: readonly Scalar[], expect: (operands: readonly Scalar[]) => unknown): unknown {
+  if (!operands.some(isSubnormal)) return expect(operands);
+  const readings = operands.reduce<Scalar[][]>(
+    (rows, value) =>
+      (isSubnormal(value) ? [value, 0, -0] : [value]).flatMap((read) => rows.map((row) => [...row, read])),
     [[]],
   );
+  const expected = oneOf(...readings.map(expect));
+  return expected.accepts(0) ? oneOf(expected, ...operands.filter(isSubnormal)) : expected;
 }
 
 async function runProbe<T extends Scalar>(context: Context, batch: ProbeBatch<T>, probe: Probe<T>): Promise<void> {
-  const { rows, packed } = await context.shared(async (random) => {
+  const { rows, outcomes } = await context.shared(async (random) => {
     const rows = batch.operands(random).map(([a, b = a, c = a]) => [a!, b!, c!]);
-    // Where the shared kernel does not compile or run, each probe goes alone, so that only the guilty ones fail.
-    const packed = await evaluate(context, batch, rows).catch((error) => {
-      if (error instanceof DeviceLostError) throw error;
-    });
-    return { rows, packed };
+    return { rows, outcomes: await evaluateEach(context, batch, rows) };
   });
-  const { variants, results } = packed ?? (await evaluate(context, { ...batch, probes: [probe] }, rows));
+  const { variants, results } = await outcomes[batch.probes.indexOf(probe)]!;
   const { features } = context.device.info;
   const expectFor = (operands: readonly Scalar[]) => probe.expect(...(operands as [T, T, T]), features);
 
   for (const { constants, result, slot } of variants.filter((variant) => variant.probe === probe)) {
     const operandsAt = (row: number) => rows[row]!.map((value, place) => constants[place] ?? value);
     const expectedAt = (row: number) =>
-      batch.type === 'f32' ? oneOf(...flushings(operandsAt(row)).map(expectFor)) : expectFor(operandsAt(row));
+      batch.type === 'f32' ? allowingFlushes(operandsAt(row), expectFor) : expectFor(operandsAt(row));
     const allConstant = constants.filter((value) => value !== undefined).length === probe.arity;
     const expected = allConstant ? new Array(rows.length).fill(expectedAt(0)) : rows.map((_, row) => expectedAt(row));
     const describe = (row: number) => {
@@ -135,8 +155,6 @@ async function runProbe<T extends Scalar>(context: Context, batch: ProbeBatch<T>
     const actual = rows.map((_, row) => results.get(result)![slot * rows.length + row]);
     expectValues(describe, actual, expected);
   }
-  // The verdict above stands for this probe alone, but a kernel that fails only when whole is a fault too.
-  if (!packed && probe === batch.probes[0]) await evaluate(context, batch, rows);
 }
 
 export const probeCases = <T extends Scalar = number>(batch: ProbeBatch<T>): Case[] =>

@@ -65,9 +65,18 @@ function operations(from: Wide): Record<string, Operation<Scalar>> {
   const table: Record<string, Operation<Scalar>> = {};
   for (const to of Object.keys(SCALAR_TYPES) as ScalarName[]) table[`to.${to}`] = conversion(to, CONVERT[to]);
   for (const to of WIDE) if (to !== from && widthOf(to) === widthOf(from)) table[`bitcast.${to}`] = bitcast(from, to);
-  if (isBig(from)) return table;
+  if (isBig(from)) {
+    const wrapped = (a: Scalar) => BigInt.asIntN(37, a as bigint) + BigInt.asIntN(64, BigInt.asUintN(11, a as bigint));
+    return {
+      ...table,
+      Number: conversion('f64', (a) => Number(a)),
+      asIntN: { arity: 1, result: 'i64', run: wrapped, expect: wrapped },
+    };
+  }
+  if (!isFloat(from)) table.BigInt = conversion('i64', (a) => BigInt(a));
 
   table.fround = conversion('f32', (a) => Math.fround(a as number));
+  table.f16round = conversion('f16', (a) => (Math as Math & { f16round(x: Scalar): number }).f16round(a));
   table.wrap = { arity: 1, result: 'i32', run: (a) => (a as number) | 0, expect: (a) => (a as number) | 0 };
   table.wrapUnsigned = { arity: 1, result: 'u32', run: (a) => (a as number) >>> 0, expect: (a) => (a as number) >>> 0 };
   table.fromBoolean = {

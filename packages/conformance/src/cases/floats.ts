@@ -24,7 +24,10 @@ function roundEven(x: number): number {
 }
 
 const classify = (a: number) =>
-  (Number.isNaN(a) ? 1 : 0) | (Number.isFinite(a) ? 2 : 0) | (Number.isInteger(a) ? 4 : 0);
+  (Number.isNaN(a) ? 1 : 0) |
+  (Number.isFinite(a) ? 2 : 0) |
+  (Number.isInteger(a) ? 4 : 0) |
+  (Number.isSafeInteger(a) ? 8 : 0);
 
 function operations(type: Float): Record<string, Operation> {
   const round = (value: number) => narrow(type, value) as number;

@@ -3,6 +3,7 @@ import { f32, f64, i32, u8, vec4 } from '@lockstep-gpu/compiler';
 import {
   ArgumentError,
   DeviceLostError,
+  DriverError,
   input,
   kernel,
   LimitError,
@@ -10,9 +11,9 @@ import {
   output,
 } from '@lockstep-gpu/core';
 import { type Case, casesOf } from '../case.ts';
-import { expectError, expectValues } from '../expect.ts';
-import { sumOf, times } from '../values.ts';
-import { wrapBackend } from '../wrap-backend.ts';
+import { expectError, expectTrue, expectValues } from '../expect.ts';
+import { poisonOf, sumOf, times } from '../values.ts';
+import { withLimits, wrapBackend } from '../wrap-backend.ts';
 
 const offset = kernel({
   name: 'offset',
@@ -71,12 +72,14 @@ export const limitCases: Case[] = [
       await expectError(launch, LimitError, 'maxLocalBytes', maxLocalBytes);
     },
 
-    async buffers({ device, poisoned, upload }) {
-      const { maxBuffers } = device.info.limits;
-      const out = poisoned(i32, 1);
+    async buffers({ backend, device: real, open }) {
+      // Past some dozens of buffers, the limit on argument words comes first.
+      const maxBuffers = Math.min(real.info.limits.maxBuffers, 32);
+      const device = await open(withLimits(backend, { maxBuffers }));
+      const out = device.upload(i32, [poisonOf(i32)]);
       const launch = (inputs: number) => {
         const { sum, names } = sumInputs(inputs);
-        const args = Object.fromEntries(names.map((name, i) => [name, upload(i32, [i * i])]));
+        const args = Object.fromEntries(names.map((name, i) => [name, device.upload(i32, [i * i])]));
         device.launch(sum, { ...args, out }, { threads: 1 });
       };
       // The output and the kernel's report buffer make up the rest.
@@ -94,7 +97,10 @@ export const limitCases: Case[] = [
       });
       const device = await open(greedy);
       const earlier = device.upload(i32, [1, 2, 3]);
-      await expectError(() => device.alloc(u8, MARKED).read(), OutOfMemoryError);
+      const refusal = await (async () => device.alloc(u8, MARKED).read())().catch((error) => error);
+      // A driver may refuse the size before it looks for the memory.
+      const isRefusal = refusal instanceof OutOfMemoryError || refusal instanceof DriverError;
+      expectTrue(isRefusal, `a request for 64 TiB gave ${refusal instanceof Error ? refusal : 'no error'}`);
       expectValues('an earlier buffer', await earlier.read(), [1, 2, 3]);
       expectValues('a later buffer', await device.upload(i32, [4, 5]).read(), [4, 5]);
     },
