@@ -70,7 +70,7 @@ class CudaDriver final : public Driver {
   }
 
   void close() override {
-    if (pinned_) cu.cuMemFreeHost.unchecked(pinned_);
+    for (void* memory : pinned_) cu.cuMemFreeHost.unchecked(memory);
     if (stream_) cu.cuStreamDestroy_v2.unchecked(stream_);
     if (retained_) cu.cuDevicePrimaryCtxRelease_v2.unchecked(device_);
   }
@@ -86,7 +86,7 @@ class CudaDriver final : public Driver {
   uint8_t* pin(size_t size) override {
     void* memory;
     cu.cuMemAllocHost_v2(&memory, size);
-    return static_cast<uint8_t*>(pinned_ = memory);
+    return static_cast<uint8_t*>(pinned_.emplace_back(memory));
   }
 
   void write(Place target, const void* bytes, size_t size) override {
@@ -130,7 +130,7 @@ class CudaDriver final : public Driver {
   const int device_;
   bool retained_ = false;
   Handle stream_ = nullptr;
-  void* pinned_ = nullptr;
+  std::vector<void*> pinned_;
 };
 
 std::unique_ptr<Driver> makeDriver(Napi::Object device) {

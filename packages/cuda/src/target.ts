@@ -22,8 +22,8 @@ export function targetOf(architecture: string, limits: DeviceLimits): Target {
       nativeOps: NATIVE_OPS,
     },
     limits: {
-      // With the argument words, their addresses fit the 4 KiB of parameters that every driver takes.
-      maxBuffers: 256,
+      // Each also takes an argument word, so far more could never be reached.
+      maxBuffers: 64,
       maxGroupThreads: 1024,
       maxGroupSize: [1024, 1024, 64],
       maxGroupCount: [2 ** 31 - 1, 65535, 65535],

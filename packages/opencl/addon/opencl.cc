@@ -21,7 +21,8 @@ struct Stream {
 
 class Kernel final : public Program {
  public:
-  Kernel(const Stream& stream, Dim3 groupSize) : stream_(stream), groupSize_{groupSize[0], groupSize[1], groupSize[2]} {}
+  Kernel(const Stream& stream, Dim3 groupSize)
+      : stream_(stream), groupSize_{groupSize[0], groupSize[1], groupSize[2]} {}
 
   ~Kernel() override {
     if (kernel_) cl.clReleaseKernel.unchecked(kernel_);
@@ -56,7 +57,8 @@ class Kernel final : public Program {
     if (const Status status = enqueue.unchecked(stream_.queue, kernel_, 3, {}, threads, groupSize_, 0, {}, {})) {
       // Asked only now, because NVIDIA's driver understates the limit and runs larger groups.
       size_t limit = 0;
-      cl.clGetKernelWorkGroupInfo.unchecked(kernel_, stream_.device, CL_KERNEL_WORK_GROUP_SIZE, sizeof limit, &limit, {});
+      cl.clGetKernelWorkGroupInfo.unchecked(kernel_, stream_.device, CL_KERNEL_WORK_GROUP_SIZE, sizeof limit, &limit,
+                                            nullptr);
       throw Failure{enqueue.name, status, {}, double(limit)};
     }
   }
@@ -93,11 +95,11 @@ class OpenClDriver final : public Driver {
 
   void close() override {
     forgetMark();
-    if (pinned_) {
-      cl.clEnqueueUnmapMemObject.unchecked(stream_.queue, pinnedBuffer_, pinned_, 0, {}, {});
+    for (const auto& [buffer, mapped] : pinned_) {
+      if (mapped) cl.clEnqueueUnmapMemObject.unchecked(stream_.queue, buffer, mapped, 0, {}, {});
       cl.clFinish.unchecked(stream_.queue);
+      cl.clReleaseMemObject.unchecked(buffer);
     }
-    if (pinnedBuffer_) cl.clReleaseMemObject.unchecked(pinnedBuffer_);
     if (stream_.queue) cl.clReleaseCommandQueue.unchecked(stream_.queue);
     if (stream_.context) cl.clReleaseContext.unchecked(stream_.context);
   }
@@ -121,10 +123,11 @@ class OpenClDriver final : public Driver {
   }
 
   uint8_t* pin(size_t size) override {
-    pinnedBuffer_ = cl.clCreateBuffer.create(stream_.context, CL_MEM_READ_WRITE | CL_MEM_ALLOC_HOST_PTR, size, nullptr);
-    pinned_ = cl.clEnqueueMapBuffer.create(stream_.queue, pinnedBuffer_, true, CL_MAP_READ_WRITE, 0, size, 0, nullptr,
-                                           nullptr);
-    return static_cast<uint8_t*>(pinned_);
+    const Flags flags = CL_MEM_READ_WRITE | CL_MEM_ALLOC_HOST_PTR;
+    const Handle buffer = cl.clCreateBuffer.create(stream_.context, flags, size, nullptr);
+    void*& mapped = pinned_.emplace_back(buffer, nullptr).second;
+    mapped = cl.clEnqueueMapBuffer.create(stream_.queue, buffer, true, CL_MAP_READ_WRITE, 0, size, 0, nullptr, nullptr);
+    return static_cast<uint8_t*>(mapped);
   }
 
   void write(Place target, const void* bytes, size_t size) override {
@@ -191,8 +194,7 @@ class OpenClDriver final : public Driver {
   Stream stream_;
   const std::string buildOptions_;
   Handle mark_ = nullptr;
-  Handle pinnedBuffer_ = nullptr;
-  void* pinned_ = nullptr;
+  std::vector<std::pair<Handle, void*>> pinned_;
 };
 
 Handle fromJs(Napi::Value handle) { return handle.As<Napi::External<void>>().Data(); }

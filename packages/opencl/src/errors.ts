@@ -16,6 +16,7 @@ const STATUS_NAMES: Readonly<Record<number, string>> = {
   [-54]: 'CL_INVALID_WORK_GROUP_SIZE',
   [-61]: 'CL_INVALID_BUFFER_SIZE',
   [-1001]: 'CL_PLATFORM_NOT_FOUND_KHR',
+  [-9999]: "NVIDIA's status for an illegal access",
 };
 
 export function explain(failure: NativeFailure, program?: NativeProgram): Error {

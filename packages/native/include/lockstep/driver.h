@@ -82,7 +82,7 @@ class Driver {
   virtual Memory allocate(size_t size) = 0;
   // No enqueued command still uses the memory.
   virtual void release(Memory memory) = 0;
-  // Page-locked host memory that lasts until `close`. Called at most once.
+  // Page-locked host memory that lasts until `close`.
   virtual uint8_t* pin(size_t size) = 0;
 
   // The host memory stays valid until the stream has passed a later mark.

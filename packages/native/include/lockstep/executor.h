@@ -1,6 +1,7 @@
 // Runs commands against a driver, on the queue's thread. src/commands.ts gives the layout of each.
 #pragma once
 
+#include <cstring>
 #include <optional>
 #include <utility>
 
@@ -54,6 +55,7 @@ class Executor {
     }
     Reply reply;
     program_.reset();
+    if (opcode == Opcode::Allocate) allocationStatus = 0;
     try {
       if (opcode == Opcode::Free) {
         retire(fields);
@@ -175,10 +177,10 @@ class Executor {
         }
         failure.amount = double(allocation.size);
         allocation.failure = failure;
+        allocationStatus = failure.code;
         break;
       }
     }
-    allocationStatus = allocation.failure ? allocation.failure->code : 0;
   }
 
   void retire(Fields& fields) {
@@ -194,14 +196,24 @@ class Executor {
     allocation = {};
   }
 
-  // Pinning takes milliseconds, so it waits for the first transfer that would gain. Without it the heap still works.
-  void pinStaging() {
-    if (std::exchange(triedPinning_, true)) return;
+  // Pinning takes milliseconds, so it waits for the first transfer that would gain. Null if refused.
+  uint8_t* tryPin(size_t size) {
     try {
-      uint8_t* memory = stream().pin(Staging::kChunks * Staging::kChunkBytes);
-      for (size_t i = 0; i < Staging::kChunks; i++) staging_.give(memory + i * Staging::kChunkBytes);
+      return stream().pin(size);
     } catch (const Failure&) {
+      return nullptr;
     }
+  }
+
+  void pinStaging() {
+    if (std::exchange(triedStaging_, true)) return;
+    uint8_t* memory = tryPin(Staging::kChunks * Staging::kChunkBytes);
+    for (size_t i = 0; memory && i < Staging::kChunks; i++) staging_.give(memory + i * Staging::kChunkBytes);
+  }
+
+  uint8_t* bounceBuffer() {
+    if (!bounce_) bounce_ = tryPin(Staging::kLargeBytes);
+    return *bounce_;
   }
 
   void write(Fields& fields, Block block) {
@@ -221,14 +233,18 @@ class Executor {
   void read(Fields& fields, Reply& reply) {
     const Place source = place(fields);
     const size_t size = fields.integer();
-    // A driver spins through earlier work before it copies to pageable memory.
-    settle();
+    // A copy to pinned memory queues behind earlier work, so a small read takes one wait. Before a copy to the heap, a
+    // driver would spin through that work; and a chunk should not be held during it.
+    uint8_t* bounce = size < Staging::kLargeBytes ? bounceBuffer() : nullptr;
+    if (!bounce) settle();
     if (size >= Staging::kLargeBytes) pinStaging();
     Block block = staging_.take(size);
     requireBytes(block);
-    stream().read(block.bytes.get(), source, size);
+    stream().read(bounce ? bounce : block.bytes.get(), source, size);
     settle();
-    if (!lost_) reply.block = std::move(block);
+    if (lost_) return;
+    if (bounce) std::memcpy(block.bytes.get(), bounce, size);
+    reply.block = std::move(block);
   }
 
   void copy(Fields& fields) {
@@ -286,7 +302,8 @@ class Executor {
   std::optional<double> program_;
   std::vector<Report> reports_;
   std::optional<Failure> lost_;
-  bool triedPinning_ = false;
+  bool triedStaging_ = false;
+  std::optional<uint8_t*> bounce_;
 
   // Commands since the device was last seen idle, and what they may still be using.
   size_t unsettled_ = 0;
