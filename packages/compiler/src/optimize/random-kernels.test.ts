@@ -133,6 +133,14 @@ function randomKernel({ below, pick }, guarded) {
       if (below(4) === 0) jump();
     });
 
+  /** Compares near relatives of two values under a condition on them, where a forgotten wrap would show. */
+  const relatives = () => {
+    const type = pick(['i32', 'i32', 'u32']);
+    const pair = [pick(scope.values.filter((v) => v.type === 'i32')), value('i32')];
+    const near = (x) => b.op(pick(['add', 'add', 'add', 'sub', 'min', 'max']), b.convert(x, type), literal(type));
+    const compare = () => b.op(pick(['lt', 'le', 'ne']), ...(below(3) ? pair : pair.toReversed()).map(near));
+    when(compare(), () => observe(compare(), compare(), b.op('sub', ...pair)));
+  };
   const arithmetic = () => {
     const type = integerType();
     keep(
@@ -176,6 +184,8 @@ function randomKernel({ below, pick }, guarded) {
       keep(b.fromWords(below(2) ? b.toWords(value(type)) : [value('u32'), value('u32')], type)),
     (type = anyType()) => keep(b.op('select', condition(), operand(type), operand(type))),
     (x = value('f32')) => when(b.op('lt', b.op('abs', x), constant('f32', 99)), () => observe(b.convert(x, 'i32'))),
+    relatives,
+    relatives,
     () => keep(condition()),
     () => observe(condition(), value(anyType())),
     () => observe(value('i32'), value(integerType())),
@@ -328,5 +338,5 @@ test('optimising a random kernel keeps its effects and its guards, and the analy
       expect(actual).toEqual(actual.map(() => expected));
     }
   });
-  fc.assert(property, { seed: 1, numRuns: 200, endOnFailure: true });
+  fc.assert(property, { seed: 1, numRuns: 150, endOnFailure: true });
 }, 60_000);

@@ -38,8 +38,8 @@ interface VariableState {
   readonly first: Value;
   /** Counts the assignments so far. */
   version: number;
-  /** The latest assignment while nothing can have seen it, and the stretch of straight code that it lies in. */
-  unseen?: { readonly statement: Declare | SetVariable; readonly stretch: number };
+  /** The latest assignment, and its stretch of straight code, in which every read of it is forwarded. */
+  latest?: { readonly statement: Declare | SetVariable; readonly stretch: number };
 }
 
 interface KnownValue {
@@ -190,13 +190,13 @@ class Simplifier extends Builder {
     const known = this.knownValue(variable.id);
     if (known && isSame(known, value)) return;
     let statement = assignment;
-    if (state.unseen?.stretch === this.stretch) {
-      this.overwritten.add(state.unseen.statement);
-      statement = { ...assignment, kind: state.unseen.statement.kind };
+    if (state.latest?.stretch === this.stretch) {
+      this.overwritten.add(state.latest.statement);
+      statement = { ...assignment, kind: state.latest.statement.kind };
     }
     this.body.push(statement);
     state.version++;
-    state.unseen = { statement, stretch: this.stretch };
+    state.latest = { statement, stretch: this.stretch };
     this.remember(variable.id, value);
   }
 
@@ -207,13 +207,11 @@ class Simplifier extends Builder {
       this.replacements.set(result.id, known);
       return;
     }
-    const state = this.variables.get(variable.id)!;
-    state.unseen = undefined;
     this.emit(get);
     this.remember(variable.id, result);
     const bounds = this.variableFacts?.get(variable.id);
     if (bounds) this.facts.defineRange(result, bounds.range);
-    if (bounds?.descending) this.facts.assumeBelow(result, state.first, 0);
+    if (bounds?.descending) this.facts.assumeBelow(result, this.variables.get(variable.id)!.first, 0);
   }
 
   private access(original: Load | Store | Atomic): void {
