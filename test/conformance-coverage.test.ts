@@ -1,10 +1,11 @@
 /** The suite leaves nothing out, and notices when a backend is wrong. */
 import { readFileSync } from 'node:fs';
-import { emulate, OPS, operandType, rewrite, visit } from '@lockstep-gpu/compiler';
+import { OPS, operandType, rewrite, visit } from '@lockstep-gpu/compiler';
 import { Runner, selectCases, suite, wrapBackend } from '@lockstep-gpu/conformance';
 import { cpu } from '@lockstep-gpu/cpu';
 import * as library from '@lockstep-gpu/kernels';
 import { beforeAll, describe, expect, test } from 'vitest';
+import { emulate } from '../packages/compiler/src/emulate/index.ts';
 
 async function failuresOf(backend, cases) {
   const runner = await Runner.open(backend);

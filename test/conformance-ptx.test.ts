@@ -4,11 +4,11 @@ import { mkdtemp, rm, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
-import { emulate } from '@lockstep-gpu/compiler';
 import { Runner, suite, wrapBackend } from '@lockstep-gpu/conformance';
 import { cpu } from '@lockstep-gpu/cpu';
 import { cuda } from '@lockstep-gpu/cuda';
 import { expect, test } from 'vitest';
+import { emulate } from '../packages/compiler/src/emulate/index.ts';
 import { isRequired } from './conformance-suite.ts';
 
 const ARCHITECTURE = 'sm_90';

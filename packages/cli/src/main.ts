@@ -77,3 +77,5 @@ try {
     process.exitCode = error instanceof UsageError ? ExitCode.usage : ExitCode.failure;
   }
 }
+// A user's module may have left a timer or a server behind, so the process ends once its output has drained.
+process.stdout.write('', () => process.stderr.write('', () => process.exit()));

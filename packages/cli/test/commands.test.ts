@@ -2,6 +2,8 @@ import { describe, expect, test } from 'vitest';
 import { project } from './lockstep.ts';
 
 const KERNELS = `\ufeffimport { f32, helper, input, kernel, output } from '@lockstep-gpu/core';
+console.log('loading');
+setInterval(() => {}, 1000);
 const GAIN: number = 3;
 const amplify = helper({ uses: () => [GAIN], body: (x: number) => x * GAIN });
 export const louder = kernel({
@@ -29,6 +31,8 @@ const lockstep = project({
   'refused.js': `import { f32, i32, kernel, output } from '@lockstep-gpu/core';
     export default kernel({ name: 'half', params: { out: output(f32), n: i32 }, body({ out, n }) { out[0] = n / 2; } });`,
 });
+
+const inCommonJs = project({ 'package.json': '{}', 'kernels.ts': KERNELS });
 
 test('--help names the commands', async () => {
   expect(await lockstep('--help')).toMatchObject({
@@ -59,6 +63,11 @@ describe('compile', () => {
   test('takes one kernel, and the launch box of an architecture', async () => {
     const { stdout } = await lockstep('compile', 'kernels.ts', '-t', 'ptx', '-k', 'tuned', '--arch', 'sm_86', '--json');
     expect(JSON.parse(stdout).kernels).toEqual([{ name: 'tuned', code: expect.stringMatching(/ntid 192/) }]);
+  });
+
+  test('reads a module of a project that is not "type": "module"', async () => {
+    const { stdout } = await inCommonJs('compile', 'kernels.ts', '-t', 'wgsl', '--json');
+    expect(JSON.parse(stdout).kernels.map(({ name }) => name)).toEqual(['louder', 'tuned']);
   });
 
   test('shows why a kernel is refused', async () => {

@@ -8,6 +8,7 @@ import { floatCases } from './cases/floats.ts';
 import { functionCases } from './cases/functions.ts';
 import { groupCases } from './cases/groups.ts';
 import { integerCases } from './cases/integers.ts';
+import { irOperationCases } from './cases/ir-operations.ts';
 import { launchCases } from './cases/launches.ts';
 import { libraryCases } from './cases/library.ts';
 import { limitCases } from './cases/limits.ts';
@@ -23,6 +24,7 @@ export const suite: readonly Case[] = [
   ...integerCases,
   ...floatCases,
   ...conversionCases,
+  ...irOperationCases,
   ...numberRuleCases,
   ...controlFlowCases,
   ...functionCases,
