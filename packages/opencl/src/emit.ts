@@ -89,7 +89,7 @@ function createDialect(kernel: IrKernel, { vendor, features }: Target, aliasType
       `typedef struct { ${fields.map(([field, type]) => `${type} ${field};`).join(' ')} } ${name};`,
     structValue: (name, values) => `(${name}){ ${values.join(', ')} }`,
     block: ['do {', '} while (0);'],
-    loop: ['for (;;) {', '}'],
+    loop: () => ['for (;;) {', '}'],
   };
 }
 

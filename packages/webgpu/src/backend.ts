@@ -29,7 +29,7 @@ async function open({ index, name, features }: DeviceInfo): Promise<WebGpuDevice
   const device = await adapter.requestDevice({ requiredLimits, requiredFeatures }).catch((cause: Error) => {
     throw new BackendUnavailableError(`WebGPU could not open ${name}: ${cause.message}`, { cause });
   });
-  return new WebGpuDevice(device);
+  return new WebGpuDevice(device, info.vendor);
 }
 
 /** The browser's WebGPU, or Dawn in Node. */
@@ -38,5 +38,5 @@ export const webgpu: Backend = {
   devices: async () => (await findAdapters()).map(({ info }) => info),
   open,
   offlineTarget,
-  emit: (kernel) => emitWgsl(kernel).code,
+  emit: (kernel, { vendor }) => emitWgsl(kernel, vendor).code,
 };

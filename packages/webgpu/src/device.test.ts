@@ -9,7 +9,7 @@ import { WebGpuDevice } from './device.ts';
 
 async function open() {
   const raw = await (await (await loadGpu()).requestAdapter()).requestDevice();
-  const device = new WebGpuDevice(raw);
+  const device = new WebGpuDevice(raw, info.vendor);
   onTestFinished(() => device.close());
   return { raw, device };
 }

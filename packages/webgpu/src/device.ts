@@ -21,11 +21,13 @@ function wholeWords({ byteOffset, byteLength }: Range): [start: number, end: num
 
 export class WebGpuDevice implements BackendDevice<Allocation, Program> {
   readonly #device: GPUDevice;
+  readonly #vendor: string;
   readonly #batcher: Batcher;
   readonly #readback: Readback;
   readonly #bytePrograms: Partial<Record<keyof typeof BYTE_SHADERS, Program>> = {};
 
-  constructor(device: GPUDevice) {
+  constructor(device: GPUDevice, vendor: string) {
+    this.#vendor = vendor;
     this.#device = device;
     this.#batcher = new Batcher(device);
     this.#readback = new Readback(device, this.#batcher);
@@ -83,7 +85,7 @@ export class WebGpuDevice implements BackendDevice<Allocation, Program> {
 
   compile(kernel: IrKernel): Program {
     this.#batcher.assertAlive();
-    return new Program(this.#device, `kernel ${JSON.stringify(kernel.name)}`, emitWgsl(kernel));
+    return new Program(this.#device, `kernel ${JSON.stringify(kernel.name)}`, emitWgsl(kernel, this.#vendor));
   }
 
   launch(program: Program, buffers: readonly Range[], words: Uint32Array, groups: Dim3, ticket: Ticket): void {

@@ -44,7 +44,7 @@ export interface Dialect {
   structValue(name: string, values: readonly string[]): string;
   /** The first and last line of a construct that `break` leaves. */
   readonly block: readonly [open: string, close: string];
-  readonly loop: readonly [open: string, close: string];
+  loop(label: number, spell: Spell): readonly [open: string, close: string];
 }
 
 const infix =

@@ -123,11 +123,13 @@ class Printer {
         this.#line('}');
         break;
       case 'block':
-      case 'loop':
-        this.#line(dialect[s.kind][0]);
+      case 'loop': {
+        const [open, close] = s.kind === 'loop' ? dialect.loop(s.label, spell) : dialect.block;
+        this.#line(open);
         this.#nested(s.body);
-        this.#line(dialect[s.kind][1]);
+        this.#line(close);
         break;
+      }
       case 'break':
         this.#line('break;');
         break;

@@ -3,7 +3,6 @@
  * word, so any offset works, one bind group serves every view, and buffers that alias can share a binding.
  */
 import {
-  type Address,
   type BufferMemory,
   type Builder,
   type ConstantMemory,
@@ -13,6 +12,7 @@ import {
   type Memory,
   resultsOf,
   rewrite,
+  type Statement,
   sizeOf,
   type Value,
 } from '@lockstep-gpu/compiler';
@@ -37,14 +37,36 @@ interface Placement {
   readonly byteOffset?: number;
 }
 
-/** Counts in the largest unit that divides the address, so that a wide access needs no shift. */
-function addBase(builder: Builder, address: Address, base: Value, size: number, lanes: number): Address {
-  const whole = size * lanes;
-  const unit = address.stride % whole === 0 && address.offset % whole === 0 ? whole : size;
-  const start = builder.bitcast(builder.op('shr', base, constant('u32', Math.log2(unit))), 'i32');
-  const scaled =
-    address.stride === unit ? address.index : builder.op('mul', address.index, constant('i32', address.stride / unit));
-  return { ...address, index: builder.op('add', start, scaled), stride: unit };
+/** Adds each buffer's offset to the addresses in it, and points each access at the memory that replaces its own. */
+function relocate(kernel: IrKernel, placements: ReadonlyMap<number, Placement>): IrKernel {
+  const prologue: Statement[] = [];
+  const starts = new Map<string, Value>();
+  const startOf = (builder: Builder, word: number, unit: number) => {
+    const key = `${word} ${unit}`;
+    const count = () => builder.op('shr', builder.argument(word, 'u32'), constant('u32', Math.log2(unit)));
+    if (!starts.has(key))
+      starts.set(
+        key,
+        builder.within(prologue, () => builder.bitcast(count(), 'i32')),
+      );
+    return starts.get(key)!;
+  };
+  const moved = rewrite(kernel, (statement, builder) => {
+    if (!isAccess(statement) || !placements.has(statement.address.memory)) return undefined;
+    const { memory, offsetWord, byteOffset = 0 } = placements.get(statement.address.memory)!;
+    let { index, stride, offset } = statement.address;
+    if (offsetWord !== undefined) {
+      // Counting in the largest unit that divides the address saves a wide access its shift.
+      const whole = sizeOf(statement.type) * lanesOf(statement);
+      const unit = stride % whole === 0 && offset % whole === 0 ? whole : sizeOf(statement.type);
+      if (stride !== unit) index = builder.op('mul', index, constant('i32', stride / unit));
+      index = builder.op('add', startOf(builder, offsetWord, unit), index);
+      stride = unit;
+    }
+    builder.emit({ ...statement, address: { memory, index, stride, offset: offset + byteOffset } });
+    return resultsOf(statement);
+  });
+  return { ...moved, body: [...prologue, ...moved.body] };
 }
 
 /** The kernel that comes back has one buffer memory for each storage binding, in order, and counts from their starts. */
@@ -75,21 +97,8 @@ export function assignBindings(kernel: IrKernel): { kernel: IrKernel; bindings: 
 
   const memories = [...bound, ...kernel.memories.filter(({ id }) => !placements.has(id))];
   const words = kernel.argumentWords + buffers.length;
-  const moved = rewrite({ ...kernel, memories, argumentWords: words }, (statement, builder) => {
-    if (!isAccess(statement) || !placements.has(statement.address.memory)) return undefined;
-    const { memory, offsetWord, byteOffset = 0 } = placements.get(statement.address.memory)!;
-    let address = { ...statement.address, memory, offset: statement.address.offset + byteOffset };
-    if (offsetWord !== undefined) {
-      address = addBase(
-        builder,
-        address,
-        builder.argument(offsetWord, 'u32'),
-        sizeOf(statement.type),
-        lanesOf(statement),
-      );
-    }
-    builder.emit({ ...statement, address });
-    return resultsOf(statement);
-  });
-  return { kernel: moved, bindings: { words, storage, tables } };
+  return {
+    kernel: relocate({ ...kernel, memories, argumentWords: words }, placements),
+    bindings: { words, storage, tables },
+  };
 }

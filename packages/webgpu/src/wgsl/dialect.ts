@@ -7,6 +7,7 @@ import {
   memoryName,
   type Spell,
   type Store,
+  type Value,
 } from '@lockstep-gpu/compiler';
 import { type Layout, locate } from './layout.ts';
 import { literal, OPS } from './ops.ts';
@@ -44,7 +45,12 @@ const foreignOrder = (name: string, memory: string, word: string, { op, type: or
 }`;
 
 /** `helpers` collects the functions that the printed statements call. */
-export function createDialect(kernel: IrKernel, layouts: ReadonlyMap<number, Layout>, helpers: Set<string>): Dialect {
+export function createDialect(
+  kernel: IrKernel,
+  layouts: ReadonlyMap<number, Layout>,
+  trips: ReadonlyMap<number, Value>,
+  helpers: Set<string>,
+): Dialect {
   const memories = new Map(kernel.memories.map((memory) => [memory.id, memory]));
   const resolve = (address: Address, spell: Spell) => {
     const layout = layouts.get(address.memory)!;
@@ -115,6 +121,9 @@ export function createDialect(kernel: IrKernel, layouts: ReadonlyMap<number, Lay
     structValue: (name, values) => `${name}(${values.join(', ')})`,
     // A loop that runs once would do too, but the driver would give it a counter.
     block: ['switch 0 { default {', '} }'],
-    loop: ['loop {', '}'],
+    loop(label, spell) {
+      const count = trips.get(label);
+      return [count ? `for (var left${label} = ${spell(count)}; left${label} > 0u; left${label}--) {` : 'loop {', '}'];
+    },
   };
 }

@@ -22,11 +22,44 @@ const mixedWidths = kernel({
   },
 });
 
-test('wide accesses stay whole beside scalar ones, and no lane of a true vector is stored', () => {
+test('wide accesses stay whole beside scalar ones', () => {
   const code = emitKernel(mixedWidths, webgpu);
   expect(code).toMatch(/var<storage, read> m\d+: array<vec4<u32>>/);
   expect(code).toMatch(/var<storage, read_write> m\d+: array<Lanes4>/);
   expect(code).toMatch(/var<workgroup> m\d+: array<Lanes4, 16>/);
+  const onNvidia = emitKernel(mixedWidths, webgpu, { target: webgpu.offlineTarget('sm_90') });
+  expect(onNvidia).toMatch(/var<storage, read_write> m\d+: array<vec4<u32>>/);
+});
+
+const loops = kernel({
+  name: 'loops',
+  params: { out: output(i32), from: i32, to: i32 },
+  body: walk,
+});
+
+function walk({ out, from, to }) {
+  let hash = 0;
+  let trips = 0;
+  for (let i = from; i < to; i++) {
+    if ((i & 3) === 1) continue;
+    hash = (Math.imul(hash, 31) + i) | 0;
+  }
+  for (let i = to; i > from; i--) hash = (Math.imul(hash, 31) + i) | 0;
+  for (let i = to; i >= from && trips < 500; i = (i - 3) | 0) hash ^= (i + trips++) | 0;
+  for (let i = from; i <= to; i = (i + 1) | 0) {
+    if (++trips > 1000) break;
+    hash = (Math.imul(hash, 31) + i) | 0;
+  }
+  for (let i = from; i < to; i = (i + 7) | 0) {
+    if (++trips > 2000) break;
+    hash = (Math.imul(hash, 31) + i) | 0;
+  }
+  out[0] = hash;
+  out[1] = trips;
+}
+
+test('loops with a counter count down', () => {
+  expect(emitKernel(loops, webgpu).match(/for \(var left/g).length).toBeGreaterThanOrEqual(4);
 });
 
 describe.skipIf(!info)('WGSL on a device (needs an adapter)', async () => {
@@ -40,6 +73,20 @@ describe.skipIf(!info)('WGSL on a device (needs an adapter)', async () => {
     device.launch(mixedWidths, { out, values: device.upload(u32, values).view(start) }, { groups: 1 });
     const transposed = times(64, (i) => values[start + (i % 16) * 4 + (i >> 4)]);
     expect([...(await out.read())]).toEqual([...transposed, ...times(16, (t) => values[start + t * 3])]);
+  });
+
+  test.each([
+    [0, 0],
+    [5, 2],
+    [-9, 40],
+    [0, 49],
+    [2 ** 31 - 20, 2 ** 31 - 1],
+    [-(2 ** 31), 20 - 2 ** 31],
+  ])('counted loops from %i to %i make the trips that JavaScript does, wrapping included', async (from, to) => {
+    const [out, expected] = [device.alloc(i32, 2), []];
+    device.launch(loops, { out, from, to }, { threads: 1 });
+    walk({ out: expected, from, to });
+    expect([...(await out.read())]).toEqual(expected);
   });
 
   test('stores bytes beside the ones it reads, through two views of one buffer', async () => {

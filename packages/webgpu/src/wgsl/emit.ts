@@ -12,6 +12,7 @@ import {
 import { assignBindings, type Bindings } from './bindings.ts';
 import { createDialect, LANES_DEFINITIONS } from './dialect.ts';
 import { chooseLayouts, elementCount, elementType, fitAccesses, type Layout } from './layout.ts';
+import { countLoops } from './loops.ts';
 import { deferConstantOps, OP_FUNCTIONS } from './ops.ts';
 
 /** A module with one entry point, and what to bind for it. */
@@ -42,13 +43,13 @@ function declare(memory: Memory, layout: Layout, binding: number): string {
   }
 }
 
-export function emitWgsl(lowered: IrKernel): Shader {
+export function emitWgsl(lowered: IrKernel, vendor: string): Shader {
   const { kernel: bound, bindings } = assignBindings(lowered);
   const inWords = lowerToWords(bound);
-  const layouts = chooseLayouts(inWords);
-  const kernel = deferConstantOps(fitAccesses(inWords, layouts));
+  const layouts = chooseLayouts(inWords, vendor);
+  const { kernel, trips } = countLoops(deferConstantOps(fitAccesses(inWords, layouts)));
   const helpers = new Set<string>();
-  const { functions, body } = printKernel(kernel, createDialect(kernel, layouts, helpers));
+  const { functions, body } = printKernel(kernel, createDialect(kernel, layouts, trips, helpers));
 
   // The buffers come first among the memories, so a memory's place gives its binding.
   const declarations = kernel.memories.map((memory, i) => declare(memory, layouts.get(memory.id)!, i + 1));

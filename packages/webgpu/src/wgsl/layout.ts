@@ -30,7 +30,7 @@ export interface Layout {
 export const lanesOf = (access: Access): number =>
   access.kind === 'atomic' ? 1 : (access.kind === 'load' ? access.results : access.values).length;
 
-function chooseLayout(memory: Memory, accesses: readonly Access[]): Layout {
+function chooseLayout(memory: Memory, accesses: readonly Access[], vendor: string): Layout {
   const atomics = accesses.filter((access) => access.kind === 'atomic');
   if (atomics.length && (memory.space !== 'buffer' || memory.writable)) {
     const ordered = atomics.find(({ op }) => op === 'min' || op === 'max');
@@ -40,15 +40,17 @@ function chooseLayout(memory: Memory, accesses: readonly Access[]): Layout {
   if (lanes === 1 || memory.space === 'local' || memory.space === 'constant')
     return { kind: 'scalar', word: 'u32', lanes: 1 };
   const partial = accesses.some((access) => access.kind === 'store' && lanesOf(access) < lanes);
-  return { kind: partial ? 'struct' : 'vector', word: 'u32', lanes };
+  // NVIDIA's driver moves a struct in a buffer word by word, at two thirds of the speed, and does store single lanes.
+  const prefersVector = vendor === 'nvidia' && memory.space === 'buffer';
+  return { kind: partial && !prefersVector ? 'struct' : 'vector', word: 'u32', lanes };
 }
 
-export function chooseLayouts(kernel: IrKernel): Map<number, Layout> {
+export function chooseLayouts(kernel: IrKernel, vendor: string): Map<number, Layout> {
   const accesses = new Map(kernel.memories.map(({ id }): [number, Access[]] => [id, []]));
   for (const { body } of [...kernel.functions, kernel]) {
     visit(body, (statement) => isAccess(statement) && accesses.get(statement.address.memory)!.push(statement));
   }
-  return new Map(kernel.memories.map((memory) => [memory.id, chooseLayout(memory, accesses.get(memory.id)!)]));
+  return new Map(kernel.memories.map((memory) => [memory.id, chooseLayout(memory, accesses.get(memory.id)!, vendor)]));
 }
 
 /** Afterwards each access moves either one word or one whole element of its memory. */

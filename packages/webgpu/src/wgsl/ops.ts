@@ -39,7 +39,7 @@ const hidingZero = (operand: string) => (operand === ZERO ? 'from_bits(0u)' : op
 
 export const OPS: OpTable = {
   'mul.f32': (args) => args.map(hidingZero).join(' * '),
-  'div.f32': (args) => args.map(hidingZero).join(' / '),
+  'div.f32': (args) => `divide(${args.map(hidingZero).join(', ')})`,
   fma: (args) => `fma(${args.map(hidingZero).join(', ')})`,
   'neg.u32': ([a]) => `0u - ${a}`,
   abs: callTemplate('abs'),
@@ -60,6 +60,9 @@ export const OPS: OpTable = {
 export const OP_FUNCTIONS = {
   // The top bit of a group count is always 0, but no driver knows that, so it cannot simplify around the value.
   from_bits: 'fn from_bits(bits: u32) -> f32 { return bitcast<f32>(bits | (words[0].w >> 31u)); }',
+  // A GPU multiplies by the reciprocal, which flushes to zero for a divisor past 2^126.
+  divide:
+    'fn divide(a: f32, b: f32) -> f32 { let k = select(1.0f, 0.25f, abs(b) > 0x1p126f); return (a * k) / (b * k); }',
   // A driver may assume that there are no NaNs, and so fold `x == x` to true.
   equal: 'fn equal(a: f32, b: f32) -> bool { return (a == b) & ((bitcast<u32>(a) & 0x7fffffffu) <= 0x7f800000u); }',
 };
