@@ -25,7 +25,7 @@ export const cropKernel = perType((type) =>
       rowGap: i32,
       planeGap: i32,
     },
-    launchBox: { default: { nt: 256, vt: 8 } },
+    launchBox: { default: { nt: 128, vt: 8 } },
     checked: false,
     uses: () => [fillTile],
     body({ out, src, width, height, first, rowGap, planeGap }, gpu, box) {

@@ -36,9 +36,9 @@ function tilings(type: ScalarType, small: boolean): LaunchBox<Tiling> {
     // An emulated multiply-add is hundreds of instructions, so there is nothing to gain from repeating it in the code.
     if (type.name === 'f64' && !features.f64) return { default: tiling(16, 16, 16, 2, 2, 0, 1) };
     const modest = tiling(32, 32, 8, 4, 4);
-    if (small || limits.maxGroupThreads < 256 || limits.maxSharedBytes < 36_000) return { default: modest };
-    if (type.name === 'f32') return { default: tiling(64, 64, 16, 4, 4), nvidia: tiling(128, 128, 8, 8, 8, 2) };
-    return { default: modest, sm_70: tiling(128, 128, 8, 8, 8, 1) };
+    if (small || limits.maxGroupThreads < 256 || limits.maxSharedBytes < 34_000) return { default: modest };
+    if (type.name === 'f32') return { default: tiling(64, 64, 16, 4, 4), nvidia: tiling(128, 128, 16, 8, 8, 2) };
+    return { default: modest, sm_70: tiling(128, 64, 8, 8, 8, 2) };
   };
 }
 
