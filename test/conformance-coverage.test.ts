@@ -1,6 +1,6 @@
 /** The suite leaves nothing out, and notices when a backend is wrong. */
 import { readFileSync } from 'node:fs';
-import { OPS, operandType, rewrite, visit } from '@lockstep-gpu/compiler';
+import { isFloat, OPS, operandType, rewrite, visit } from '@lockstep-gpu/compiler';
 import { Runner, selectCases, suite, wrapBackend } from '@lockstep-gpu/conformance';
 import { cpu } from '@lockstep-gpu/cpu';
 import * as library from '@lockstep-gpu/kernels';
@@ -60,7 +60,9 @@ describe('what reaches a backend that does everything natively', () => {
     const wanted = Object.entries(OPS).flatMap(([op, { types, result }]) =>
       types.flatMap((type) => {
         if (!Array.isArray(result)) return [`${op} ${type}`];
-        const isPossible = (to) => to !== type && (op !== 'bitcast' || isWide(to) === isWide(type));
+        // The optimiser turns a bit cast between integers into a conversion.
+        const isBitcast = (to) => isWide(to) === isWide(type) && (isFloat(to) || isFloat(type));
+        const isPossible = (to) => to !== type && (op !== 'bitcast' || isBitcast(to));
         return result.filter(isPossible).map((to) => `${op} ${type} to ${to}`);
       }),
     );

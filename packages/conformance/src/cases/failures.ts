@@ -6,18 +6,18 @@ import { expectError, expectValues } from '../expect.ts';
 import { poisonOf, times } from '../values.ts';
 
 const TABLE = [1, 2, 3, 4, 5, 6, 7, 8, 9, 10];
-/** Each kind of access, with the array that its error names. Every array has ten elements. */
+/** Each kind of access, with what its error calls the array. A minifier renames all but the parameters. */
 const ACCESSES = {
-  store: 'cells',
-  load: 'source',
-  atomic: 'cells',
-  load4: 'source',
-  store4: 'cells',
-  'narrow-store': 'bytes',
-  field: 'points',
-  shared: 'tile',
-  local: 'own',
-  table: 'TABLE',
+  store: '"cells"',
+  load: '"source"',
+  atomic: '"cells"',
+  load4: '"source"',
+  store4: '"cells"',
+  'narrow-store': '"bytes"',
+  field: '"points"',
+  shared: 'shared array',
+  local: 'local array',
+  table: 'length 10',
 };
 type Access = keyof typeof ACCESSES;
 const MODES = [...(Object.keys(ACCESSES) as Access[]), 'assertion', 'copy'] as const;

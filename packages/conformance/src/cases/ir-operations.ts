@@ -29,11 +29,6 @@ const onU32 = (op: OpName, arity: number, exact: IrOperation['expect']): IrOpera
   expect: (a, b) => wrapped('u32', exact(a, b)),
 });
 
-const bitcast = (from: IntegerType, to: IntegerType): IrOperation => ({
-  build: (ir, a) => ir.bitcast(ir.convert(a, from), to),
-  expect: (a) => wrapped(to, a),
-});
-
 /** The float is 24 bits of `a`, scaled by `b` into quarters or up to the edge of the integer's range. */
 function truncation(from: FloatType, to: IntegerType): IrOperation {
   const [word, large] = [to.startsWith('u') ? 'u32' : 'i32', 2 ** (widthOf(to) - 24)] as const;
@@ -47,6 +42,18 @@ function truncation(from: FloatType, to: IntegerType): IrOperation {
   };
 }
 
+/** Each float is the low two bits of an operand, with NaN in the place of 3. */
+const differs = (type: FloatType): IrOperation => ({
+  build(ir, a, b) {
+    const floats = [a, b].map((operand) => {
+      const bits = ir.op('and', ir.convert(operand, 'i32'), constant('i32', 3));
+      return ir.op('select', ir.op('eq', bits, constant('i32', 3)), constant(type, Number.NaN), ir.convert(bits, type));
+    });
+    return ir.toWords(ir.op('ne', ...floats))[0]!;
+  },
+  expect: (a, b) => BigInt((a & 3n) !== (b & 3n) || (a & 3n) === 3n),
+});
+
 const OPERATIONS: Record<string, IrOperation> = {
   'and/u32': onU32('and', 2, (a, b) => a & b),
   'or/u32': onU32('or', 2, (a, b) => a | b),
@@ -57,12 +64,9 @@ const OPERATIONS: Record<string, IrOperation> = {
     build: (ir, a, b) => ir.toWords(ir.op('xor', ir.op('lt', a, b), ir.op('lt', b, constant('u64', 64))))[0]!,
     expect: (a, b) => BigInt(a < b !== b < 64n),
   },
-  'bitcast.u32/i32': bitcast('i32', 'u32'),
-  'bitcast.i32/u32': bitcast('u32', 'i32'),
-  'bitcast.u64/i64': bitcast('i64', 'u64'),
-  'bitcast.i64/u64': bitcast('u64', 'i64'),
 };
 for (const from of ['f32', 'f64'] as const) {
+  OPERATIONS[`ne/${from}`] = differs(from);
   for (const to of ['i32', 'u32', 'i64', 'u64'] as const) OPERATIONS[`convert.${to}/${from}`] = truncation(from, to);
 }
 
