@@ -40,7 +40,8 @@ interface CachedDispatch extends Dispatch {
 const RECENT_DISPATCHES = 16;
 const EXACT_THREADS_BIT = 1;
 const FOLDING_BITS = { direct: 0, line: 2, box: 4 };
-const FIRST_WORD_BIT = 8;
+const IN_BOUNDS_BIT = 8;
+const FIRST_WORD_BIT = 16;
 
 /** For arrays of one length. */
 function sameItems(a: readonly unknown[], b: readonly unknown[]): boolean {
@@ -127,9 +128,11 @@ export class Launcher {
   }
 
   /** The part of the specialization that does not depend on the buffers, as bits. */
-  #variant({ hasCollectives, specializedWords }: Shape): number {
+  #variant({ hasCollectives, specializedWords, proof }: Shape): number {
     const { folding, countsThreads } = this.#grid;
-    let bits = FOLDING_BITS[folding] | (countsThreads && !hasCollectives ? EXACT_THREADS_BIT : 0);
+    const exactThreads = countsThreads && !hasCollectives;
+    let bits = FOLDING_BITS[folding] | (exactThreads ? EXACT_THREADS_BIT : 0);
+    if (proof(exactThreads)?.holds(this.#packer.words)) bits |= IN_BOUNDS_BIT;
     for (let i = 0; i < specializedWords.length; i++) {
       if (this.#packer.words[specializedWords[i]!]! % 4 === 0) bits |= FIRST_WORD_BIT << i;
     }
@@ -173,7 +176,7 @@ export class Launcher {
   }
 
   #program(
-    { ir, buffers: uses, specializedWords, programs }: Shape,
+    { ir, buffers: uses, specializedWords, proof, programs }: Shape,
     ranges: readonly ByteRange[],
     variant: number,
   ): Program {
@@ -187,8 +190,10 @@ export class Launcher {
     const key = isUsual ? variant : `${variant} ${buffers.map(({ align, aliasGroup }) => `${align} ${aliasGroup}`)}`;
     let program = programs.get(key);
     if (!program) {
-      program = compile(this.#context.backend, this.#context.device.info, ir, {
-        exactThreads: (variant & EXACT_THREADS_BIT) !== 0,
+      const exactThreads = (variant & EXACT_THREADS_BIT) !== 0;
+      const source = variant & IN_BOUNDS_BIT ? proof(exactThreads)!.kernel : ir;
+      program = compile(this.#context.backend, this.#context.device.info, source, {
+        exactThreads,
         grid: this.#grid.folding,
         buffers,
         multiplesOfFour: specializedWords.filter((_, i) => variant & (FIRST_WORD_BIT << i)),

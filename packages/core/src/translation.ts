@@ -5,8 +5,11 @@ import {
   hasCollectives,
   type IrKernel,
   isAccess,
+  type LaunchProof,
+  launchProofOf,
   specializableWords,
   subgroupSizeFor,
+  validate,
   visit,
 } from '@lockstep-gpu/compiler';
 import type { Target } from './backend.ts';
@@ -33,6 +36,8 @@ export interface Translation {
   readonly buffers: readonly BufferUse[];
   /** The argument words that are worth a variant for multiples of four. */
   readonly specializedWords: readonly number[];
+  /** What a launch can test to do without bounds checks, if anything. */
+  proof(exactThreads: boolean): LaunchProof | undefined;
 }
 
 export const bufferParamsOf = (kernel: Kernel): [name: string, param: BufferParam][] =>
@@ -43,6 +48,7 @@ export function translate(kernel: Kernel, target: Target, size: Dim3, absent: re
   const box = kernel.launchBox && kernel.boxFor(target);
   const subgroupSize = subgroupSizeFor(target.features, groupSize);
   const ir = kernel.translate({ groupSize, subgroupSize, occupancy: box?.occ ?? 0, box: { ...box }, absent });
+  validate(ir);
 
   const read = new Set<number>();
   const wide = new Set<number>();
@@ -58,5 +64,11 @@ export function translate(kernel: Kernel, target: Target, size: Dim3, absent: re
     return { access, isRead: read.has(id), leastAlign: type.align, bestAlign: wide.has(id) ? ALIGNMENT : type.align };
   });
   const specializedWords = specializableWords(ir).slice(0, MAX_SPECIALIZED_WORDS);
-  return { ir, hasCollectives: hasCollectives(ir), buffers, specializedWords };
+  const proofs: (LaunchProof | false)[] = [];
+  const proof = (exactThreads: boolean) => {
+    const i = exactThreads ? 1 : 0;
+    proofs[i] ??= launchProofOf(ir, exactThreads) ?? false;
+    return proofs[i] || undefined;
+  };
+  return { ir, hasCollectives: hasCollectives(ir), buffers, specializedWords, proof };
 }

@@ -114,6 +114,8 @@ interface Access extends Located {
   readonly type: AccessType;
   /** When false, memory is not touched and every result is zero. */
   readonly guard?: Value;
+  /** The host guarantees that it is in range, so it needs no check. */
+  readonly inBounds?: boolean;
 }
 
 export interface Op extends Located {

@@ -58,7 +58,7 @@ export function addBoundsChecks(kernel: IrKernel): IrKernel {
   const emitChecked = (body: Body): void => {
     for (const s of body) {
       b.at = s.at;
-      const length = isAccess(s) && !(s.kind === 'load' && s.uniform) && lengths.get(s.address.memory);
+      const length = isAccess(s) && !s.inBounds && !(s.kind === 'load' && s.uniform) && lengths.get(s.address.memory);
       if (!length) {
         b.emit(mapBodies(s, (nested) => b.collect(() => emitChecked(nested))));
         continue;

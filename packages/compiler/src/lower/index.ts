@@ -17,6 +17,7 @@ import { ensureUniformity } from './uniformity.ts';
 import { splitWideAccesses } from './wide-accesses.ts';
 import { zeroSharedMemory } from './zero-shared.ts';
 
+export { type LaunchProof, launchProofOf } from './launch-proof/index.ts';
 export {
   decodeFailure,
   decodeLog,
