@@ -9,7 +9,7 @@ export interface KernelDefinition<P extends Params, B> extends KernelSignature<P
   readonly uses?: () => readonly unknown[];
   /** `false` drops bounds checks and the zeroing of shared memory. */
   readonly checked?: boolean;
-  /** Where the body stands in its file, for error messages. The build plugin fills it in. */
+  /** For tools that generate kernels: the text to read in place of `body`, and where it stands. */
   readonly origin?: Parameters<typeof capture>[0]['origin'];
   body(params: BodyParams<NoInfer<P>>, gpu: Gpu, box: Box<NoInfer<B>>): void;
 }

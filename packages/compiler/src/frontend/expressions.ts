@@ -6,16 +6,12 @@ import { choose } from './merge.ts';
 import { concatenate } from './messages.ts';
 import { toCondition, toNumeric, unexpected } from './numbers.ts';
 import { binary, fromCondition, isNaNTerm, isUnset, negate, unary } from './operators.ts';
-import { isCoverageCounter, pathOf } from './parse.ts';
+import { GLOBALS, isCoverageCounter, pathOf } from './parse.ts';
 import type { Reading } from './reading.ts';
 import { isData, known, type Place, type Primitive, type Scope, type Term, UNDEFINED } from './terms.ts';
 import { Cell, makeAggregate, makeArray } from './variables.ts';
 
 type Node = Syntax.AnyNode;
-
-const GLOBALS = new Map<string, unknown>(
-  Object.entries({ Math, Number, BigInt, Boolean, Array, NaN, Infinity, undefined, isNaN, isFinite }),
-);
 
 const UNSUPPORTED: Readonly<Record<string, readonly [what: string, fix: string]>> = {
   NewExpression: ['`new`', 'Use an object or array literal, or gpu.local(type, length).'],

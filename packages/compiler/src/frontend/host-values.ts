@@ -41,7 +41,8 @@ function convert(cx: Reading, value: object, builtIn?: boolean): Term {
   if (global) return global;
   if (typeof value === 'function') {
     // Parsed only when called, since a captured object may hold functions that the kernel never touches.
-    const call = (args: Term[]) => cx.call(toClosure(capturedHelper(value as AnyFunction), builtIn), args);
+    const call = (args: Term[]) =>
+      cx.call(toClosure(capturedHelper(value as AnyFunction, cx.options.body), builtIn), args);
     return { kind: 'intrinsic', name: value.name || 'function', call };
   }
   const isTypedArray = ArrayBuffer.isView(value) && 'length' in value;

@@ -1,4 +1,6 @@
 export {
+  ANNOTATION,
+  type Annotation,
   type AnyFunction,
   type CapturedFunction,
   capture,
@@ -6,4 +8,5 @@ export {
   helper,
   type Origin,
 } from './capture.ts';
+export { GLOBALS } from './parse.ts';
 export * from './translate.ts';

@@ -13,6 +13,11 @@ export interface ParsedFunction {
   readonly uses: ReadonlyMap<string, unknown>;
 }
 
+/** The names that need no `uses`. */
+export const GLOBALS: ReadonlyMap<string, unknown> = new Map(
+  Object.entries({ Math, Number, BigInt, Boolean, Array, NaN, Infinity, undefined, isNaN, isFinite }),
+);
+
 const OPTIONS = { ecmaVersion: 'latest', allowImportExportEverywhere: true, checkPrivateFields: false } as const;
 const METHOD_PREFIX = '({';
 
@@ -42,6 +47,7 @@ function parseFunctionText(text: string): { node: FunctionNode; shift: number } 
 /** `a.b`, `a["b"]` and `(0, a.b)`, as module loaders write an import, all give ['a', 'b']. */
 export function pathOf(node: AnyNode): string[] | undefined {
   if (node.type === 'Identifier') return [node.name];
+  if (node.type === 'MetaProperty') return [node.meta.name, node.property.name];
   if (node.type === 'SequenceExpression') {
     const [first, second, ...rest] = node.expressions;
     return first!.type === 'Literal' && rest.length === 0 ? pathOf(second!) : undefined;
@@ -53,12 +59,15 @@ export function pathOf(node: AnyNode): string[] | undefined {
   return path && [...path, key as string];
 }
 
-/** `cov_1x2y().s[3]++`, as istanbul counts statements, functions and branches. */
+/** `cov_1x2y().s[3]++`, under any name, as istanbul counts statements, functions and branches. */
 export function isCoverageCounter(node: AnyNode): boolean {
   if (node.type !== 'UpdateExpression') return false;
-  let target: AnyNode = node.argument;
-  while (target.type === 'MemberExpression') target = target.object;
-  return target.type === 'CallExpression' && target.callee.type === 'Identifier' && /^cov_/.test(target.callee.name);
+  let table: AnyNode = node.argument;
+  while (table.type === 'MemberExpression' && table.computed && table.property.type === 'Literal') table = table.object;
+  if (table.type !== 'MemberExpression' || table === node.argument || table.object.type !== 'CallExpression')
+    return false;
+  const { callee, arguments: args } = table.object;
+  return callee.type === 'Identifier' && args.length === 0 && /^[sfb]$/.test(String(pathOf(table.property)));
 }
 
 function returnedArray(uses: AnyFunction): readonly (AnyNode | null)[] {
@@ -77,7 +86,7 @@ const parsed = new WeakMap<CapturedFunction, ParsedFunction>();
 export function parse(captured: CapturedFunction): ParsedFunction {
   const cached = parsed.get(captured);
   if (cached) return cached;
-  const { origin, body, values } = captured;
+  const { origin, body, values, late } = captured;
   const code = origin?.code ?? Function.prototype.toString.call(body);
   const source = origin
     ? { text: origin.text ?? code, file: origin.file, line: origin.line, column: origin.column }
@@ -86,7 +95,14 @@ export function parse(captured: CapturedFunction): ParsedFunction {
   // An element with no path is a constant that a minifier inlined, in the body too.
   const names =
     origin?.names ?? (captured.uses ? returnedArray(captured.uses) : []).map((n) => n && pathOf(n)?.join('.'));
-  const uses = new Map(names.flatMap((name, i) => (name ? [[name, values[i]] as const] : [])));
+  const uses = new Map<string, unknown>();
+  for (const [i, name] of names.entries()) {
+    try {
+      if (name) uses.set(name, late.has(i) ? late.get(i)!() : values[i]);
+    } catch {
+      // It still has no value, which matters only if the kernel gets to it.
+    }
+  }
   const result = { ...parseFunctionText(code), source, uses };
   parsed.set(captured, result);
   return result;

@@ -2,6 +2,7 @@ import type { AnyNode } from 'acorn';
 import { excerpt, KernelError } from '../errors.ts';
 import { Builder } from '../ir/builder.ts';
 import type { Dim3, Memory, Source, Span, Statement, Value } from '../ir/types.ts';
+import type { CapturedFunction } from './capture.ts';
 import { Refusal } from './refusal.ts';
 import type { Site } from './site.ts';
 import type { Scope, Term } from './terms.ts';
@@ -36,6 +37,7 @@ export interface ReadingOptions {
   readonly name: string;
   readonly firstId: number;
   readonly evaluator: Evaluator;
+  readonly body: CapturedFunction;
   /** Absent in a routine, which has no threads and whose statements carry no positions. */
   readonly threads?: { readonly groupSize: Dim3; readonly subgroupSize: number };
 }

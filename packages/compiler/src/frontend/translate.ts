@@ -98,7 +98,7 @@ function kernelArguments(cx: Reading, params: Params, absent: readonly string[])
 
 export function translateKernel({ name, params, body, checked }: KernelSource, shape: KernelShape): IrKernel {
   const { groupSize, subgroupSize, occupancy } = shape;
-  const [cx] = readUntilStable({ name, firstId: 0, threads: shape }, (cx) => {
+  const [cx] = readUntilStable({ name, body, firstId: 0, threads: shape }, (cx) => {
     const args = [kernelArguments(cx, params, shape.absent), cx.fromHost(gpu), cx.fromHost(shape.box)];
     const closure = toClosure(body);
     cx.locate(closure.node as never, closure.scope);
@@ -127,10 +127,11 @@ export function translateRoutine(
   firstId: number,
   statics: readonly unknown[] = [],
 ): { routine: IrFunction; memories: ConstantMemory[]; nextId: number } {
-  const [cx, routine] = readUntilStable({ name, firstId }, (cx): IrFunction => {
+  const captured = capturedHelper(body);
+  const [cx, routine] = readUntilStable({ name, body: captured, firstId }, (cx): IrFunction => {
     const params = paramTypes.map((type) => cx.builder.register(type));
     const args = [...params.map(scalar), ...statics.map((value) => cx.fromHost(value))];
-    const result = cx.call(toClosure(capturedHelper(body)), args);
+    const result = cx.call(toClosure(captured), args);
     const values = (result.kind === 'aggregate' ? itemsOf(result) : [result]).map((term) => materialize(cx, term));
     cx.builder.emit({ kind: 'return', values });
     return { name, params, results: values.map((value) => value.type), body: cx.builder.body };

@@ -1,0 +1,4 @@
+import { lockstep } from './index.ts';
+
+const plugin: typeof lockstep.vite = lockstep.vite;
+export default plugin;
