@@ -12,6 +12,7 @@ import { irOperationCases } from './cases/ir-operations.ts';
 import { launchCases } from './cases/launches.ts';
 import { libraryCases } from './cases/library.ts';
 import { limitCases } from './cases/limits.ts';
+import { mathsCases } from './cases/maths.ts';
 import { numberRuleCases } from './cases/number-rules.ts';
 import { randomNumberCases } from './cases/random-numbers.ts';
 import { refusalCases } from './cases/refusals.ts';
@@ -23,6 +24,7 @@ export const suite: readonly Case[] = [
   ...libraryCases,
   ...integerCases,
   ...floatCases,
+  ...mathsCases,
   ...conversionCases,
   ...irOperationCases,
   ...numberRuleCases,

@@ -6,7 +6,7 @@ import { largestFinite, narrow, smallestNormal, ulpAt } from '../numbers.ts';
 import { type Constants, type Probe, probeCases } from '../probes.ts';
 import type { Random } from '../random.ts';
 import { edgesOf, times } from '../values.ts';
-import { erf } from './maths-erf.ts';
+import { erf, pow } from './maths-references.ts';
 
 type Float = 'f32' | 'f64';
 type Row = readonly number[];
@@ -113,6 +113,7 @@ const BINARY: Family = {
   functions: {
     pow: {
       run: (a, b) => a ** b,
+      reference: pow,
       exact: [
         [-3, 5, -243],
         ...[-3, 5, 7, 10].flatMap(wholePowers),
@@ -135,6 +136,7 @@ const BINARY: Family = {
     return draw(
       () => anyPowerOf(random.between(0.5, 2)),
       () => anyPowerOf(near(type, random, 1)),
+      () => anyPowerOf(1 + random.between(-1, 1) * 2 ** -22),
       () => anyPowerOf(Math.abs(anyFloat(type, random))),
       () => [random.between(-10, 0), random.integer(-30, 30)],
       () => alike(anyFloat(type, random)),
