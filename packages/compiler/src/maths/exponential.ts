@@ -125,11 +125,24 @@ export const tanh = helper({
 const ERF_LIMIT = { f32: 4, f64: 6 };
 
 export const erf = helper({
-  uses: () => [gpu, ERF, LOG_ERFC, ERF_LIMIT, forType, isBelow, polynomial, expParts, expPlus, saturated, withSignOf],
+  uses: () => [
+    settled,
+    ERF,
+    LOG_ERFC,
+    ERF_LIMIT,
+    forType,
+    isBelow,
+    polynomial,
+    expParts,
+    expPlus,
+    saturated,
+    withSignOf,
+  ],
   body(x: number, features: Features) {
     const size = Math.abs(x);
     let result = saturated(x);
-    if (isBelow(x, 1)) result = gpu.fma(size, polynomial(size * size, ERF, features), size);
+    // The product comes last: as a term of a sum it could underflow where the result does not.
+    if (isBelow(x, 1)) result = size * settled(1 + polynomial(size * size, ERF, features), features);
     else if (isBelow(x, forType(x, ERF_LIMIT))) {
       result = -expPlus(expParts(polynomial(size - 1, LOG_ERFC, features), features), -1, features);
     }
