@@ -3,7 +3,7 @@ import { Builder } from '../ir/builder.ts';
 import { cloneBody } from '../ir/clone.ts';
 import { isConstant } from '../ir/scalars.ts';
 import type { Body, IrKernel, Labelled, Statement, Value } from '../ir/types.ts';
-import { isAccess, mapBodies, visit } from '../ir/walk.ts';
+import { contains, isAccess, mapBodies, visit } from '../ir/walk.ts';
 import { type CountedLoop, countTrips, findCountedLoops } from './counted-loops.ts';
 import { Definitions, mapKernelBodies } from './values.ts';
 
@@ -61,6 +61,8 @@ export function unrollLoops(kernel: IrKernel): IrKernel {
     const room = Math.min(limits.size, MOST_GROWTH - growth);
     const trips = size > room ? undefined : countTrips(counted, definitions, Math.min(limits.trips, room / size));
     if (trips === undefined) return loop;
+    // The calls that are left are to large functions, and drivers inline every copy.
+    if (limits === TINY && contains(loop.body, ({ kind }) => kind === 'call')) return loop;
     changed = true;
     growth += Math.max(trips - 1, 0) * size;
     emitted += (trips - 1) * size + counted.exit;
