@@ -161,9 +161,11 @@ const PRINTERS: Partial<Record<OpName, Print>> = {
   fastDiv: arithmetic('/'),
 };
 
+/** V8's `Math.pow` loses several bits of an f64 for exponents past 2^31, so the compiler's routine stands in. */
 export const NATIVE_OPS: Features['nativeOps'] = (Object.keys(PRINTERS) as OpName[])
   .filter((op) => OPS[op].optional)
-  .flatMap((op) => OPS[op].types.map((type) => `${op}.${type}` as const));
+  .flatMap((op) => OPS[op].types.map((type) => `${op}.${type}` as const))
+  .filter((name) => name !== 'pow.f64');
 
 /** `args` are names or literals, so they may be repeated. */
 export const printOperation = (op: OpName, ...rest: Parameters<Print>): string => PRINTERS[op]!(...rest);
