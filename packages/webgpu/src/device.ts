@@ -8,8 +8,8 @@ import { emitWgsl } from './wgsl/emit.ts';
 
 type Range = ByteRange<Allocation>;
 
-/** Dawn reuses its upload memory for writes up to this size, and allocates afresh for larger ones. */
-const WRITE_CHUNK_BYTES = 2 ** 22;
+/** Small enough for Dawn to reuse its upload memory, which is several times faster than allocating more. */
+const WRITE_CHUNK_BYTES = 2 ** 20;
 const MAX_COPY_GROUPS = 65535;
 
 /** The whole words of a range, as byte offsets. Both are the range's end if it lies inside one word. */
@@ -50,6 +50,8 @@ export class WebGpuDevice implements BackendDevice<Allocation, Program> {
     if (!this.#batcher.begin(ticket, [target])) return;
     const [start, end] = wholeWords(target);
     for (let at = start; at < end; at += WRITE_CHUNK_BYTES) {
+      // Sends the chunk before, so that its upload memory comes free.
+      if (at > start) this.#device.queue.submit([]);
       const chunk = bytes.subarray(at - target.byteOffset, Math.min(at + WRITE_CHUNK_BYTES, end) - target.byteOffset);
       // Dawn crashes on a view of shared memory.
       const unshared = chunk.buffer instanceof ArrayBuffer ? (chunk as Uint8Array<ArrayBuffer>) : new Uint8Array(chunk);
