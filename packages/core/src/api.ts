@@ -78,6 +78,8 @@ export abstract class Buffer<T extends DataType = DataType> {
   abstract readBytes(): Promise<Uint8Array<ArrayBuffer>>;
   /** Copies the values in, from `start` on. The caller may change them at once. */
   abstract write(values: HostValues<T>, start?: number): this;
+  /** Replaces the contents with bytes such as `readBytes` gives. */
+  abstract writeBytes(bytes: Uint8Array): this;
   /** Copies a buffer of the same type and length, which may overlap this one. */
   abstract copyFrom(source: Buffer<T>): this;
   abstract fill(value: ValueOf<T>): this;

@@ -93,6 +93,15 @@ export class DeviceBuffer<T extends DataType = DataType> extends Buffer<T> {
     return this;
   }
 
+  writeBytes(bytes: Uint8Array): this {
+    const range = this.#whole('writeBytes()');
+    if (!ArrayBuffer.isView(bytes) || bytes.byteLength !== range.byteLength) {
+      throw new ArgumentError(`writeBytes() takes a Uint8Array of ${range.byteLength} bytes, not ${describe(bytes)}`);
+    }
+    this.#memory.queue.write(range, bytes);
+    return this;
+  }
+
   copyFrom(source: Buffer<T>): this {
     const to = this.#whole('copyFrom()');
     const from = DeviceBuffer.rangeOf(source, this.type, this.device);

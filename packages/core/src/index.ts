@@ -51,6 +51,7 @@ export * from './errors.ts';
 export type { ElementOf, HostArray, HostValues, TypedArray, TypedArrayOf } from './host-data.ts';
 export { defineKernel, type Extent, isKernel, type Kernel, type KernelShape, type KernelSignature } from './kernel.ts';
 export type { Box, BoxDefaults, LaunchBox, LaunchBoxTable, StandardBox } from './launch-box.ts';
+export { type LaunchPlan, planLaunch } from './launch-plan.ts';
 export { type DeviceOptions, openDevice } from './open-device.ts';
 export { type Support, supportOf } from './support.ts';
 export { type KernelDefinition, kernel } from './typescript-kernel.ts';

@@ -24,6 +24,7 @@ export interface Kernel<P extends Params = Params, B = unknown> {
   readonly params: P;
   readonly groupSize?: Dim3 | undefined;
   readonly launchBox?: object | undefined;
+  readonly groupsWait?: boolean | undefined;
   /** The launch box's values on a target, such as `device.info`. Throws if the kernel has no launch box. */
   boxFor(target: Target): Box<B>;
   /** The IR, whose buffer memories and argument words follow the order of `params`. Devices cache it. */
@@ -37,6 +38,8 @@ export interface KernelSignature<P extends Params, B> {
   /** Fixes the group size. A kernel with a launch box gets it from `nt` instead. */
   readonly groupSize?: Extent | undefined;
   readonly launchBox?: LaunchBox<B> | undefined;
+  /** Its groups may wait on one another, as in a look-back scan. A job then stops it only between groups. */
+  readonly groupsWait?: boolean | undefined;
 }
 
 export function isKernel(value: unknown): value is Kernel {
@@ -78,11 +81,14 @@ function checkParams(kernel: string, params: unknown): void {
 export function defineKernel<P extends Params, B = unknown>(
   definition: KernelSignature<P, B> & Pick<Kernel, 'translate'>,
 ): Kernel<P, B> {
-  const { name, params, launchBox, translate } = definition;
+  const { name, params, launchBox, groupsWait, translate } = definition;
   if (typeof name !== 'string' || name === '') {
     throw new ArgumentError(`a kernel's \`name\` must be a non-empty string, not ${describe(name)}`);
   }
   checkParams(name, params);
+  if (groupsWait !== undefined && typeof groupsWait !== 'boolean') {
+    throw new KernelError(name, `\`groupsWait\` is ${describe(groupsWait)}`, { fix: 'Give true or false.' });
+  }
 
   let groupSize: [number, number, number] | undefined;
   if (definition.groupSize !== undefined) {
@@ -114,5 +120,13 @@ export function defineKernel<P extends Params, B = unknown>(
     boxes.set(target, box);
     return box;
   }
-  return Object.freeze({ name, params: Object.freeze({ ...params }), groupSize, launchBox, boxFor, translate });
+  return Object.freeze({
+    name,
+    params: Object.freeze({ ...params }),
+    groupSize,
+    launchBox,
+    groupsWait,
+    boxFor,
+    translate,
+  });
 }

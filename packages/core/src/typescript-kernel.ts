@@ -14,7 +14,7 @@ export interface KernelDefinition<P extends Params, B> extends KernelSignature<P
   body(params: BodyParams<NoInfer<P>>, gpu: Gpu, box: Box<NoInfer<B>>): void;
 }
 
-const OPTIONS = ['name', 'params', 'uses', 'groupSize', 'launchBox', 'checked', 'origin', 'body'];
+const OPTIONS = ['name', 'params', 'uses', 'groupSize', 'launchBox', 'groupsWait', 'checked', 'origin', 'body'];
 
 /** Defines a kernel in TypeScript. Its body is translated at the first launch. */
 export function kernel<P extends Params, B extends BoxDefaults = BoxDefaults>(
@@ -29,6 +29,7 @@ export function kernel<P extends Params, B extends BoxDefaults = BoxDefaults>(
     params,
     groupSize,
     launchBox,
+    groupsWait: definition.groupsWait,
     translate: (shape) => translateKernel({ name, params: defined.params, body: captured, checked }, shape),
   });
 

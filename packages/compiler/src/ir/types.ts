@@ -318,6 +318,11 @@ export interface IrKernel {
   readonly occupancy: number;
   /** Whether lowering adds bounds checks and zeroes shared memory. */
   readonly checked: boolean;
+  /**
+   * A writable buffer whose first word every long loop polls, ending once it is all ones. A failed check sets it, so
+   * lowering need not watch the loops itself.
+   */
+  readonly stopBuffer?: number;
   /** The number of argument words, the launch header included. */
   readonly argumentWords: number;
   readonly memories: readonly Memory[];

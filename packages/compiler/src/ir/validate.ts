@@ -198,6 +198,10 @@ class Validator {
       this.integer('column', column, 0);
     });
     this.each('memories', kernel.memories, (memory) => this.memory(memory));
+    if (kernel.stopBuffer !== undefined) {
+      const memory = this.memories.get(kernel.stopBuffer);
+      this.expect(memory?.space === 'buffer' && memory.writable, 'stopBuffer', kernel.stopBuffer, 'a writable buffer');
+    }
     this.each('functions', kernel.functions, (callee) => this.function(callee));
     this.body('body', kernel.body);
   }

@@ -107,12 +107,12 @@ class Passed {
   }
 }
 
-/** If `failureEndsThread`, guards no longer test what an earlier batch has. */
-export function batchChecks(kernel: IrKernel, failureEndsThread: boolean): IrKernel {
+/** If `failureEndsThread`, or in the loops that a failed thread abandons, guards skip what an earlier batch has tested. */
+export function batchChecks(kernel: IrKernel, failureEndsThread: boolean, abandonable: ReadonlySet<number>): IrKernel {
   const passed = new Passed(kernel);
-  const pass = (check: Check) => failureEndsThread && passed.add(check);
 
-  function batch(body: Body): Body {
+  function batch(body: Body, failureLeaves: boolean): Body {
+    const pass = (check: Check) => failureLeaves && passed.add(check);
     const pieces: Body[] = [];
     let stretch = new Stretch();
     const finishStretch = () => {
@@ -132,7 +132,8 @@ export function batchChecks(kernel: IrKernel, failureEndsThread: boolean): IrKer
     };
 
     for (const original of body) {
-      const s = mapBodies(original, (nested) => passed.scoped(() => batch(nested)));
+      const leaves = failureLeaves || (original.kind === 'loop' && abandonable.has(original.label));
+      const s = mapBodies(original, (nested) => passed.scoped(() => batch(nested, leaves)));
       if (s.kind === 'check') place(s);
       else if (isStraight(s)) stretch.add(isAccess(s) && s.guard ? { ...s, guard: passed.remainderOf(s.guard) } : s);
       else {
@@ -144,5 +145,5 @@ export function batchChecks(kernel: IrKernel, failureEndsThread: boolean): IrKer
     return pieces.flat();
   }
 
-  return { ...kernel, body: batch(kernel.body) };
+  return { ...kernel, body: batch(kernel.body, failureEndsThread) };
 }

@@ -4,10 +4,11 @@ import { LaunchHeader } from '../ir/arguments.ts';
 import { Builder } from '../ir/builder.ts';
 import { formatLiteral } from '../ir/literal-text.ts';
 import type { Address, Body, BufferMemory, Check, IrKernel, Log, Value } from '../ir/types.ts';
-import { contains, isCollective, mapBodies } from '../ir/walk.ts';
+import { contains, isCollective, mapBodies, visit } from '../ir/walk.ts';
 import { eliminateDeadCode } from '../optimize/index.ts';
 import { batchChecks } from './batch-checks.ts';
 import { Conjunctions } from './conjunction.ts';
+import { findDependences, neededUniform } from './dependences.ts';
 import { atomic, endThread, int, uint, wordAt } from './emit.ts';
 import { ReportLayout, type ReportSite, type ReportTable, VALUES_START, wordsIn } from './report-buffer.ts';
 import { watchLoops } from './watchdog.ts';
@@ -30,26 +31,30 @@ class Reporter {
   private readonly conjunctions: Conjunctions;
   private readonly memory: number;
   private readonly failureEndsThread: boolean;
+  private readonly abandonable: ReadonlySet<number>;
 
-  constructor(kernel: IrKernel, memory: number, failureEndsThread: boolean) {
+  constructor(kernel: IrKernel, memory: number, failureEndsThread: boolean, abandonable: ReadonlySet<number>) {
     this.b = new Builder(kernel.nextId);
     this.kernel = kernel;
     this.conjunctions = new Conjunctions(kernel);
     this.memory = memory;
     this.failureEndsThread = failureEndsThread;
+    this.abandonable = abandonable;
   }
 
-  lower(body: Body): Body {
+  /** `exit` labels the loop that a thread leaves if it fails. */
+  lower(body: Body, exit?: number): Body {
     return this.b.collect(() => {
       let batch: Check[] = [];
       for (const [i, s] of body.entries()) {
         this.b.at = s.at;
+        const innerExit = exit ?? (s.kind === 'loop' && this.abandonable.has(s.label) ? s.label : undefined);
         if (s.kind === 'log') this.log(s);
-        else if (s.kind !== 'check') this.b.emit(mapBodies(s, (nested) => this.lower(nested)));
+        else if (s.kind !== 'check') this.b.emit(mapBodies(s, (nested) => this.lower(nested, innerExit)));
         else {
           batch.push(s);
           if (body[i + 1]?.kind === 'check') continue;
-          this.test(batch);
+          this.test(batch, exit);
           batch = [];
         }
       }
@@ -92,7 +97,7 @@ class Reporter {
   }
 
   /** One branch for the batch. Only a thread that takes it works out which check failed first. */
-  private test(batch: readonly Check[]): void {
+  private test(batch: readonly Check[], exit: number | undefined): void {
     const { b } = this;
     const conditions = batch.map(({ condition }) => condition);
     b.if(b.op('not', this.conjunctions.all(b, conditions)), () => {
@@ -109,7 +114,10 @@ class Reporter {
         }
         this.write(slot, VALUES_START - 1, chosen);
       });
+      const { stopBuffer } = this.kernel;
+      if (stopBuffer !== undefined) atomic(b, 'max', wordAt(stopBuffer, int(0)), [uint(2 ** 32 - 1)]);
       if (this.failureEndsThread) endThread(b);
+      else if (exit !== undefined) b.break(exit);
     });
   }
 
@@ -133,6 +141,17 @@ class Reporter {
   }
 }
 
+/** The labels of the loops that a thread can leave by itself, because no collective depends on them. */
+function loopsOfSingleThreads(kernel: IrKernel): Set<number> {
+  const graph = findDependences(kernel);
+  const uniform = neededUniform(graph);
+  const collective = new Set<number>();
+  visit(kernel.body, (s) => s.kind === 'loop' && contains(s.body, isCollective) && collective.add(s.label));
+  return new Set(
+    [...graph.loops].flatMap(([label, loop]) => (uniform.has(loop) || collective.has(label) ? [] : label)),
+  );
+}
+
 export function lowerReports(kernel: IrKernel): { kernel: IrKernel; reports?: ReportTable } {
   const canFail = contains(kernel.body, (s) => s.kind === 'check');
   const canLog = contains(kernel.body, (s) => s.kind === 'log');
@@ -142,12 +161,13 @@ export function lowerReports(kernel: IrKernel): { kernel: IrKernel; reports?: Re
   const buffer: BufferMemory = { id, name: 'reports', space: 'buffer', writable: true, elementSize: 4, align: 16 };
   let prepared: IrKernel = { ...kernel, memories: [...kernel.memories, buffer], nextId: id + 1 };
   const failureEndsThread = !contains(kernel.body, isCollective);
-  if (canFail && !failureEndsThread) {
+  const abandonable = canFail && kernel.stopBuffer !== undefined ? loopsOfSingleThreads(kernel) : new Set<number>();
+  if (canFail && !failureEndsThread && kernel.stopBuffer === undefined) {
     prepared = watchLoops(prepared, (b) => b.op('ne', atomic(b, 'load', slotOf(b, id), []), uint(0)));
   }
-  if (canFail) prepared = batchChecks(prepared, failureEndsThread);
+  if (canFail) prepared = batchChecks(prepared, failureEndsThread, abandonable);
 
-  const reporter = new Reporter(prepared, id, failureEndsThread);
+  const reporter = new Reporter(prepared, id, failureEndsThread, abandonable);
   const body = reporter.lower(prepared.body);
   return {
     // The compares that were made again must go now, or the optimiser would share them with the failure paths.

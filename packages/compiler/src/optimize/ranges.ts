@@ -78,7 +78,9 @@ class RangeWalk {
     // A value that is not a step from the variable's own may pass through many others, at one walk for each.
     const isStep = (operand: Value) => !isConstant(operand) && this.readFrom.get(operand.id) === id;
     const whole = rangeOfType(type);
-    const needed = isConstant(value) || this.facts.definitions.get(value)?.args.some(isStep) ? range : whole;
+    const definition = this.facts.definitions.get(value);
+    const isClamped = (definition?.op === 'min' || definition?.op === 'max') && definition.args.some(isConstant);
+    const needed = isConstant(value) || isClamped || definition?.args.some(isStep) ? range : whole;
     if (isWithin(needed, guess)) return;
     this.guesses.set(id, [needed[0] < guess[0] ? whole[0] : guess[0], needed[1] > guess[1] ? whole[1] : guess[1]]);
     this.sound = false;
