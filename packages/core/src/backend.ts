@@ -68,6 +68,31 @@ export interface CommandFailure {
   readonly error: Error;
 }
 
+/** What a compiled kernel takes of its device. A figure that the driver does not give is absent. */
+export interface KernelResources {
+  readonly groupSize: Dim3;
+  /** Of one group. */
+  readonly sharedBytes: number;
+  /** One thread's local arrays, with spilled registers where the driver counts them. */
+  readonly localBytes: number;
+  /** Of one thread. */
+  readonly registers?: number;
+  /** How many groups fit on one multiprocessor at once. */
+  readonly groupsPerMultiprocessor?: number;
+  /** The share of a multiprocessor's threads that those groups fill, from 0 to 1. */
+  readonly occupancy?: number;
+}
+
+/** A place in the disk cache. Neither method throws. */
+export interface CacheEntry<T> {
+  /** Exactly what was written, perhaps by another process, or undefined. */
+  read(): T | undefined;
+  write(value: T): void;
+}
+
+/** The place for the driver's binary of a source text. Core adds the device and the driver to the key. */
+export type BinaryCache = (source: string) => CacheEntry<Uint8Array>;
+
 /**
  * An open device with one queue. Commands take effect in the order of the calls, and start without a call to `finish`.
  * No method waits for the device: only the promises do, holding neither the event loop nor libuv's pool. A command that
@@ -92,7 +117,9 @@ export interface BackendDevice<Allocation = unknown, Program = unknown> {
   clear(target: ByteRange<Allocation>, ticket: Ticket): void;
 
   /** `kernel` is lowered for this device's features: `lower` in the compiler lists what that guarantees. */
-  compile(kernel: IrKernel): Program;
+  compile(kernel: IrKernel, binaries?: BinaryCache): Program;
+  /** What the driver knows of a program, once it has compiled it. */
+  resources?(program: Program): Promise<Partial<KernelResources>>;
   /**
    * `buffers` follow the order of the kernel's buffer memories; an empty one is given as 16 spare bytes. `words` are
    * its argument words. The caller reuses both arrays. No axis of `groups` is 0.

@@ -14,7 +14,12 @@ using Pointer = uint64_t;
 enum JitOption { CU_JIT_ERROR_LOG_BUFFER = 5, CU_JIT_ERROR_LOG_BUFFER_SIZE_BYTES = 6 };
 constexpr Status CUDA_ERROR_NOT_READY = 600;
 constexpr unsigned CU_STREAM_NON_BLOCKING = 1;
+constexpr int CU_JIT_INPUT_PTX = 1;
+constexpr int CU_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES = 1;
+constexpr int CU_FUNC_ATTRIBUTE_LOCAL_SIZE_BYTES = 3;
+constexpr int CU_FUNC_ATTRIBUTE_NUM_REGS = 4;
 constexpr int CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES = 8;
+constexpr int CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_MULTIPROCESSOR = 39;
 
 struct Api {
 #ifdef _WIN32
@@ -47,6 +52,13 @@ struct Api {
   ENTRY(cuMemcpyDtoDAsync_v2, Pointer, Pointer, size_t, Handle);
   ENTRY(cuMemsetD8Async, Pointer, unsigned char, size_t, Handle);
   ENTRY(cuModuleLoadDataEx, Handle*, const void*, unsigned, JitOption*, void**);
+  ENTRY(cuLinkCreate_v2, unsigned, JitOption*, void**, Handle*);
+  ENTRY(cuLinkAddData_v2, Handle, int, const void*, size_t, const char*, unsigned, JitOption*, void**);
+  ENTRY(cuLinkComplete, Handle, void**, size_t*);
+  ENTRY(cuLinkDestroy, Handle);
+  ENTRY(cuCtxGetDevice, int*);
+  ENTRY(cuFuncGetAttribute, int*, int, Handle);
+  ENTRY(cuOccupancyMaxActiveBlocksPerMultiprocessor, int*, Handle, int, size_t);
   ENTRY(cuModuleGetFunction, Handle*, Handle, const char*);
   ENTRY(cuModuleUnload, Handle);
   ENTRY(cuFuncSetAttribute, Handle, int, int);

@@ -19,18 +19,45 @@ class Kernel final : public Program {
     if (module_) cu.cuModuleUnload.unchecked(module_);
   }
 
-  void load(const std::string& ptx) {
+  void load(const Source& source) {
+    if (source.binary.empty() && source.willAskForBinary) binary_ = link(source.text);
+    const std::string& image = !source.binary.empty() ? source.binary : !binary_.empty() ? binary_ : source.text;
     char log[4096] = {};
     JitOption options[] = {CU_JIT_ERROR_LOG_BUFFER, CU_JIT_ERROR_LOG_BUFFER_SIZE_BYTES};
     void* values[] = {log, reinterpret_cast<void*>(sizeof log - 1)};
     Handle module;
-    if (const Status status = cu.cuModuleLoadDataEx.unchecked(&module, ptx.c_str(), 2, options, values)) {
+    if (const Status status = cu.cuModuleLoadDataEx.unchecked(&module, image.c_str(), 2, options, values)) {
       throw Failure{cu.cuModuleLoadDataEx.name, status, log};
     }
     module_ = module;
     cu.cuModuleGetFunction(&function_, module_, "lockstep_kernel");
     if (dynamicSharedBytes_) {
       cu.cuFuncSetAttribute(function_, CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES, dynamicSharedBytes_);
+    }
+  }
+
+  std::string binary() override { return std::exchange(binary_, {}); }
+
+  Description resources() override {
+    const auto attribute = [&](int name) {
+      int value;
+      cu.cuFuncGetAttribute(&value, name, function_);
+      return double(value);
+    };
+    const int threads = groupSize_[0] * groupSize_[1] * groupSize_[2];
+    try {
+      int device, groups, room;
+      cu.cuCtxGetDevice(&device);
+      cu.cuDeviceGetAttribute(&room, CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_MULTIPROCESSOR, device);
+      cu.cuOccupancyMaxActiveBlocksPerMultiprocessor(&groups, function_, threads, dynamicSharedBytes_);
+      return {{{"registers", attribute(CU_FUNC_ATTRIBUTE_NUM_REGS)},
+               {"sharedBytes", attribute(CU_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES) + dynamicSharedBytes_},
+               {"localBytes", attribute(CU_FUNC_ATTRIBUTE_LOCAL_SIZE_BYTES)},
+               {"groupsPerMultiprocessor", double(groups)},
+               {"occupancy", double(groups) * threads / room}},
+              {}};
+    } catch (const Failure&) {
+      return {};
     }
   }
 
@@ -47,7 +74,22 @@ class Kernel final : public Program {
   }
 
  private:
+  // Only the linker hands out its cubin. Empty if it fails, and loading the PTX then says why.
+  std::string link(const std::string& ptx) {
+    Handle linker;
+    if (cu.cuLinkCreate_v2.unchecked(0, {}, {}, &linker) != 0) return {};
+    void* cubin;
+    size_t size;
+    const bool linked =
+        cu.cuLinkAddData_v2.unchecked(linker, CU_JIT_INPUT_PTX, ptx.c_str(), ptx.size() + 1, {}, 0, {}, {}) == 0 &&
+        cu.cuLinkComplete.unchecked(linker, &cubin, &size) == 0;
+    std::string bytes = linked ? std::string(static_cast<const char*>(cubin), size) : std::string();
+    cu.cuLinkDestroy.unchecked(linker);
+    return bytes;
+  }
+
   const Api& cu = api();
+  std::string binary_;
   const Handle stream_;
   const Dim3 groupSize_;
   const uint32_t dynamicSharedBytes_;
@@ -103,7 +145,7 @@ class CudaDriver final : public Driver {
 
   void clear(Place target, size_t size) override { cu.cuMemsetD8Async(addressOf(target), 0, size, stream_); }
 
-  std::unique_ptr<Program> compile(const std::string& source, Dim3 groupSize, uint32_t dynamicSharedBytes) override {
+  std::unique_ptr<Program> compile(const Source& source, Dim3 groupSize, uint32_t dynamicSharedBytes) override {
     auto kernel = std::make_unique<Kernel>(stream_, groupSize, dynamicSharedBytes);
     kernel->load(source);
     return kernel;

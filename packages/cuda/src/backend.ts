@@ -21,6 +21,7 @@ export const cuda: Backend = {
     if (!found) throw new ArgumentError(`cuda has no device ${info.index}. Pick one that \`devices()\` lists.`);
     return openNativeDevice(addon, found.device, info, {
       print: (kernel) => ({ source: emitPtx(kernel, info), dynamicSharedBytes: dynamicSharedBytes(kernel) }),
+      binaryKey: 'cubin',
       explain: explainWith(addon),
     });
   },

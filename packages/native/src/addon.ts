@@ -3,7 +3,7 @@ import { existsSync, readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { BackendUnavailableError } from '@lockstep-gpu/core';
+import { BackendUnavailableError, type KernelResources } from '@lockstep-gpu/core';
 
 /** A call that the driver refused. */
 export interface NativeFailure {
@@ -21,13 +21,18 @@ export interface NativeReport extends NativeFailure {
   readonly program?: number;
 }
 
+export interface Description {
+  readonly figures: Partial<KernelResources>;
+  readonly binary: Uint8Array;
+}
+
 export interface NativeQueue {
   /** Copies the command array, and the bytes of a Write or Compile, to the queue's thread. */
   submit(bytes?: Uint8Array): void;
   /** The driver's status for the Allocate just submitted; 0 also if the thread cannot get to it at once. */
   allocationStatus(): number;
   /** Takes the next reply, putting a Read's bytes in `into`: undefined if none is ready, null if nothing failed. */
-  takeReply(into: Uint8Array | undefined): NativeReport[] | null | undefined;
+  takeReply(into: Uint8Array | undefined): NativeReport[] | Description | null | undefined;
   /** Asks for one call of `wake`, and keeps the process alive until a reply is taken. */
   wakeOnReply(): void;
   /** Ends the thread without running what is left. Later commands are ignored. */

@@ -17,7 +17,10 @@ export const Opcode = {
   copy: 4,
   /** Place, bytes. */
   clear: 5,
-  /** Group size, dynamic shared bytes; the source comes with it. Programs are numbered in order from 0. */
+  /**
+   * Group size, dynamic shared bytes, bytes of source, and 1 if its binary will be asked for. The source comes with it,
+   * followed by any binary from an earlier run. Programs are numbered in order from 0.
+   */
   compile: 6,
   /** Program, groups, buffer count, their places, word count, then the words packed two to a field. */
   launch: 7,
@@ -25,6 +28,8 @@ export const Opcode = {
   finish: 8,
   /** Has a reply. */
   close: 9,
+  /** Program, and 1 for its binary or 0 for its resources. Has a reply. */
+  describe: 10,
 } as const;
 
 export type Opcode = (typeof Opcode)[keyof typeof Opcode];

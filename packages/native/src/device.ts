@@ -3,14 +3,16 @@ import type { Dim3, IrKernel } from '@lockstep-gpu/compiler';
 import {
   type BackendDevice,
   BackendUnavailableError,
+  type BinaryCache,
   type ByteRange,
   type CommandFailure,
   type DeviceInfo,
   DeviceLostError,
+  type KernelResources,
   OutOfMemoryError,
   type Ticket,
 } from '@lockstep-gpu/core';
-import type { NativeFailure, NativeQueue, NativeReport, QueueAddon } from './addon.ts';
+import type { Description, NativeFailure, NativeQueue, NativeReport, QueueAddon } from './addon.ts';
 import { CommandWriter, Opcode } from './commands.ts';
 import { Replies } from './replies.ts';
 
@@ -29,6 +31,8 @@ export interface NativeProgram {
 /** What differs between drivers, above their addons. */
 export interface Dialect {
   print(kernel: IrKernel): { readonly source: string; readonly dynamicSharedBytes?: number };
+  /** What a binary depends on besides its source and the device's info; absent if binaries are not worth keeping. */
+  readonly binaryKey?: string | undefined;
   /** The error for a refused call; `program` is the one being launched, if any. */
   explain(failure: NativeFailure, program?: NativeProgram): Error;
 }
@@ -155,14 +159,23 @@ class NativeDevice<Device> implements BackendDevice<NativeAllocation, NativeProg
   }
 
   /** The driver compiles on the queue's thread. If it refuses, every launch of the program fails with its log. */
-  compile(kernel: IrKernel): NativeProgram {
+  compile(kernel: IrKernel, binaries?: BinaryCache): NativeProgram {
     const { source, dynamicSharedBytes = 0 } = this.#dialect.print(kernel);
     const { name, groupSize, argumentWords } = kernel;
-    this.#begin(Opcode.compile).add(groupSize[0]).add(groupSize[1]).add(groupSize[2]).add(dynamicSharedBytes);
-    this.#queue.submit(Buffer.from(source));
+    const { binaryKey } = this.#dialect;
+    const entry = binaryKey === undefined ? undefined : binaries?.(`${binaryKey}\n${source}`);
+    const [text, binary] = [Buffer.from(source), entry?.read()];
+    const command = this.#begin(Opcode.compile).add(groupSize[0]).add(groupSize[1]).add(groupSize[2]);
+    command.add(dynamicSharedBytes).add(text.length).add(entry ? 1 : 0);
+    this.#queue.submit(binary ? Buffer.concat([text, binary]) : text);
     const program = { id: this.#programs.length, name, groupSize, argumentWords };
     this.#programs.push(program);
+    if (entry) this.#describe(program, 'binary', ({ binary }) => binary.length > 0 && entry.write(binary));
     return program;
+  }
+
+  resources(program: NativeProgram): Promise<Partial<KernelResources>> {
+    return new Promise((resolve) => this.#describe(program, 'resources', ({ figures }) => resolve(figures)));
   }
 
   launch(program: NativeProgram, buffers: readonly Range[], words: Uint32Array, groups: Dim3, ticket: Ticket): void {
@@ -202,6 +215,12 @@ class NativeDevice<Device> implements BackendDevice<NativeAllocation, NativeProg
       );
     });
     return this.#closed;
+  }
+
+  #describe({ id }: NativeProgram, what: 'binary' | 'resources', describe: (description: Description) => void): void {
+    this.#begin(Opcode.describe).add(id).add(Number(what === 'binary'));
+    this.#queue.submit();
+    this.#replies.expect({ describe });
   }
 
   #roundTrip(opcode: Opcode, settle: () => void): void {

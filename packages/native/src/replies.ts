@@ -1,6 +1,6 @@
 import { performance } from 'node:perf_hooks';
 import { setImmediate } from 'node:timers';
-import type { NativeQueue, NativeReport } from './addon.ts';
+import type { Description, NativeQueue, NativeReport } from './addon.ts';
 
 /** A sleeping event loop takes longer to wake than a small kernel runs, so it is kept turning for this long. */
 const POLL_MILLISECONDS = 0.1;
@@ -10,6 +10,7 @@ const BYTES_PER_TURN = 1 << 20;
 interface Expected {
   readonly into?: Uint8Array;
   readonly settle?: (reports: readonly NativeReport[] | null) => void;
+  readonly describe?: (description: Description) => void;
   next?: Expected;
 }
 
@@ -41,13 +42,14 @@ export class Replies {
   collect(): void {
     const before = this.#first;
     for (let bytes = 0; this.#first && bytes < BYTES_PER_TURN; ) {
-      const { into, settle, next } = this.#first;
+      const { into, settle, describe, next } = this.#first;
       const reports = this.#queue.takeReply(into);
       if (reports === undefined) break;
       this.#first = next;
       if (!next) this.#last = undefined;
       bytes += into?.length ?? 0;
-      settle?.(reports);
+      if (reports && 'figures' in reports) describe?.(reports);
+      else settle?.(reports);
     }
     if (!this.#first) return;
     const now = performance.now();

@@ -12,8 +12,12 @@ using Name = uint32_t;
 using Flags = uint64_t;
 
 enum : Name {
+  CL_PROGRAM_BINARY_SIZES = 0x1165,
+  CL_PROGRAM_BINARIES = 0x1166,
   CL_PROGRAM_BUILD_LOG = 0x1183,
   CL_KERNEL_WORK_GROUP_SIZE = 0x11B0,
+  CL_KERNEL_LOCAL_MEM_SIZE = 0x11B2,
+  CL_KERNEL_PRIVATE_MEM_SIZE = 0x11B4,
   CL_EVENT_COMMAND_EXECUTION_STATUS = 0x11D3,
 };
 constexpr Flags CL_DEVICE_TYPE_ALL = 0xFFFFFFFF;
@@ -47,6 +51,8 @@ struct Api {
   ENTRY(clCreateBuffer, Handle(Handle, Flags, size_t, void*, Status*));
   ENTRY(clReleaseMemObject, Status(Handle));
   ENTRY(clCreateProgramWithSource, Handle(Handle, uint32_t, const char**, const size_t*, Status*));
+  ENTRY(clCreateProgramWithBinary, Handle(Handle, uint32_t, const Handle*, const size_t*, const char**, Status*, Status*));
+  ENTRY(clGetProgramInfo, Status(Handle, ANSWER));
   ENTRY(clBuildProgram, Status(Handle, uint32_t, const Handle*, const char*, void*, void*));
   ENTRY(clGetProgramBuildInfo, Status(Handle, Handle, ANSWER));
   ENTRY(clReleaseProgram, Status(Handle));

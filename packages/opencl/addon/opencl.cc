@@ -29,15 +29,41 @@ class Kernel final : public Program {
     if (program_) cl.clReleaseProgram.unchecked(program_);
   }
 
-  void build(const std::string& source, const std::string& options) {
+  void build(const Source& source, const std::string& options) {
     [[maybe_unused]] const SignalGuard guard;
-    const char* text = source.c_str();
-    program_ = cl.clCreateProgramWithSource.create(stream_.context, 1, &text, nullptr);
+    isFromSource_ = source.binary.empty();
+    const char* bytes = (isFromSource_ ? source.text : source.binary).c_str();
+    const size_t size = source.binary.size();
+    program_ = isFromSource_
+                   ? cl.clCreateProgramWithSource.create(stream_.context, 1, &bytes, nullptr)
+                   : cl.clCreateProgramWithBinary.create(stream_.context, 1, &stream_.device, &size, &bytes, nullptr);
     if (const Status status = cl.clBuildProgram.unchecked(program_, 1, &stream_.device, options.c_str(), {}, {})) {
       const std::string log = query(cl.clGetProgramBuildInfo, CL_PROGRAM_BUILD_LOG, program_, stream_.device);
       throw Failure{cl.clBuildProgram.name, status, log.c_str()};
     }
     kernel_ = cl.clCreateKernel.create(program_, "entry");
+  }
+
+  std::string binary() override {
+    [[maybe_unused]] const SignalGuard guard;
+    const auto& get = cl.clGetProgramInfo.unchecked;
+    size_t size = 0;
+    if (!isFromSource_ || get(program_, CL_PROGRAM_BINARY_SIZES, sizeof size, &size, {}) != 0) return {};
+    std::string bytes(size, '\0');
+    char* into = bytes.data();
+    return get(program_, CL_PROGRAM_BINARIES, sizeof into, &into, {}) == 0 ? bytes : std::string();
+  }
+
+  Description resources() override {
+    Description description;
+    const auto add = [&](const char* figure, Name name) {
+      uint64_t bytes = 0;
+      if (cl.clGetKernelWorkGroupInfo.unchecked(kernel_, stream_.device, name, sizeof bytes, &bytes, {}) != 0) return;
+      description.figures.emplace_back(figure, double(bytes));
+    };
+    add("sharedBytes", CL_KERNEL_LOCAL_MEM_SIZE);
+    add("localBytes", CL_KERNEL_PRIVATE_MEM_SIZE);
+    return description;
   }
 
   void launch(const Launch& launch) override {
@@ -75,6 +101,7 @@ class Kernel final : public Program {
   const Api& cl = api();
   const Stream& stream_;
   const size_t groupSize_[3];
+  bool isFromSource_ = true;
   Handle program_ = nullptr;
   Handle kernel_ = nullptr;
   std::vector<std::string> arguments_;
@@ -158,7 +185,7 @@ class OpenClDriver final : public Driver {
     fill(1, size - tail, tail);
   }
 
-  std::unique_ptr<Program> compile(const std::string& source, Dim3 groupSize, uint32_t) override {
+  std::unique_ptr<Program> compile(const Source& source, Dim3 groupSize, uint32_t) override {
     auto kernel = std::make_unique<Kernel>(stream_, groupSize);
     kernel->build(source, buildOptions_);
     return kernel;

@@ -31,7 +31,9 @@ export const opencl: Backend = {
     const addon = loadOpenCLAddon();
     const found = findDevices(addon)[info.index];
     if (!found) throw new ArgumentError(`opencl has no device ${info.index}. Pick one that \`devices()\` lists.`);
-    return openNativeDevice(addon, found.handle, info, { print: (kernel) => print(kernel, info), explain });
+    // PoCL compiles a kernel a second time to give its binary, and keeps a cache of its own.
+    const binaryKey = info.driver.startsWith('Portable Computing Language') ? undefined : found.handle.buildOptions;
+    return openNativeDevice(addon, found.handle, info, { print: (kernel) => print(kernel, info), binaryKey, explain });
   },
 
   offlineTarget,

@@ -17,6 +17,15 @@ inline Napi::Object toJs(Napi::Env env, const Failure& failure) {
   return object;
 }
 
+inline Napi::Object toJs(Napi::Env env, const Description& description) {
+  auto figures = Napi::Object::New(env);
+  for (const auto& [name, value] : description.figures) figures[name] = value;
+  auto object = Napi::Object::New(env);
+  object["figures"] = figures;
+  object["binary"] = Napi::Buffer<char>::Copy(env, description.binary.data(), description.binary.size());
+  return object;
+}
+
 // Exports a function whose refused driver calls reach JavaScript as errors with a `failure` property.
 template <class Function>
 void exportFunction(Napi::Object exports, const char* name, Function function) {
@@ -98,6 +107,7 @@ class QueueBinding : public Napi::ObjectWrap<QueueBinding<makeDriver>> {
     if (!reply) return env.Undefined();
     if (std::exchange(referenced_, false)) wake_.Unref(env);
 
+    if (reply->description) return toJs(env, *reply->description);
     if (const Block& block = reply->block; block.bytes) {
       auto into = info[0].As<Napi::Uint8Array>();
       // A detached or shrunk array has lost its length.

@@ -65,9 +65,26 @@ struct Launch {
   size_t wordBytes;
 };
 
+// What a driver says about a compiled kernel: `Description` in src/addon.ts.
+struct Description {
+  // Only those that it knows, by their names in core's `KernelResources`.
+  std::vector<std::pair<const char*, double>> figures;
+  std::string binary;
+};
+
+struct Source {
+  std::string text;
+  // What an earlier `Program::binary` gave for the same text, or empty.
+  std::string binary;
+  bool willAskForBinary;
+};
+
 class Program {
  public:
   virtual ~Program() = default;
+  virtual Description resources() = 0;
+  // Empty if the program was itself made from a binary.
+  virtual std::string binary() = 0;
   virtual void launch(const Launch& launch) = 0;
 };
 
@@ -90,7 +107,7 @@ class Driver {
   virtual void read(void* into, Place source, size_t size) = 0;
   virtual void copy(Place target, Place source, size_t size) = 0;
   virtual void clear(Place target, size_t size) = 0;
-  virtual std::unique_ptr<Program> compile(const std::string& source, Dim3 groupSize, uint32_t dynamicSharedBytes) = 0;
+  virtual std::unique_ptr<Program> compile(const Source& source, Dim3 groupSize, uint32_t dynamicSharedBytes) = 0;
 
   // Starts the commands that the driver is holding back.
   virtual void flush() = 0;

@@ -10,7 +10,7 @@
 
 namespace lockstep {
 
-enum class Opcode { Allocate, Free, Write, Read, Copy, Clear, Compile, Launch, Finish, Close };
+enum class Opcode { Allocate, Free, Write, Read, Copy, Clear, Compile, Launch, Finish, Close, Describe };
 
 // Reads a command's fields in order.
 struct Fields {
@@ -27,10 +27,11 @@ struct Report {
   std::optional<double> program;
 };
 
-// What JavaScript gets back, one for each Read, Finish and Close.
+// What JavaScript gets back, one for each Read, Finish, Close and Describe.
 struct Reply {
   Block block;
   std::vector<Report> reports;
+  std::optional<Description> description = {};
 };
 
 class Executor {
@@ -49,6 +50,7 @@ class Executor {
 
   std::optional<Reply> run(Opcode opcode, double ticket, Fields fields, Block payload) {
     if (opcode == Opcode::Finish) return finish();
+    if (opcode == Opcode::Describe) return Reply{{}, {}, describe(fields)};
     if (opcode == Opcode::Close) {
       close();
       return Reply{};
@@ -263,11 +265,28 @@ class Executor {
     const Dim3 groupSize = fields.dim3();
     try {
       requireBytes(source);
-      const std::string text(reinterpret_cast<const char*>(source.bytes.get()), source.size);
-      compiled.program = driver_->compile(text, groupSize, uint32_t(fields.integer()));
+      const auto dynamicSharedBytes = uint32_t(fields.integer());
+      const char* text = reinterpret_cast<const char*>(source.bytes.get());
+      const char* binary = text + fields.integer();
+      Source parts{{text, binary}, {binary, text + source.size}, fields.integer() != 0};
+      try {
+        compiled.program = driver_->compile(parts, groupSize, dynamicSharedBytes);
+      } catch (const Failure&) {
+        // A driver may refuse the binary of an older one that gave the same version.
+        if (std::exchange(parts.binary, {}).empty()) throw;
+        compiled.program = driver_->compile(parts, groupSize, dynamicSharedBytes);
+      }
     } catch (const Failure& failure) {
       compiled.failure = failure;
     }
+  }
+
+  // Says nothing of a program that did not compile, whose launches give the reason.
+  Description describe(Fields& fields) {
+    const size_t id = fields.integer();
+    if (lost_ || !programs_[id].program) return {};
+    Program& program = *programs_[id].program;
+    return fields.integer() ? Description{{}, program.binary()} : program.resources();
   }
 
   void launch(Fields& fields) {
