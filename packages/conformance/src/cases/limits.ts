@@ -45,9 +45,11 @@ function sumInputs(count: number) {
     name: 'sumInputs',
     params: { ...params, out: output(i32) } as Record<string, ReturnType<typeof output<typeof i32>>>,
     uses: () => [names],
-    body(buffers) {
+    body(buffers, gpu) {
       let total = 0;
       for (const name of names) total += buffers[name]![0]!;
+      // No proof can remove this check, so the kernel always has a report buffer.
+      gpu.assert(total >= 0);
       buffers.out![0] = total;
     },
   });

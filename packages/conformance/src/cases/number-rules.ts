@@ -68,6 +68,13 @@ const onI32 = ruleCases('i32', {
     gives: 16777217 * 0.1,
   },
   'numbers/root-takes-consumer-type': { run: (a) => Math.sqrt(a), result: 'f64', given: [2], gives: Math.SQRT2 },
+  // biome-ignore lint/style/useExponentiationOperator: unlike `**`, it gives a float for two integers
+  'numbers/pow-of-integers': {
+    run: (a, b) => Math.pow(a, b),
+    result: 'f32',
+    given: [2, -3],
+    gives: withinUlps('f32', 0.125, 4),
+  },
   'numbers/widest-assigned-type': {
     run(a, _b, _c, gpu) {
       let sum = 0;
