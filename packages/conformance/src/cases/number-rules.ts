@@ -68,8 +68,8 @@ const onI32 = ruleCases('i32', {
     gives: 16777217 * 0.1,
   },
   'numbers/root-takes-consumer-type': { run: (a) => Math.sqrt(a), result: 'f64', given: [2], gives: Math.SQRT2 },
-  // biome-ignore lint/style/useExponentiationOperator: unlike `**`, it gives a float for two integers
   'numbers/pow-of-integers': {
+    // biome-ignore lint/style/useExponentiationOperator: unlike `**`, it gives a float for two integers
     run: (a, b) => Math.pow(a, b),
     result: 'f32',
     given: [2, -3],
