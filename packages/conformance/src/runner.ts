@@ -88,7 +88,7 @@ export class Runner {
 
   async #openDevice(): Promise<Device> {
     const onLog = (line: string) => this.#logs.push(line);
-    this.#device = await openDevice(this.#backend, { device: this.#options.device, onLog });
+    this.#device = await openDevice(this.#backend, { device: this.#options.device, onLog, cache: false });
     this.#deviceName = this.#device.info.name;
     return this.#device;
   }
@@ -126,7 +126,7 @@ export class Runner {
         return buffer;
       },
       async open(backend) {
-        const other = await openDevice(backend, { device: device.info.index });
+        const other = await openDevice(backend, { device: device.info.index, cache: false });
         cleanups.push(() => other.close());
         return other;
       },

@@ -1,13 +1,17 @@
 /** Devices, buffers and launches as users see them. They refer to one another, so they are declared together. */
 /// <reference lib="esnext.disposable" preserve="true" />
 import type { BufferParam, DataType, Params, ValueOf } from '@lockstep-gpu/compiler';
-import type { DeviceInfo } from './backend.ts';
+import type { DeviceInfo, KernelResources } from './backend.ts';
 import type { ElementOf, HostArray, HostValues, TypedArray, TypedArrayOf } from './host-data.ts';
 import type { Extent, Kernel } from './kernel.ts';
 import type { Support } from './support.ts';
 
 /** How much to run: one of `threads`, `groups` and `items`. */
-export type LaunchConfig = { readonly groupSize?: Extent | undefined } & (
+export type LaunchConfig = {
+  readonly groupSize?: Extent | undefined;
+  /** The size of the job, by which a tuned launch box is chosen; `items` by default. */
+  readonly size?: number | undefined;
+} & (
   | {
       /** Exactly this many threads; whole groups if the kernel has barriers or subgroup operations. */
       readonly threads: Extent;
@@ -46,6 +50,12 @@ export abstract class Device {
   abstract upload<T extends DataType>(type: T, values: NoInfer<HostValues<T>>): Buffer<T>;
   /** Checks the arguments, compiles the kernel if this is its first such launch, and enqueues it. */
   abstract launch<P extends Params>(kernel: Kernel<P>, args: NoInfer<Arguments<P>>, config: LaunchConfig): void;
+  /** The registers, memory and occupancy of the code that this launch would run. It runs nothing. */
+  abstract resources<P extends Params>(
+    kernel: Kernel<P>,
+    args: NoInfer<Arguments<P>>,
+    config: LaunchConfig,
+  ): Promise<KernelResources>;
   /** Waits for all enqueued work. Rejects with the first failure since the previous call. */
   abstract synchronize(): Promise<void>;
   /** Waits for enqueued work, then frees every buffer. Reads already started still finish. */

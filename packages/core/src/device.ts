@@ -1,6 +1,6 @@
 import { type DataType, isDataType, type Params } from '@lockstep-gpu/compiler';
 import { type Arguments, type Buffer, Device, type LaunchConfig } from './api.ts';
-import type { BackendDevice, ByteRange, DeviceInfo } from './backend.ts';
+import type { BackendDevice, ByteRange, DeviceInfo, KernelResources } from './backend.ts';
 import { DeviceBuffer, type Memory } from './buffer.ts';
 import { ALIGNMENT, padded, subrange } from './byte-range.ts';
 import { describe, isCount } from './describe.ts';
@@ -56,6 +56,15 @@ export class OpenDevice extends Device {
   launch<P extends Params>(kernel: Kernel<P>, args: NoInfer<Arguments<P>>, config: LaunchConfig): void {
     this.#queue.assertUsable();
     (this.#launchers.get(kernel) ?? this.#addLauncher(kernel)).launch(this.#queue, args, config);
+  }
+
+  async resources<P extends Params>(
+    kernel: Kernel<P>,
+    args: NoInfer<Arguments<P>>,
+    config: LaunchConfig,
+  ): Promise<KernelResources> {
+    this.#queue.assertUsable();
+    return (this.#launchers.get(kernel) ?? this.#addLauncher(kernel)).resources(args, config);
   }
 
   synchronize(): Promise<void> {

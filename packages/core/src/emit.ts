@@ -3,7 +3,7 @@ import type { Backend, Target } from './backend.ts';
 import { describe } from './describe.ts';
 import { ArgumentError } from './errors.ts';
 import { Grid } from './grid.ts';
-import { type Extent, isKernel, type Kernel } from './kernel.ts';
+import { type Extent, isKernel, type Kernel, shapeOf } from './kernel.ts';
 import { translate } from './translation.ts';
 
 export interface EmitOptions {
@@ -20,8 +20,9 @@ export interface EmitOptions {
 export function emitKernel(kernel: Kernel, backend: Backend, options: EmitOptions = {}): string {
   if (!isKernel(kernel)) throw new ArgumentError(`emitKernel() takes a kernel, not ${describe(kernel)}`);
   const target = options.target ?? backend.offlineTarget();
-  const groupSize = new Grid(kernel, target).chooseGroupSize(options.groupSize, 1);
-  const { ir, hasCollectives, buffers, specializedWords } = translate(kernel, target, groupSize, []);
+  const grid = new Grid(kernel, target);
+  const shape = shapeOf(target, grid.chooseGroupSize(options.groupSize, 1), grid.box, []);
+  const { ir, hasCollectives, buffers, specializedWords } = translate(kernel, shape);
   const lowered = lower(ir, target.features, {
     exactThreads: !hasCollectives && !kernel.launchBox,
     grid: 'direct',

@@ -4,7 +4,9 @@ import type { LaunchConfig } from './api.ts';
 import type { Limits, Target } from './backend.ts';
 import { describe, inKernel, isCount } from './describe.ts';
 import { ArgumentError, LimitError } from './errors.ts';
-import { GROUP_SIZE_FORM, type Kernel, readExtent } from './kernel.ts';
+import { boxChoiceOf, GROUP_SIZE_FORM, type Kernel, readExtent } from './kernel.ts';
+import type { Box } from './launch-box.ts';
+import type { BoxChoice } from './tuning/box-choice.ts';
 
 const MAX_I32 = 2 ** 31 - 1;
 const MAX_FOLD_WIDTH = 65535;
@@ -31,6 +33,7 @@ export const sameSize = (a: Dim3, b: Dim3): boolean => a[0] === b[0] && a[1] ===
 /** The grid of one kernel's current launch. Every launch overwrites its fields, and so allocates nothing. */
 export class Grid {
   groupSize: Dim3;
+  box: Box | undefined;
   /** Whether the launch asked for a number of threads, which need not fill its groups. */
   countsThreads = false;
   isEmpty = false;
@@ -41,16 +44,16 @@ export class Grid {
   #isSizeStated = false;
   readonly #extent: [number, number, number] = [0, 0, 0];
   readonly #requestedSize: [number, number, number] = [0, 0, 0];
-  readonly #fixedSize: Dim3 | undefined;
+  #fixedSize: Dim3 | undefined;
   readonly #defaultSizes: readonly Dim3[];
-  readonly #itemsPerThread: number | undefined;
+  readonly #boxes: BoxChoice | undefined;
   readonly #limits: Limits;
   readonly #context: string;
 
   constructor(kernel: Kernel, target: Target) {
-    const box = kernel.launchBox && kernel.boxFor(target);
-    this.#fixedSize = box ? [box.nt, 1, 1] : kernel.groupSize;
-    this.#itemsPerThread = box?.vt;
+    this.#fixedSize = kernel.groupSize;
+    this.#boxes = kernel.launchBox && boxChoiceOf(kernel, target);
+    this.#useBox(this.#boxes?.general);
     this.#defaultSizes = DEFAULT_GROUP_SIZES.map((size) => shrinkToFit(size, target.limits));
     this.#limits = target.limits;
     this.#context = inKernel(kernel.name);
@@ -140,26 +143,34 @@ export class Grid {
     for (const option in typeof config === 'object' ? config : undefined) {
       if (option === 'threads' || option === 'groups' || option === 'items')
         given += config[option] === undefined ? 0 : 1;
-      else if (option !== 'groupSize')
+      else if (option !== 'groupSize' && option !== 'size')
         throw new ArgumentError(`${this.#context}: \`${option}\` is not a launch option`);
     }
     if (given !== 1) {
       throw new ArgumentError(`${this.#context}: a launch needs exactly one of { threads }, { groups } and { items }`);
     }
 
-    const { threads, groups, items } = config;
+    const { threads, groups, items, size } = config;
+    if (size !== undefined && !isCount(size)) throw this.#malformed('size', 'an integer of 0 or more', size);
+    this.#useBox(this.#boxes?.forLaunch(size, isCount(items) ? items : undefined));
     this.countsThreads = threads !== undefined;
     if (items !== undefined) {
-      if (!this.#itemsPerThread) {
+      if (!this.box) {
         throw new ArgumentError(`${this.#context}: { items } needs the kernel to have a launch box; use { threads }`);
       }
       if (!isCount(items)) throw this.#malformed('items', 'an integer of 0 or more', items);
-      readExtent(Math.ceil(items / this.#itemsPerThread), 0, this.#extent);
+      readExtent(Math.ceil(items / this.box.vt), 0, this.#extent);
     } else if (!readExtent(threads ?? groups, 0, this.#extent)) {
       const option = this.countsThreads ? 'threads' : 'groups';
       throw this.#malformed(option, 'an integer of 0 or more, or up to three as [x, y, z]', config[option]);
     }
     return groups !== undefined;
+  }
+
+  #useBox(box: Box | undefined): void {
+    if (!box || box === this.box) return;
+    this.box = box;
+    this.#fixedSize = [box.nt, 1, 1];
   }
 
   #malformed(option: string, form: string, value: unknown): ArgumentError {

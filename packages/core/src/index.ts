@@ -46,6 +46,7 @@ export {
 } from '@lockstep-gpu/compiler';
 export { type Arguments, Buffer, Device, type LaunchConfig } from './api.ts';
 export type * from './backend.ts';
+export type { CacheOptions } from './cache/store.ts';
 export { type EmitOptions, emitKernel } from './emit.ts';
 export * from './errors.ts';
 export type { ElementOf, HostArray, HostValues, TypedArray, TypedArrayOf } from './host-data.ts';
@@ -54,4 +55,7 @@ export type { Box, BoxDefaults, LaunchBox, LaunchBoxTable, StandardBox } from '.
 export { type LaunchPlan, planLaunch } from './launch-plan.ts';
 export { type DeviceOptions, openDevice } from './open-device.ts';
 export { type Support, supportOf } from './support.ts';
+export type { Trial, TuneProgress } from './tuning/progress.ts';
+export type { Space } from './tuning/space.ts';
+export { type TuneOptions, type Tuning, tune } from './tuning/tune.ts';
 export { type KernelDefinition, kernel } from './typescript-kernel.ts';

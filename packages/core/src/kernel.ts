@@ -1,9 +1,17 @@
 /** What a device needs of a kernel, whichever front end made it. */
-import { type Dim3, type IrKernel, isDataType, KernelError, type Params } from '@lockstep-gpu/compiler';
+import {
+  type Dim3,
+  type IrKernel,
+  isDataType,
+  KernelError,
+  type Params,
+  subgroupSizeFor,
+} from '@lockstep-gpu/compiler';
 import type { Target } from './backend.ts';
 import { describe, inKernel, isCount, isRecord } from './describe.ts';
 import { ArgumentError } from './errors.ts';
 import { type Box, checkLaunchBoxTable, type LaunchBox, resolveLaunchBox } from './launch-box.ts';
+import { BoxChoice } from './tuning/box-choice.ts';
 
 /** A size on up to three axes. Missing axes are 1. */
 export type Extent = number | readonly [x: number, y?: number, z?: number];
@@ -25,8 +33,11 @@ export interface Kernel<P extends Params = Params, B = unknown> {
   readonly groupSize?: Dim3 | undefined;
   readonly launchBox?: object | undefined;
   readonly groupsWait?: boolean | undefined;
-  /** The launch box's values on a target, such as `device.info`. Throws if the kernel has no launch box. */
-  boxFor(target: Target): Box<B>;
+  /**
+   * The launch box's values on a target, such as `device.info`, tuned if they have been. With a `size` they are those
+   * for a job of that size, which its launch must state too. Throws if the kernel has no launch box.
+   */
+  boxFor(target: Target, size?: number): Box<B>;
   /** The IR, whose buffer memories and argument words follow the order of `params`. Devices cache it. */
   translate(shape: KernelShape): IrKernel;
 }
@@ -77,6 +88,19 @@ function checkParams(kernel: string, params: unknown): void {
   }
 }
 
+export function shapeOf(target: Target, size: Dim3, box: Box | undefined, absent: readonly string[]): KernelShape {
+  const groupSize: Dim3 = [...size];
+  const subgroupSize = subgroupSizeFor(target.features, groupSize);
+  return { groupSize, subgroupSize, occupancy: box?.occ ?? 0, box: { ...box }, absent };
+}
+
+/** By `boxFor`, so that a copy of a kernel shares its tunings unless it brings a `boxFor` of its own. */
+const choosers = new WeakMap<Kernel['boxFor'], (target: Target) => BoxChoice>();
+
+/** For a kernel with a launch box. */
+export const boxChoiceOf = (kernel: Kernel, target: Target): BoxChoice =>
+  choosers.get(kernel.boxFor)?.(target) ?? new BoxChoice(kernel.name, kernel.boxFor(target), target);
+
 /** Makes a kernel from any source of IR. This is what a front end calls; `kernel` is the one for TypeScript. */
 export function defineKernel<P extends Params, B = unknown>(
   definition: KernelSignature<P, B> & Pick<Kernel, 'translate'>,
@@ -106,9 +130,9 @@ export function defineKernel<P extends Params, B = unknown>(
   }
   if (launchBox !== undefined && typeof launchBox !== 'function') checkLaunchBoxTable(name, launchBox);
 
-  const boxes = new WeakMap<Target, Box<B>>();
-  function boxFor(target: Target): Box<B> {
-    const known = boxes.get(target);
+  const choices = new WeakMap<Target, BoxChoice>();
+  function choiceOn(target: Target): BoxChoice {
+    const known = choices.get(target);
     if (known) return known;
     if (!launchBox) throw new ArgumentError(`${inKernel(name)}: boxFor() needs the kernel to have a launch box`);
     if (typeof target?.backend !== 'string') {
@@ -116,10 +140,19 @@ export function defineKernel<P extends Params, B = unknown>(
         `${inKernel(name)}: boxFor() takes a target, such as device.info, not ${describe(target)}`,
       );
     }
-    const box = resolveLaunchBox(name, launchBox, target);
-    boxes.set(target, box);
-    return box;
+    const choice = new BoxChoice(name, resolveLaunchBox(name, launchBox, target), target, (box) =>
+      translate(shapeOf(target, [box.nt, 1, 1], box, [])),
+    );
+    choices.set(target, choice);
+    return choice;
   }
+  function boxFor(target: Target, size?: number): Box<B> {
+    if (size !== undefined && !isCount(size)) {
+      throw new ArgumentError(`${inKernel(name)}: boxFor() takes a size of 0 or more, not ${describe(size)}`);
+    }
+    return choiceOn(target).forHost(size) as Box<B>;
+  }
+  choosers.set(boxFor, choiceOn);
   return Object.freeze({
     name,
     params: Object.freeze({ ...params }),

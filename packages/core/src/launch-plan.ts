@@ -5,8 +5,8 @@ import type { ByteRange } from './backend.ts';
 import { describe } from './describe.ts';
 import { ArgumentError } from './errors.ts';
 import { Grid } from './grid.ts';
-import { isKernel, type Kernel } from './kernel.ts';
-import { bufferParamsOf, translate } from './translation.ts';
+import { isKernel, type Kernel, shapeOf } from './kernel.ts';
+import { bufferParamsOf, type Translation, translate } from './translation.ts';
 
 /** What a launch would run. */
 export interface LaunchPlan {
@@ -20,7 +20,7 @@ export interface LaunchPlan {
   readonly ranges: ReadonlyMap<string, ByteRange>;
 }
 
-const translations = new WeakMap<Device, WeakMap<Kernel, Map<string, ReturnType<typeof translate>>>>();
+const translations = new WeakMap<Device, WeakMap<Kernel, Map<string, Translation & Pick<Grid, 'box'>>>>();
 
 /** Checks a launch as `device.launch` does, and enqueues nothing. For tools that run a kernel in their own way. */
 export function planLaunch(device: Device, kernel: Kernel, args: object, config: LaunchConfig): LaunchPlan {
@@ -37,7 +37,10 @@ export function planLaunch(device: Device, kernel: Kernel, args: object, config:
   const kernels = translations.get(device) ?? translations.set(device, new WeakMap()).get(device)!;
   const shapes = kernels.get(kernel) ?? kernels.set(kernel, new Map()).get(kernel)!;
   const key = JSON.stringify([grid.groupSize, absent]);
-  if (!shapes.has(key)) shapes.set(key, translate(kernel, device.info, grid.groupSize, absent));
+  const { box } = grid;
+  if (!shapes.has(key) || shapes.get(key)!.box !== box) {
+    shapes.set(key, { ...translate(kernel, shapeOf(device.info, grid.groupSize, box, absent)), box });
+  }
   const { ir, hasCollectives } = shapes.get(key)!;
   if (hasCollectives) grid.requireStatedSize();
 

@@ -5,10 +5,11 @@
 import type { Dim3 } from '@lockstep-gpu/compiler';
 import type { Device, LaunchConfig } from './api.ts';
 import { ArgumentPacker } from './arguments.ts';
-import type { BackendDevice, ByteRange } from './backend.ts';
+import type { BackendDevice, ByteRange, KernelResources } from './backend.ts';
 import { ArgumentError, LimitError } from './errors.ts';
 import { Grid, sameSize } from './grid.ts';
-import type { Kernel } from './kernel.ts';
+import { type Kernel, shapeOf } from './kernel.ts';
+import type { Box } from './launch-box.ts';
 import { compile, type Program } from './program.ts';
 import type { Dispatch, Queue } from './queue.ts';
 import { type BufferUse, bufferParamsOf, type Translation, translate } from './translation.ts';
@@ -25,6 +26,7 @@ export interface LaunchContext {
 
 interface Shape extends Translation {
   readonly groupSize: Dim3;
+  readonly box: Box | undefined;
   /** For each buffer parameter, whether it is passed. */
   readonly isPresent: readonly boolean[];
   /** By the bits of `#variant`, joined with the buffers' facts unless they are the usual ones. */
@@ -103,6 +105,16 @@ export class Launcher {
     queue.launch(dispatch, words, grid.deviceGroups);
   }
 
+  /** Compiles the variant that this launch would run, without running it. */
+  async resources(args: Readonly<Record<string, unknown>>, config: LaunchConfig): Promise<KernelResources> {
+    this.#packer.pack(args);
+    this.#grid.plan(config, this.#packer.words);
+    const shape = this.#knownShape() ?? this.#addShape();
+    if (shape.hasCollectives) this.#grid.requireStatedSize();
+    const { handle, resources } = this.#program(shape, this.#packer.ranges, this.#variant(shape));
+    return { ...resources, ...(await this.#context.backend.resources?.(handle)) };
+  }
+
   forgetBuffers(): void {
     this.#recent.length = this.#oldest = 0;
     this.#packer.ranges.length = 0;
@@ -111,6 +123,7 @@ export class Launcher {
   #knownShape(): Shape | undefined {
     const { isPresent } = this.#packer;
     for (const shape of this.#shapes) {
+      if (shape.box !== this.#grid.box) continue;
       if (sameSize(shape.groupSize, this.#grid.groupSize) && sameItems(shape.isPresent, isPresent)) return shape;
     }
     return undefined;
@@ -121,8 +134,9 @@ export class Launcher {
     const groupSize: Dim3 = [...this.#grid.groupSize];
     const isPresent = [...this.#packer.isPresent];
     const absent = bufferParamsOf(this.#kernel).flatMap(([name], i) => (isPresent[i] ? [] : [name]));
-    const translation = translate(this.#kernel, this.#context.device.info, groupSize, absent);
-    const shape = { ...translation, groupSize, isPresent, programs: new Map() };
+    const { box } = this.#grid;
+    const translation = translate(this.#kernel, shapeOf(this.#context.device.info, groupSize, box, absent));
+    const shape = { ...translation, groupSize, box, isPresent, programs: new Map() };
     this.#shapes.push(shape);
     return shape;
   }

@@ -1,5 +1,7 @@
 import type { Device } from './api.ts';
 import type { Backend, DeviceInfo } from './backend.ts';
+import { configureCache } from './cache/device-cache.ts';
+import type { CacheOptions } from './cache/store.ts';
 import { describe, isCount, messageOf } from './describe.ts';
 import { OpenDevice } from './device.ts';
 import { ArgumentError, BackendUnavailableError } from './errors.ts';
@@ -9,6 +11,8 @@ export interface DeviceOptions {
   readonly device?: number | string | undefined;
   /** Receives each line that a kernel logs. By default `console.log`. */
   readonly onLog?: ((line: string) => void) | undefined;
+  /** The disk cache of compiled kernels and tunings, in Node. On by default, unless `LOCKSTEP_CACHE` is `off`. */
+  readonly cache?: boolean | CacheOptions | undefined;
 }
 
 function isBackend(value: unknown): value is Backend {
@@ -41,11 +45,13 @@ export async function openDevice(backends: Backend | readonly Backend[], options
     throw new ArgumentError(`openDevice(): \`onLog\` must be a function, not ${describe(onLog)}`);
   }
 
+  const withCache = configureCache(options.cache);
+
   const errors: unknown[] = [];
   for (const backend of candidates) {
     try {
       const info = choose(await backend.devices(), wanted);
-      return new OpenDevice(info, await backend.open(info), onLog);
+      return new OpenDevice(withCache(info), await backend.open(info), onLog);
     } catch (error) {
       errors.push(error);
     }

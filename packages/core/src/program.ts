@@ -1,6 +1,7 @@
 import { type IrKernel, lower, type ReportTable, type Specialization } from '@lockstep-gpu/compiler';
-import type { BackendDevice, Limits, Target } from './backend.ts';
+import type { BackendDevice, KernelResources, Limits, Target } from './backend.ts';
 import { padded } from './byte-range.ts';
+import { cacheOf } from './cache/device-cache.ts';
 import { inKernel } from './describe.ts';
 import { LimitError } from './errors.ts';
 
@@ -8,10 +9,12 @@ import { LimitError } from './errors.ts';
 export interface Program {
   readonly handle: unknown;
   readonly reports: ReportTable | undefined;
+  /** As far as they can be told without the driver. */
+  readonly resources: KernelResources;
 }
 
 /** This looks at the lowered kernel, since lowering adds memories of its own and turns others into registers. */
-function checkLimits({ name, memories }: IrKernel, reports: boolean, limits: Limits): void {
+function checkedResources({ name, memories, groupSize }: IrKernel, reports: boolean, limits: Limits): KernelResources {
   const used = { buffer: 0, shared: 0, local: 0 };
   for (const memory of memories) {
     if (memory.space === 'buffer') used.buffer++;
@@ -23,10 +26,12 @@ function checkLimits({ name, memories }: IrKernel, reports: boolean, limits: Lim
   check(`the number of buffers${reports ? ', with one for checks and logs,' : ''}`, used.buffer, 'maxBuffers');
   check("a group's shared memory in bytes", used.shared, 'maxSharedBytes');
   check("a thread's local memory in bytes", used.local, 'maxLocalBytes');
+  return { groupSize, sharedBytes: used.shared, localBytes: used.local };
 }
 
 export function compile(backend: BackendDevice, target: Target, ir: IrKernel, specialization: Specialization): Program {
-  const { kernel, reports } = lower(ir, target.features, specialization);
-  checkLimits(kernel, reports !== undefined, target.limits);
-  return { handle: backend.compile(kernel), reports };
+  const cache = cacheOf(target);
+  const { kernel, reports } = cache ? cache.lower(ir, specialization) : lower(ir, target.features, specialization);
+  const resources = checkedResources(kernel, reports !== undefined, target.limits);
+  return { handle: backend.compile(kernel, cache?.binaries), reports, resources };
 }

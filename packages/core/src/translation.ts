@@ -1,21 +1,18 @@
 import {
   type BufferMemory,
   type BufferParam,
-  type Dim3,
   hasCollectives,
   type IrKernel,
   isAccess,
   type LaunchProof,
   launchProofOf,
   specializableWords,
-  subgroupSizeFor,
   validate,
   visit,
 } from '@lockstep-gpu/compiler';
-import type { Target } from './backend.ts';
 import { ALIGNMENT } from './byte-range.ts';
 import type { BufferEffect } from './journal.ts';
-import type { Kernel } from './kernel.ts';
+import type { Kernel, KernelShape } from './kernel.ts';
 
 /** Each of these words doubles the number of variants that a kernel can have. */
 const MAX_SPECIALIZED_WORDS = 8;
@@ -43,11 +40,8 @@ export interface Translation {
 export const bufferParamsOf = (kernel: Kernel): [name: string, param: BufferParam][] =>
   Object.entries(kernel.params).filter((entry): entry is [string, BufferParam] => entry[1].kind === 'buffer');
 
-export function translate(kernel: Kernel, target: Target, size: Dim3, absent: readonly string[]): Translation {
-  const groupSize: Dim3 = [...size];
-  const box = kernel.launchBox && kernel.boxFor(target);
-  const subgroupSize = subgroupSizeFor(target.features, groupSize);
-  const ir = kernel.translate({ groupSize, subgroupSize, occupancy: box?.occ ?? 0, box: { ...box }, absent });
+export function translate(kernel: Kernel, shape: KernelShape): Translation {
+  const ir = kernel.translate(shape);
   validate(ir);
 
   const read = new Set<number>();
@@ -57,7 +51,7 @@ export function translate(kernel: Kernel, target: Target, size: Dim3, absent: re
     if (s.kind === 'load' || (s.kind === 'atomic' && s.op !== 'store')) read.add(s.address.memory);
     if (s.kind !== 'atomic' && (s.kind === 'load' ? s.results : s.values).length > 1) wide.add(s.address.memory);
   });
-  const present = bufferParamsOf(kernel).filter(([name]) => !absent.includes(name));
+  const present = bufferParamsOf(kernel).filter(([name]) => !shape.absent.includes(name));
   const memories = ir.memories.filter((memory): memory is BufferMemory => memory.space === 'buffer');
   const buffers = present.map(([, { access, type }], i) => {
     const { id } = memories[i]!;

@@ -166,7 +166,10 @@ class NativeDevice<Device> implements BackendDevice<NativeAllocation, NativeProg
     const entry = binaryKey === undefined ? undefined : binaries?.(`${binaryKey}\n${source}`);
     const [text, binary] = [Buffer.from(source), entry?.read()];
     const command = this.#begin(Opcode.compile).add(groupSize[0]).add(groupSize[1]).add(groupSize[2]);
-    command.add(dynamicSharedBytes).add(text.length).add(entry ? 1 : 0);
+    command
+      .add(dynamicSharedBytes)
+      .add(text.length)
+      .add(entry ? 1 : 0);
     this.#queue.submit(binary ? Buffer.concat([text, binary]) : text);
     const program = { id: this.#programs.length, name, groupSize, argumentWords };
     this.#programs.push(program);
@@ -218,7 +221,9 @@ class NativeDevice<Device> implements BackendDevice<NativeAllocation, NativeProg
   }
 
   #describe({ id }: NativeProgram, what: 'binary' | 'resources', describe: (description: Description) => void): void {
-    this.#begin(Opcode.describe).add(id).add(Number(what === 'binary'));
+    this.#begin(Opcode.describe)
+      .add(id)
+      .add(Number(what === 'binary'));
     this.#queue.submit();
     this.#replies.expect({ describe });
   }

@@ -30,6 +30,9 @@ export {
 } from './report-buffer.ts';
 export { genericSpecialization, specializableWords } from './specialize.ts';
 
+/** Where this module was loaded from. What keeps lowered kernels must be able to tell when the compiler changes. */
+export const COMPILER_LOCATION: string = import.meta.url;
+
 export interface Lowered {
   readonly kernel: IrKernel;
   /** Present when the kernel can fail or log. Its last buffer is then the report buffer. */

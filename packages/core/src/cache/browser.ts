@@ -1,0 +1,4 @@
+import type { OpenStore } from './store.ts';
+
+/** Browsers keep compiled shaders themselves. */
+export const openStore: OpenStore = () => undefined;
