@@ -68,6 +68,24 @@ describe.skipIf(!info)('a WebGPU device (needs an adapter)', () => {
     expect(Buffer.compare(got, bytes)).toBe(0);
   });
 
+  test.each([
+    ['another buffer', 32],
+    ['another buffer', 4],
+    ['the same buffer', 32],
+  ])('copies a large range into %s, from byte %i', async (where, from) => {
+    const { device } = await open();
+    const length = 2 ** 20 + 16;
+    const size = 2 * length + 80;
+    const source = device.allocate(size);
+    const target = where === 'the same buffer' ? source : device.allocate(size);
+    const [expected, got] = [pattern(size, 1), new Uint8Array(size)];
+    for (const allocation of [source, target]) device.write(range(allocation, 0, size), expected, 1);
+    device.copy(range(target, length + 64, length), range(source, from, length), 2);
+    device.read(range(target, 0, size), got, 3);
+    expect(await device.finish()).toEqual([]);
+    expect(Buffer.compare(got, expected.copyWithin(length + 64, from, from + length))).toBe(0);
+  });
+
   test('fails the commands on an allocation that found no memory, and no others', async () => {
     const { raw, device } = await open();
     const good = range(device.allocate(16), 0, 16);

@@ -10,6 +10,8 @@ type Range = ByteRange<Allocation>;
 
 /** Small enough for Dawn to reuse its upload memory, which is several times faster than allocating more. */
 const WRITE_CHUNK_BYTES = 2 ** 20;
+/** From here on a shader copies: `copyBufferToBuffer` may run at a fifth of the memory's speed. */
+const LARGE_COPY_BYTES = 2 ** 20;
 const MAX_COPY_GROUPS = 65535;
 
 /** The whole words of a range, as byte offsets. Both are the range's end if it lies inside one word. */
@@ -69,9 +71,16 @@ export class WebGpuDevice implements BackendDevice<Allocation, Program> {
     if (!this.#batcher.begin(ticket, ranges)) return;
     const { allocation, byteOffset, byteLength } = target;
     const inPlace = allocation === source.allocation;
-    if (inPlace || (byteOffset | source.byteOffset | byteLength) & 3) {
-      const groups = Math.min(Math.ceil(byteLength / 4 / COPY_GROUP_SIZE), MAX_COPY_GROUPS);
-      this.#batcher.dispatch(this.#byteProgram(inPlace ? 'copyInPlace' : 'copy'), ranges, [byteLength], [groups, 1, 1]);
+    const lowBits = (byteOffset | source.byteOffset | byteLength) & 15;
+    if (inPlace || lowBits % 4 || byteLength >= LARGE_COPY_BYTES) {
+      const unit = lowBits ? 4 : 16;
+      const groups = Math.min(Math.ceil(byteLength / unit / COPY_GROUP_SIZE), MAX_COPY_GROUPS);
+      this.#batcher.dispatch(
+        this.#byteProgram(`${inPlace ? 'copyInPlace' : 'copy'}${unit}`),
+        ranges,
+        [byteLength],
+        [groups, 1, 1],
+      );
     } else {
       const from = source.allocation.buffer;
       this.#batcher.encoder().copyBufferToBuffer(from, source.byteOffset, allocation.buffer, byteOffset, byteLength);
