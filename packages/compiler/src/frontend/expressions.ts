@@ -42,6 +42,10 @@ function lookUp(scope: Scope | undefined, name: string): Place | undefined {
 const textOf = (cx: Reading, node: Node, { unit, builtIn }: Scope) =>
   builtIn ? 'x' : cx.text(node.start - unit.shift, node.end - unit.shift);
 
+const GENERATED = `
+  If your source has no such name, a build tool wrote it: target ES2020 or later, and list \`space.name\` for a member of
+  a namespace import. Or build with @lockstep-gpu/unplugin, which keeps the source.`;
+
 /** The value of a name, or of a path such as `config.size`, that comes from outside the function. */
 function outsideValue(cx: Reading, node: Node, scope: Scope): Term | undefined {
   const path = pathOf(node);
@@ -57,7 +61,11 @@ function outsideValue(cx: Reading, node: Node, scope: Scope): Term | undefined {
     cx.callStack[0] === scope.unit.node
       ? `List it: \`uses: () => [${name}]\`.`
       : `Declare the function that needs it as \`helper({ uses: () => [${name}], body })\`.`;
-  throw cx.refuse('comes from outside the function, and is missing from `uses`', fix);
+  const mayBeGenerated = !scope.unit.source.file && /^_|^[\w$]{1,2}$/.test(path[0]!);
+  throw cx.refuse(
+    'comes from outside the function, and is missing from `uses`',
+    fix + (mayBeGenerated ? GENERATED : ''),
+  );
 }
 
 /** `__name(f, "f")`, under any name: esbuild keeps function names this way, with a helper that `uses` cannot list. */

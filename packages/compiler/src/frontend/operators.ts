@@ -131,7 +131,9 @@ function power(cx: Reading, base: Numeric, exponent: Numeric): Term {
   if (fixed && fixed.kind !== 'register' && Number(fixed.value) >= 0) {
     return scalar(multiplyOut(cx, materialize(cx, base), BigInt(fixed.value)));
   }
-  const fix = 'Use a constant exponent of 0 or more, 1 << n for a power of two, or Math.pow for a float.';
+  const fix =
+    'Use a constant exponent of 0 or more, 1 << n for a power of two, or gpu.f32(x) ** n for a float. ' +
+    'Minifiers turn Math.pow into `**`.';
   cx.defer(cx.refuse('raises an integer to a power that is negative or known only at run time', fix));
   return floatPower(cx, base, exponent);
 }

@@ -58,6 +58,7 @@ describe('refuses', () => {
     ['out[0] = -u', 'negates a u32'],
     ['out[0] = x * 1e10', 'meets i32 with 10000000000, which does not fit it'],
     ['out[0] = 2 ** x', 'raises an integer to a power'],
+    ['out[0] = Math.pow(x, 2)', 'Write gpu.f32(x) ** 2 for a float, or x ** 2 for an integer'],
     ['out[0] = big + x', 'mixes a 64-bit integer with a number'],
     ['ints[0] = f', 'puts an f32 into i32 array "ints"'],
     ['ints[0] = Math.floor(f)', 'gpu.i32(x) truncates and saturates'],

@@ -68,7 +68,15 @@ const MATH: Members = {
       return onFloats(cx, [number], ([value]) => cx.builder.op('abs', value!), wholeness(number));
     return isSigned(naturalType(number)) ? scalar(cx.builder.op('abs', materialize(cx, number))) : number;
   }),
-  pow: builtin(2, (cx, base, exponent) => floatPower(cx, toNumeric(cx, base), toNumeric(cx, exponent))),
+  pow: builtin(2, (cx, x, y) => {
+    const [base, exponent] = [toNumeric(cx, x), toNumeric(cx, y)];
+    const count = exponent.kind === 'scalar' ? exponent.value : exponent;
+    if (!isFractional(base) && !isFractional(exponent) && 'value' in count && Number(count.value) >= 2) {
+      const fix = `Write gpu.f32(x) ** ${count.value} for a float, or x ** ${count.value} for an integer.`;
+      cx.defer(cx.refuse('has integer operands, and minifiers turn it into `**`, which would wrap', fix));
+    }
+    return floatPower(cx, base, exponent);
+  }),
   hypot: builtin(1, (cx, ...args) =>
     onFloats(cx, numbers(cx, args), ([first, ...rest]) =>
       rest.reduce((a, b) => cx.builder.op('hypot', a, b), cx.builder.op('abs', first!)),
