@@ -77,7 +77,9 @@ function escapingFunctions(module: Module): FunctionNode[] {
     const consumer = module.consumerOf(fn);
     if (isDeclared(fn)) return escapes(module, fn);
     if (consumer.type === 'VariableDeclarator' && consumer.id.type === 'Identifier') return escapes(module, consumer);
-    return consumer.type === 'ExportDefaultDeclaration' || module.freeNames(fn).some((name) => module.variableOf(name));
+    // What a method such as `map` is handed seldom reaches a kernel, and without outside names it needs no help.
+    const goesToMethod = consumer.type === 'CallExpression' && consumer.callee.type === 'MemberExpression';
+    return !goesToMethod || module.freeNames(fn).some((name) => module.variableOf(name));
   });
 }
 
