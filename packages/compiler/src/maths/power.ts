@@ -127,6 +127,7 @@ export const cbrt = helper({
     shiftExponent,
     polynomial,
     residual,
+    settled,
     withSignOf,
   ],
   body(x: number, features: Features) {
@@ -136,8 +137,10 @@ export const cbrt = helper({
     const reduced = shiftExponent(factor, spare);
     const step = pick(spare === 0, like(x, 1), pick(spare === 1, CUBE_ROOT_STEPS[0], CUBE_ROOT_STEPS[1]));
     const slope = polynomial(factor - 1, CBRT, features) * step;
-    const estimate = reduced * slope;
-    const refined = gpu.fma(residual(estimate * estimate, estimate, -reduced, features), slope * (-1 / 3), estimate);
+    // Left to itself, a driver would factor `reduced` out of the residual, and lose it.
+    const estimate = settled(reduced * slope, features);
+    const excess = residual(settled(estimate * estimate, features), estimate, -reduced, features);
+    const refined = gpu.fma(excess, slope * (-1 / 3), estimate);
     const { zero, special } = unpack(x);
     return pick(zero || special, x, withSignOf(x, shiftExponent(refined, third)));
   },
