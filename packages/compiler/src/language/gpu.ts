@@ -62,7 +62,7 @@ export interface Gpu extends Conversions {
   unroll(start: number, end: number, step?: number): readonly number[];
 
   /** Four elements from `index` on, in one instruction where the compiler can tell that they are aligned. */
-  load4<T extends Numeric>(array: ReadonlyKernelArray<T>, index: number): [T, T, T, T];
+  load4<T extends Numeric>(array: Readonly<KernelArray<T>>, index: number): [T, T, T, T];
   store4<T extends Numeric>(array: KernelArray<T>, index: number, values: readonly T[]): void;
 
   /** Atomics work on buffers and shared arrays of i32, u32 and f32, and return the old value. */
