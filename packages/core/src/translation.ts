@@ -7,7 +7,6 @@ import {
   type LaunchProof,
   launchProofOf,
   specializableWords,
-  validate,
   visit,
 } from '@lockstep-gpu/compiler';
 import { ALIGNMENT } from './byte-range.ts';
@@ -42,7 +41,6 @@ export const bufferParamsOf = (kernel: Kernel): [name: string, param: BufferPara
 
 export function translate(kernel: Kernel, shape: KernelShape): Translation {
   const ir = kernel.translate(shape);
-  validate(ir);
 
   const read = new Set<number>();
   const wide = new Set<number>();

@@ -4,6 +4,7 @@
  */
 import { sizeOf } from '../../ir/scalars.ts';
 import type { Body, IrKernel, Memory, Statement } from '../../ir/types.ts';
+import { validate } from '../../ir/validate.ts';
 import { isAccess, mapBodies } from '../../ir/walk.ts';
 import { IntervalProgram, type Slot } from './interval-program.ts';
 import { Ranges } from './ranges.ts';
@@ -17,8 +18,8 @@ export interface LaunchProof {
   holds(words: Uint32Array): boolean;
 }
 
-/** Bounds what one launch can spend on a proof, at a few microseconds. */
-const MAX_STEPS_PER_LAUNCH = 768;
+/** Bounds what a launch with new sizes can spend on a proof. A small kernel's takes a few dozen steps. */
+const MAX_STEPS_PER_LAUNCH = 4096;
 
 /** The least and the greatest index at which all the bytes of the access lie in the memory. */
 function validIndices(
@@ -41,6 +42,7 @@ function validIndices(
 }
 
 function prove(kernel: IrKernel, exactThreads: boolean): LaunchProof | undefined {
+  validate(kernel);
   const terms = new Terms();
   const program = new IntervalProgram();
   const ranges = new Ranges(program, terms, kernel.groupSize);
@@ -70,7 +72,7 @@ function prove(kernel: IrKernel, exactThreads: boolean): LaunchProof | undefined
 }
 
 /**
- * For a valid kernel, launched with or without `exactThreads`. Undefined if it is unchecked, if every index depends on
+ * For launches with or without `exactThreads`. Undefined if it is unchecked, if every index depends on
  * data, or if it is too large to be worth the time.
  */
 export function launchProofOf(kernel: IrKernel, exactThreads: boolean): LaunchProof | undefined {

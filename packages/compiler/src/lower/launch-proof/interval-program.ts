@@ -6,13 +6,10 @@ import { exactRange, type Range, rangeOfType, UNBOUNDED } from '../../optimize/i
 /** The number of an interval. An empty one, [∞, -∞], belongs to code that no thread reaches. */
 export type Slot = number;
 
-/** The commonest operations of the IR, and those that only intervals have. The rest go through `exactRange`. */
-const OPCODES = ['add', 'sub', 'mul', 'lt', 'le', 'gt', 'ge', 'eq', 'ne', 'hull', 'when', 'floorDiv'] as const;
-export type IntervalOp = OpName | (typeof OPCODES)[number];
+export type IntervalOp = OpName | 'gt' | 'ge' | 'hull' | 'when' | 'floorDiv';
 
 interface Instruction {
   readonly op: IntervalOp;
-  readonly opcode: number;
   readonly into: Slot;
   readonly a: Slot;
   readonly b: Slot;
@@ -39,42 +36,42 @@ type Bounds = { [slot: number]: number };
 
 /**
  * A comparison gives the part of `a` that can stand in that relation to some of `b`. `when` gives `a` unless `b` is
- * empty. `floorDiv` takes a positive constant.
+ * empty. `floorDiv` takes a positive constant. The commonest arithmetic is written out, as `exactRange` allocates.
  */
-function execute({ op, opcode, into, a, b, least, most }: Instruction, lows: Bounds, highs: Bounds): void {
+function execute({ op, into, a, b, least, most }: Instruction, lows: Bounds, highs: Bounds): void {
   let low = lows[a]!;
   let high = highs[a]!;
   const bLow = lows[b]!;
   const bHigh = highs[b]!;
-  if (opcode === 9) {
+  if (op === 'hull') {
     low = Math.min(low, bLow);
     high = Math.max(high, bHigh);
   } else if (low > high || bLow > bHigh) {
     low = 1;
     high = 0;
-  } else if (opcode === 0) {
+  } else if (op === 'add') {
     low += bLow;
     high += bHigh;
-  } else if (opcode === 1) {
+  } else if (op === 'sub') {
     low -= bHigh;
     high -= bLow;
-  } else if (opcode === 2 && low >= 0 && bLow >= 0) {
+  } else if (op === 'mul' && low >= 0 && bLow >= 0) {
     low *= bLow;
     high *= bHigh;
-  } else if (opcode === 3) high = Math.min(high, bHigh - 1);
-  else if (opcode === 4) high = Math.min(high, bHigh);
-  else if (opcode === 5) low = Math.max(low, bLow + 1);
-  else if (opcode === 6) low = Math.max(low, bLow);
-  else if (opcode === 7) {
+  } else if (op === 'lt') high = Math.min(high, bHigh - 1);
+  else if (op === 'le') high = Math.min(high, bHigh);
+  else if (op === 'gt') low = Math.max(low, bLow + 1);
+  else if (op === 'ge') low = Math.max(low, bLow);
+  else if (op === 'eq') {
     low = Math.max(low, bLow);
     high = Math.min(high, bHigh);
-  } else if (opcode === 8) {
+  } else if (op === 'ne') {
     if (bLow === bHigh && low === bLow) low++;
     if (bLow === bHigh && high === bLow) high--;
-  } else if (opcode === 11) {
+  } else if (op === 'floorDiv') {
     low = Math.floor(low / bLow);
     high = Math.floor(high / bLow);
-  } else if (opcode !== 10) {
+  } else if (op !== 'when') {
     const range = exactRange(op as OpName, [low, high], [bLow, bHigh]);
     low = range[0];
     high = range[1];
@@ -116,7 +113,7 @@ export class IntervalProgram {
     if (a === b ? op === 'eq' || op === 'when' || op === 'hull' : op === 'when' && isAlways) return a;
     return this.#slot(`${op} ${a} ${b} ${type}`, isConstant, (into) => {
       const [least, most]: Range = type ? rangeOfType(type) : UNBOUNDED;
-      const instruction = { op, opcode: (OPCODES as readonly string[]).indexOf(op), into, a, b, least, most };
+      const instruction = { op, into, a, b, least, most };
       if (isConstant) execute(instruction, this.#lows, this.#highs);
       else this.#instructions.push(instruction);
     });

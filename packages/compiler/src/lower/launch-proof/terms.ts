@@ -47,13 +47,14 @@ export type Term = Shape & {
 
 /** Deeper expressions count as unknown, which bounds every recursion over terms. */
 const MAX_DEPTH = 64;
-const MAX_STEPS = 50_000;
+const MAX_STEPS = 200_000;
+const NEUTRAL: Partial<Record<OpName, number>> = { add: 0, sub: 0, mul: 1, or: 0, shl: 0, shr: 0 };
 
 export class OutOfSteps extends Error {}
 
 export const isInteger = (type: ValueType): boolean => type === 'i32' || type === 'u32';
 export const isTracked = (type: ValueType): boolean => isInteger(type) || type === 'bool';
-const is = (term: Term | undefined, value: number) => term?.kind === 'constant' && term.value === value;
+const is = (term: Term | undefined, value: number | undefined) => term?.kind === 'constant' && term.value === value;
 
 /** Makes terms, equal expressions being one object, and keeps count of the work that the analysis does. */
 export class Terms {
@@ -83,26 +84,29 @@ export class Terms {
   }
 
   op(op: OpName, type: ValueType, operands: readonly Term[]): Term {
-    const args = OPS[op].commutative ? operands.toSorted((a, b) => a.id - b.id) : operands;
-    const neutral = op === 'add' || op === 'mul' ? args.findIndex((arg) => is(arg, op === 'add' ? 0 : 1)) : -1;
-    if (neutral >= 0) return args[1 - neutral]!;
+    const { commutative } = OPS[op];
+    const args = commutative ? operands.toSorted((a, b) => a.id - b.id) : operands;
+    const neutral = NEUTRAL[op];
+    if (is(args[1], neutral)) return args[0]!;
+    if (commutative && is(args[0], neutral)) return args[1]!;
     return this.#share(`${type} ${op} ${args[0]!.id} ${args[1]?.id}`, type, { kind: 'op', op, args }, args);
   }
 
   choice(arms: readonly Arm[]): Term {
     const { value } = arms[0]!;
-    if (arms.every((arm) => arm.value === value)) return value;
-    const parts = arms.flatMap((arm) => [arm.value, ...arm.facts.flatMap(({ left, right }) => [left, right])]);
-    this.spend(parts.length);
-    return this.#make(value.type, { kind: 'choice', arms }, parts);
+    return arms.every((arm) => arm.value === value) ? value : this.#choice(arms);
   }
 
   /** What follows from a condition being true, or false. */
   factsOf(condition: Term, truth: boolean): Fact[] {
     this.spend(1);
     if (condition.kind === 'choice') {
-      const [arm, other] = condition.arms.filter(({ value }) => !is(value, Number(!truth)));
-      return arm && !other ? [...arm.facts, ...this.factsOf(arm.value, truth)] : [];
+      const arms = condition.arms.filter(({ value }) => !is(value, Number(!truth)));
+      const ways = arms.map(({ value, facts }) => [...facts, ...this.factsOf(value, truth)]);
+      if (ways.length < 2) return ways[0] ?? [];
+      // Which way holds is not known, but one must: a choice between ways that are all impossible has no value.
+      const value = this.constant('i32', 0);
+      return [{ op: 'eq', left: this.#choice(ways.map((facts) => ({ value, facts }))), right: value }];
     }
     if (condition.kind !== 'op') return [];
     const { op, args } = condition;
@@ -112,6 +116,12 @@ export class Terms {
     if (!isInteger(left.type) || (op !== 'lt' && op !== 'le' && op !== 'eq' && op !== 'ne')) return [];
     const opposite = ({ lt: 'le', le: 'lt', eq: 'ne', ne: 'eq' } as const)[op];
     return [truth ? { op, left, right } : { op: opposite, left: right, right: left }];
+  }
+
+  #choice(arms: readonly Arm[]): Term {
+    const parts = arms.flatMap((arm) => [arm.value, ...arm.facts.flatMap(({ left, right }) => [left, right])]);
+    this.spend(parts.length);
+    return this.#make(arms[0]!.value.type, { kind: 'choice', arms }, parts);
   }
 
   #share(key: string, type: ValueType, shape: Shape, parts: readonly Term[] = []): Term {

@@ -128,6 +128,7 @@ class Tracer {
     const terms = this.#terms;
     const operands = args.map((arg) => this.#term(arg));
     if (op !== 'select') return terms.op(op, result.type, operands);
+    if (operands[0]!.kind === 'constant') return operands[operands[0]!.value ? 1 : 2]!;
     return terms.choice(
       [true, false].map((truth, i) => ({ value: operands[i + 1]!, facts: terms.factsOf(operands[0]!, truth) })),
     );
