@@ -6,6 +6,7 @@ import { sizeOf } from '../../ir/scalars.ts';
 import { isAccess, visit } from '../../ir/walk.ts';
 import { i32, u32 } from '../../language/data-types.ts';
 import { input, output } from '../../language/params.ts';
+import { optimize } from '../../optimize/index.ts';
 import { genericSpecialization, lower } from '../index.ts';
 import { launchProofOf } from './index.ts';
 
@@ -231,7 +232,8 @@ test('never holds for lengths that some thread overruns', () => {
     fc.array(launch, { minLength: 6, maxLength: 6 }),
     (picks, exact, launches) => {
       const text = randomKernel(picks);
-      const proof = launchProofOf(translate(text), exact);
+      // The optimiser brings in forms that the front end never makes: guards, selects, `and` and `or`.
+      const proof = launchProofOf(picks.at(-1) % 3 ? translate(text) : optimize(translate(text)), exact);
       for (const launch of proof ? launches : []) {
         const { kernel } = proof;
         const holds = (out, a) =>
