@@ -22,6 +22,34 @@ export function checkOperands(call: string, inputs: Record<string, Buffer>, out:
   }
 }
 
+/** Checks that the operands are buffers on one device. Those that are undefined count as left out. */
+export function checkBuffers(call: string, operands: Record<string, Buffer | null | undefined>): void {
+  let first: string | undefined;
+  for (const name in operands) {
+    const buffer = operands[name];
+    if (buffer === undefined && first !== undefined) continue;
+    if (!(buffer instanceof Buffer)) throw refuse(call, `\`${name}\` is not a buffer. Make one with device.upload().`);
+    first ??= name;
+    if (buffer.device !== operands[first]!.device) {
+      throw refuse(call, `\`${name}\` and \`${first}\` are on different devices`);
+    }
+  }
+}
+
+export function checkType(call: string, name: string, buffer: Buffer | undefined, ...types: DataType[]): void {
+  if (!buffer || types.some((type) => type.name === buffer.type.name)) return;
+  const needed = types.map((type) => type.name).join(' or ');
+  throw refuse(call, `\`${name}\` holds ${buffer.type.name}, where ${needed} is needed`);
+}
+
+/** Those that are undefined count as left out. */
+export function checkFunctions(call: string, functions: Record<string, unknown>): void {
+  for (const name in functions) {
+    const value = functions[name];
+    if (value !== undefined && typeof value !== 'function') throw refuse(call, `\`${name}\` is not a function`);
+  }
+}
+
 export function checkCounts(call: string, counts: Record<string, unknown>): void {
   for (const [name, value] of Object.entries(counts)) {
     if (!Number.isInteger(value) || (value as number) < 0 || (value as number) >= 2 ** 31) {
@@ -43,7 +71,7 @@ export function checkShape(call: string, name: string, buffer: Buffer | undefine
  * while the result is written, the result goes through a temporary.
  */
 export function produce<T extends DataType>(
-  like: Buffer<T>,
+  like: Pick<Buffer<T>, 'device' | 'type'>,
   length: number,
   out: Buffer<T> | undefined,
   hazards: readonly Buffer[],
@@ -59,6 +87,19 @@ export function produce<T extends DataType>(
     return result;
   } finally {
     if (!returned) result.dispose();
+  }
+}
+
+/** Runs `work`, and then disposes the buffers that it passed through `temporary`, even if it throws. */
+export function withTemporaries<R>(work: (temporary: <B extends Buffer>(buffer: B) => B) => R): R {
+  const buffers: Buffer[] = [];
+  try {
+    return work((buffer) => {
+      buffers.push(buffer);
+      return buffer;
+    });
+  } finally {
+    for (const buffer of buffers) buffer.dispose();
   }
 }
 

@@ -23,6 +23,7 @@ export {
   f16,
   f32,
   f64,
+  fingerprint,
   gpu,
   helper,
   i8,
@@ -31,6 +32,7 @@ export {
   i64,
   inout,
   input,
+  isDataType,
   KernelError,
   LockstepError,
   optional,
@@ -44,7 +46,7 @@ export {
   vec3,
   vec4,
 } from '@lockstep-gpu/compiler';
-export { type Arguments, Buffer, Device, type LaunchConfig } from './api.ts';
+export * from './api.ts';
 export type * from './backend.ts';
 export type { CacheOptions } from './cache/store.ts';
 export { type EmitOptions, emitKernel } from './emit.ts';
@@ -54,6 +56,8 @@ export { defineKernel, type Extent, isKernel, type Kernel, type KernelShape, typ
 export type { Box, BoxDefaults, LaunchBox, LaunchBoxTable, StandardBox } from './launch-box.ts';
 export { type LaunchPlan, planLaunch } from './launch-plan.ts';
 export { type DeviceOptions, openDevice } from './open-device.ts';
+export type { MemoryStatistics } from './pool.ts';
+export type { Profile, ProfiledCommand, ProfileRow } from './profiler.ts';
 export { type Support, supportOf } from './support.ts';
 export type { Trial, TuneProgress } from './tuning/progress.ts';
 export type { Space } from './tuning/space.ts';

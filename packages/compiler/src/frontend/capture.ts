@@ -125,6 +125,9 @@ export function helper<Body extends AnyFunction>(definition: FunctionDefinition<
   return definition.body;
 }
 
+/** What a function would use if a kernel that lists it were defined now. */
+export const captureNow = (body: AnyFunction): CapturedFunction => helpers.get(body) ?? capture({ body });
+
 const undeclared = new WeakMap<AnyFunction, CapturedFunction>();
 
 /** A function that did not go through `helper` uses what its annotation says, or nothing. */

@@ -104,6 +104,9 @@ export interface Gpu extends Conversions {
   cast<T extends DataType>(type: T, value: Numeric | boolean | object): ValueOf<T>;
   /** The same bits as another type of the same size. */
   bitcast<T extends ScalarType>(type: T, value: Numeric): ValueOf<T>;
+  /** A value as u32 words: one for each scalar, and two, low first, for one of 64 bits. */
+  toWords<T extends DataType>(type: T, value: ValueOf<T>): number[];
+  fromWords<T extends DataType>(type: T, words: readonly number[]): ValueOf<T>;
   /** The type of a number, or of an array's elements, at compile time: `gpu.typeOf(x) === gpu.f64`. */
   typeOf(value: number | ReadonlyKernelArray<number>): ScalarType<Exclude<ScalarName, 'i64' | 'u64'>>;
   typeOf(value: bigint | ReadonlyKernelArray<bigint>): ScalarType<'i64' | 'u64'>;

@@ -2,9 +2,9 @@
 import { OPS, type OpName } from '../../ir/ops.ts';
 import { bitWidth, isFloat } from '../../ir/scalars.ts';
 import type { Value } from '../../ir/types.ts';
-import { type DataType, SCALAR_TYPES, type ScalarName } from '../../language/data-types.ts';
-import { settle } from '../members.ts';
-import { fieldAt } from '../memory.ts';
+import { type DataType, leavesOf, SCALAR_TYPES, type ScalarName } from '../../language/data-types.ts';
+import { listItems, settle } from '../members.ts';
+import { assembleValue, fieldAt } from '../memory.ts';
 import {
   convertExplicitly,
   floatTypeOf,
@@ -79,6 +79,24 @@ function bitcast(cx: Reading, typeArgument: Term, term: Term): Value {
   );
 }
 
+function toWords(cx: Reading, type: DataType, term: Term): Term {
+  const words = leavesOf(type).flatMap((leaf) =>
+    cx.builder.toWords(convertExplicitly(cx, fieldAt(cx, term, leaf.path, type), leaf.type.name)),
+  );
+  return makeArray(cx, toWords, words.map(scalar));
+}
+
+function fromWords(cx: Reading, type: DataType, list: Term): Term {
+  const words = listItems(cx, list).map((item) => convertExplicitly(cx, item, 'u32'));
+  const scalars = leavesOf(type).map((leaf) => leaf.type);
+  const needed = scalars.reduce((count, { size }) => count + Math.ceil(size / 4), 0);
+  if (words.length !== needed) throw unexpected(cx, list, `an array of ${needed}`);
+  const values = scalars.map(({ name, size }) =>
+    cx.builder.fromWords(words.splice(0, Math.ceil(size / 4)), name === 'f16' ? 'f32' : isNarrow(name) ? 'i32' : name),
+  );
+  return cast(cx, type, assembleValue(cx, type, values.values()));
+}
+
 const integerFunction = (op: OpName) =>
   builtin(OPS[op].params.length, (cx, ...args) => {
     const terms = args.slice(0, OPS[op].params.length).map((arg) => toNumeric(cx, arg));
@@ -137,6 +155,8 @@ export const VALUE_MEMBERS: Members = {
   ),
   cast: rounding(2, (cx, type, value) => cast(cx, toType(cx, type), value)),
   bitcast: builtin(2, (cx, type, value) => scalar(bitcast(cx, type, value))),
+  toWords: builtin(2, (cx, type, value) => toWords(cx, toType(cx, type), value)),
+  fromWords: builtin(2, (cx, type, words) => fromWords(cx, toType(cx, type), words)),
   typeOf: builtin(1, (cx, term) =>
     typeTerm(cx, term.kind === 'array' ? term.type : SCALAR_TYPES[naturalType(toNumeric(cx, term)) as ScalarName]),
   ),

@@ -1,0 +1,128 @@
+/** Running a user's function on the elements of several buffers. */
+import {
+  type Arguments,
+  type BodyParams,
+  Buffer,
+  type DataType,
+  helper,
+  input,
+  isDataType,
+  type Param,
+  type Params,
+  type ReadonlyKernelArray,
+  type ValueOf,
+} from '@lockstep-gpu/core';
+import { from, type Source } from '../group/tile.ts';
+import { checkBuffers, checkFunctions, checkShape, refuse } from '../operands.ts';
+
+/** One buffer, or several of one length. */
+export type Inputs = Buffer | readonly [Buffer, ...Buffer[]];
+
+type ElementsOf<I> = I extends Buffer<infer T> ? [ValueOf<T>] : { [K in keyof I]: ElementsOf<I[K]>[0] };
+
+export type FirstType<I> =
+  I extends Buffer<infer T> ? T : I extends readonly [Buffer<infer T>, ...unknown[]] ? T : never;
+
+/** Takes an element of each input, then their index, then the call's `args`. */
+export type Lambda<I, P extends Params, R> = (
+  ...args: [...elements: Extract<ElementsOf<I>, readonly unknown[]>, index: number, args: BodyParams<P>]
+) => R;
+
+/** Values and whole buffers that a function needs at run time, declared and passed as for a kernel. */
+export interface LambdaOptions<P extends Params> {
+  readonly params?: P | undefined;
+  readonly args?: NoInfer<Arguments<P>> | undefined;
+}
+
+type AnyLambda = (...args: never[]) => unknown;
+
+/** All that a kernel depends on of a function and its inputs. */
+export interface Mapping {
+  readonly types: readonly DataType[];
+  readonly lambda: AnyLambda;
+  readonly params: Params;
+}
+
+export interface BoundMapping {
+  readonly mapping: Mapping;
+  readonly inputs: readonly Buffer[];
+  /** The buffers among the user's `args`, which may be read at any index. */
+  readonly tables: readonly Buffer[];
+  /** For the parameters of `mappingParams`. */
+  readonly args: Readonly<Record<string, unknown>>;
+}
+
+export const itself = <T>(value: T): T => value;
+
+/** The library's own parameters start with `$`, which keeps them apart from the user's. */
+const inputName = (i: number) => `$input${i}`;
+
+/** Checks a call's inputs, function and arguments. */
+export function bindMapping(
+  call: string,
+  given: Inputs,
+  lambda: AnyLambda,
+  { params = {}, args = {} }: LambdaOptions<Params> = {},
+): BoundMapping {
+  const inputs: readonly Buffer[] = Array.isArray(given) ? given : [given];
+  if (inputs.length === 0) throw refuse(call, 'the list of inputs is empty. Give it at least one buffer.');
+  const nameOf = (i: number) => (inputs === given ? `inputs[${i}]` : 'input');
+  checkBuffers(call, Object.fromEntries(inputs.map((buffer, i) => [nameOf(i), buffer ?? null])));
+  checkFunctions(call, { lambda: lambda ?? null });
+  for (const name of Object.keys({ ...params, ...args })) {
+    if (name.startsWith('$')) throw refuse(call, `the parameter \`${name}\` starts with $. Give it another name.`);
+    const param: Param | undefined = params[name];
+    if (param?.kind === 'buffer' && param.access !== 'input') {
+      throw refuse(
+        call,
+        `the parameter \`${name}\` is writable, but a function may only read. Declare it with input().`,
+      );
+    }
+  }
+  const all: Record<string, unknown> = { ...args };
+  for (const [i, buffer] of inputs.entries()) {
+    checkShape(call, nameOf(i), buffer, [inputs[0]!.length]);
+    all[inputName(i)] = buffer;
+  }
+  const tables = Object.values(args).filter((value) => value instanceof Buffer);
+  return { mapping: { types: inputs.map(({ type }) => type), lambda, params }, inputs, tables, args: all };
+}
+
+export const mappingParams = ({ types, params }: Mapping): Params => ({
+  ...Object.fromEntries(types.map((type, i) => [inputName(i), input(type)])),
+  ...params,
+});
+
+/** Whether the function is handed a buffer that it may index, so that its kernel must be checked. */
+export const hasTables = ({ params }: Mapping): boolean => Object.values(params).some(({ kind }) => kind === 'buffer');
+
+/** Makes the kernel function that turns a body's first argument into the function's results. */
+export function mappedSource<T>({ types, lambda }: Mapping): (args: object) => Source<T> & { length: number } {
+  const names = types.map((_, i) => inputName(i));
+  const apply = lambda as (...args: unknown[]) => T;
+  return helper({
+    uses: () => [names, apply, from],
+    body(args: object) {
+      const arrays = names.map((name) => (args as Record<string, ReadonlyKernelArray<unknown>>)[name]!);
+      return {
+        length: arrays[0]!.length,
+        one: (index: number) => apply(...arrays.map((array) => array[index]), index, args),
+        four(index: number) {
+          const quads = arrays.map((array) => from(array).four(index));
+          return [0, 1, 2, 3].map((step) => apply(...quads.map((quad) => quad[step]), index + step, args));
+        },
+      };
+    },
+  });
+}
+
+/** The type of a function's results: as stated, or that of `out`, or else that of the first input. */
+export function resultType(
+  call: string,
+  { type, out }: { type?: DataType | undefined; out?: Buffer | undefined },
+  first: Buffer,
+): DataType {
+  checkBuffers(call, { input: first, out });
+  if (type !== undefined && !isDataType(type)) throw refuse(call, '`type` is not a type, such as f32');
+  return type ?? out?.type ?? first.type;
+}
