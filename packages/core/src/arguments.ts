@@ -38,10 +38,10 @@ export class ArgumentPacker {
   readonly isPresent: boolean[] = [];
   readonly #floats: Float32Array;
   readonly #slots: readonly Slot[];
-  readonly #kernel: Kernel;
+  readonly #kernel: Pick<Kernel, 'name' | 'params'>;
   readonly #device: Device;
 
-  constructor(kernel: Kernel, device: Device) {
+  constructor(kernel: Pick<Kernel, 'name' | 'params'>, device: Device) {
     const { firstWord, words } = layOutArguments(kernel.params);
     if (words > MAX_ARGUMENT_WORDS) {
       const what = `${inKernel(kernel.name)}: the number of 32-bit argument words`;

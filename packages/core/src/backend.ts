@@ -93,33 +93,57 @@ export interface CacheEntry<T> {
 /** The place for the driver's binary of a source text. Core adds the device and the driver to the key. */
 export type BinaryCache = (source: string) => CacheEntry<Uint8Array>;
 
-/**
- * An open device with one queue. Commands take effect in the order of the calls, and start without a call to `finish`.
- * No method waits for the device: only the promises do, holding neither the event loop nor libuv's pool. A command that
- * cannot be enqueued throws; one that fails later is reported by `finish`. An idle device lets the process exit.
- */
-export interface BackendDevice<Allocation = unknown, Program = unknown> {
-  /**
-   * Memory with any contents, aligned to 16 bytes; `byteLength` is a positive multiple of 16. Throws an
-   * `OutOfMemoryError`; a backend that learns of it later fails every command that touches the allocation instead.
-   */
-  allocate(byteLength: number): Allocation;
-  /** Frees it once the commands already enqueued are done with it. */
-  free(allocation: Allocation): void;
+export type Priority = 'normal' | 'high';
 
-  /** The caller may change or detach `bytes` as soon as this returns. They may be a view of shared memory. */
-  write(target: ByteRange<Allocation>, bytes: Uint8Array, ticket: Ticket): void;
+/** Milliseconds on the device's clock, from any origin that all its queues share. */
+export interface TimeSpan {
+  start: number;
+  end: number;
+}
+
+export type GraphCommand<Allocation = unknown, Program = unknown> =
+  | { readonly kind: 'clear'; readonly target: ByteRange<Allocation> }
+  | { readonly kind: 'copy'; readonly target: ByteRange<Allocation>; readonly source: ByteRange<Allocation> }
+  | {
+      readonly kind: 'launch';
+      readonly program: Program;
+      readonly buffers: readonly ByteRange<Allocation>[];
+      readonly words: Uint32Array;
+      readonly groups: Dim3;
+    };
+
+export interface BackendGraph {
+  /** Enqueues its commands, which fail as one. `changed` lists those whose `words` have changed since the last call. */
+  launch(changed: readonly number[], ticket: Ticket): void;
+  /** May come after its queue was closed. */
+  free(): void;
+}
+
+/** Order between the queues of one device. */
+export interface Concurrency<Mark = unknown> {
+  /** Marks the present end of this queue. */
+  signal(): Mark;
+  /** Holds back this queue's later commands until another has passed a mark. */
+  wait(mark: Mark): void;
+}
+
+/**
+ * Commands take effect in the order of the calls, and start without a call to `finish`. No method but `drain` waits for
+ * the device: only the promises do, holding neither the event loop nor libuv's pool. A command that cannot be enqueued
+ * throws; one that fails later is reported by `finish`. An idle queue lets the process exit.
+ */
+export interface BackendQueue<Allocation = unknown, Program = unknown> {
+  /**
+   * The caller may change or detach `bytes` as soon as this returns; if `isLent`, it means to leave them alone until the
+   * next `finish` resolves. They may be a view of shared memory.
+   */
+  write(target: ByteRange<Allocation>, bytes: Uint8Array, ticket: Ticket, isLent?: boolean): void;
   /** `into` holds the bytes by the time the next `finish` resolves. */
   read(source: ByteRange<Allocation>, into: Uint8Array, ticket: Ticket): void;
   /** The ranges have one length and do not overlap, but may lie in one allocation. */
   copy(target: ByteRange<Allocation>, source: ByteRange<Allocation>, ticket: Ticket): void;
   /** Sets every byte to zero. */
   clear(target: ByteRange<Allocation>, ticket: Ticket): void;
-
-  /** `kernel` is lowered for this device's features: `lower` in the compiler lists what that guarantees. */
-  compile(kernel: IrKernel, binaries?: BinaryCache): Program;
-  /** What the driver knows of a program, once it has compiled it. */
-  resources?(program: Program): Promise<Partial<KernelResources>>;
   /**
    * `buffers` follow the order of the kernel's buffer memories; an empty one is given as 16 spare bytes. `words` are
    * its argument words. The caller reuses both arrays. No axis of `groups` is 0.
@@ -137,6 +161,46 @@ export interface BackendDevice<Allocation = unknown, Program = unknown> {
    * After a failure that cannot be pinned on one command, this and every later call reject with a `DeviceLostError`.
    */
   finish(): Promise<readonly CommandFailure[]>;
-  /** Waits for enqueued work, then releases every allocation and program. Never rejects for a lost device. */
+  /** Waits for enqueued work, and ends the queue. Never rejects for a lost device. */
   close(): Promise<void>;
+
+  /** On every queue of a device that has `createQueue`. */
+  readonly concurrency?: Concurrency | undefined;
+  /** For replaying faster than by the methods above. The caller keeps `commands`, and changes only their `words`. */
+  createGraph?(commands: readonly GraphCommand<Allocation, Program>[]): BackendGraph;
+  /** For the profiler: calls `enqueue`, and fills in `span` for its commands by the time the next `finish` resolves. */
+  time?(span: TimeSpan, enqueue: () => void): void;
+  /** For debug mode: a `finish` that blocks. Later calls of `finish` still report the failures that it returns. */
+  drain?(): readonly CommandFailure[];
+}
+
+/** An open device, which is also its first queue. Closing it closes the others, and releases all that it holds. */
+export interface BackendDevice<Allocation = unknown, Program = unknown> extends BackendQueue<Allocation, Program> {
+  /**
+   * Memory with any contents, aligned to 16 bytes; `byteLength` is a positive multiple of 16. Throws an
+   * `OutOfMemoryError`; a backend that learns of it later fails every command that touches the allocation instead.
+   */
+  allocate(byteLength: number): Allocation;
+  /** Frees it once the commands already enqueued on the first queue are done. No other queue still uses it. */
+  free(allocation: Allocation): void;
+  /** `kernel` is lowered for this device's features: `lower` in the compiler lists what that guarantees. */
+  compile(kernel: IrKernel, binaries?: BinaryCache): Program;
+
+  /** What the driver knows of a program, once it has compiled it. */
+  resources?(program: Program): Promise<Partial<KernelResources>>;
+  /** A queue that makes progress while the others are busy. It can use every allocation and program at once. */
+  createQueue?(priority: Priority): BackendQueue<Allocation, Program>;
+  /** Zeroed host memory that `read` and a lent `write` reach directly. Undefined where there is none to be had. */
+  allocatePinned?(byteLength: number): ArrayBuffer | undefined;
+  readonly interop?: Interop<Allocation> | undefined;
+}
+
+/** Sharing memory with other users of the same driver. */
+export interface Interop<Allocation = unknown> {
+  /** The driver's own object for the device, if it has one. */
+  readonly device?: unknown;
+  /** An allocation that `free` leaves intact. Checks `handle`, which comes from the user, and throws an `ArgumentError`. */
+  wrap(handle: unknown, byteLength: number): Allocation;
+  /** For an allocation that a finished command has used. */
+  handleOf(allocation: Allocation): unknown;
 }

@@ -66,14 +66,14 @@ test('views share memory, and nest', async () => {
 test.each([0, 1, 2, 3, 4])('a copy within one buffer, from 2 to %i, acts like copyWithin', async (to) => {
   const values = Uint16Array.of(0, 1, 2, 3, 4, 5, 6, 7);
   const buffer = device.upload(values);
-  const live = driver.live;
+  const { usedBytes } = device.memory;
   buffer.view(to, to + 4).copyFrom(buffer.view(2, 6));
   expect(await buffer.read()).toEqual(values.copyWithin(to, 2, 6));
-  expect(driver.live).toBe(live);
+  expect(device.memory.usedBytes).toBe(usedBytes);
 });
 
 test('disposing a buffer ends its views, but disposing a view frees nothing', async () => {
-  const live = driver.live;
+  const { usedBytes } = device.memory;
   const whole = device.alloc(f32, 4);
   const [first, second] = [whole.view(0, 2), whole.view(2)];
   first.dispose();
@@ -85,7 +85,7 @@ test('disposing a buffer ends its views, but disposing a view frees nothing', as
   whole.dispose();
   expect(await started).toEqual(new Float32Array(2));
   expect(() => second.fill(0)).toThrow('disposed');
-  expect(driver.live).toBe(live);
+  expect(device.memory.usedBytes).toBe(usedBytes);
 });
 
 const four = device.alloc(f32, 4);

@@ -1,5 +1,5 @@
 import { type DataType, sameType, type ValueOf } from '@lockstep-gpu/compiler';
-import { Buffer, type Device } from './api.ts';
+import { Buffer, type Device, type Exposure } from './api.ts';
 import type { ByteRange } from './backend.ts';
 import { ALIGNMENT, overlap, padded, subrange } from './byte-range.ts';
 import { describe, isCount } from './describe.ts';
@@ -16,16 +16,35 @@ import {
   isStoredAsIs,
   type TypedArrayOf,
 } from './host-data.ts';
-import type { Queue } from './queue.ts';
+import type { Block } from './pool.ts';
+import type { Runtime } from './runtime.ts';
+import type { Sink } from './sink.ts';
 
-/** One allocation, shared by a buffer and its views. */
-export interface Memory {
+/** A hold on a block, shared by a buffer and its views. It ends when the buffer is disposed, or all are collected. */
+export class Memory {
   readonly device: Device;
-  readonly queue: Queue;
-  freed: boolean;
-  free(): void;
+  readonly runtime: Runtime;
+  readonly block: Block;
+  readonly isLive: boolean;
+  freed = false;
+
+  constructor(device: Device, runtime: Runtime, block: Block, isLive: boolean) {
+    this.device = device;
+    this.runtime = runtime;
+    this.block = block;
+    this.isLive = isLive;
+    runtime.forgotten.register(this, block, this);
+  }
+
+  free(): void {
+    this.freed = true;
+    this.runtime.forgotten.unregister(this);
+    this.runtime.release(this.block);
+  }
 }
 
+/** Copies between devices go through two arrays of this size. */
+const RELAY_BYTES = 2 ** 26;
 const BLOCKS_PER_FILL = 2 ** 30;
 
 const greatestCommonDivisor = (a: number, b: number): number => (b === 0 ? a : greatestCommonDivisor(b, a % b));
@@ -59,7 +78,7 @@ export class DeviceBuffer<T extends DataType = DataType> extends Buffer<T> {
       return `must be a buffer of ${type.name}, not one of ${value.type.name}`;
     }
     if (value.#memory.device !== device) {
-      return `belongs to another device (${value.device.info.backend}: ${value.device.info.name}); upload it to this one`;
+      return `belongs to another device (${value.device.info.backend}: ${value.device.info.name}); copy it to this one with transferFrom()`;
     }
     return value.#disposed || value.#memory.freed ? 'was disposed' : value.#range;
   }
@@ -78,7 +97,7 @@ export class DeviceBuffer<T extends DataType = DataType> extends Buffer<T> {
 
   async readInto<A extends TypedArrayOf<T>>(target: A, start = 0): Promise<A> {
     const source = this.#selectCount('readInto()', start, elementsIn('readInto()', this.type, target));
-    if (isStoredAsIs(this.type)) await this.#memory.queue.read(source, target);
+    if (isStoredAsIs(this.type)) await this.#sink.read(source, target);
     else decodeHalves(await this.#download(source), target);
     return target;
   }
@@ -89,7 +108,7 @@ export class DeviceBuffer<T extends DataType = DataType> extends Buffer<T> {
 
   write(values: HostValues<T>, start = 0): this {
     const bytes = encode('write()', this.type, values);
-    this.#memory.queue.write(this.#selectCount('write()', start, bytes.byteLength / this.type.size), bytes);
+    this.#sink.write(this.#selectCount('write()', start, bytes.byteLength / this.type.size), bytes);
     return this;
   }
 
@@ -98,19 +117,70 @@ export class DeviceBuffer<T extends DataType = DataType> extends Buffer<T> {
     if (!ArrayBuffer.isView(bytes) || bytes.byteLength !== range.byteLength) {
       throw new ArgumentError(`writeBytes() takes a Uint8Array of ${range.byteLength} bytes, not ${describe(bytes)}`);
     }
-    this.#memory.queue.write(range, bytes);
+    this.#sink.write(range, bytes);
     return this;
+  }
+
+  async writeFrom(values: TypedArrayOf<T>, start = 0): Promise<void> {
+    const queue = this.#memory.runtime.queueFor('writeFrom()');
+    const bytes = encode('writeFrom()', this.type, values);
+    await queue.lend(this.#selectCount('writeFrom()', start, bytes.byteLength / this.type.size), bytes);
+  }
+
+  writeNow(values: HostValues<T>, start = 0): this {
+    const { runtime, isLive } = this.#memory;
+    runtime.queueFor('writeNow()');
+    if (!isLive) throw new ArgumentError('writeNow() needs a buffer from alloc(type, length, { live: true })');
+    const bytes = encode('writeNow()', this.type, values);
+    const target = this.#selectCount('writeNow()', start, bytes.byteLength / this.type.size);
+    if (target.byteLength > 0) runtime.urgent.overtake(target, bytes);
+    return this;
+  }
+
+  async transferFrom(source: Buffer<T>): Promise<this> {
+    if (!(source instanceof Buffer) || source.device === this.device) return this.copyFrom(source);
+    const ends = [source as DeviceBuffer<T>, this];
+    const range = this.#whole('transferFrom()');
+    const from = this.#rangeOfSource('transferFrom()', source, source.device);
+    const [reader, writer] = ends.map((end) => end.#memory.runtime.queueFor('transferFrom()'));
+    const assertLive = () => ends.map((end) => end.#whole('transferFrom()'));
+    // Each of two relays takes every other piece, so that one is read while the other is written.
+    const relay = async (first: number) => {
+      const bytes = new Uint8Array(Math.max(0, Math.min(RELAY_BYTES, range.byteLength - first)));
+      for (let at = first; at < range.byteLength; at += 2 * RELAY_BYTES) {
+        const piece = bytes.subarray(0, range.byteLength - at);
+        await reader!.read(subrange(from, at, piece.length), piece);
+        assertLive();
+        writer!.write(subrange(range, at, piece.length), piece);
+      }
+    };
+    for (const outcome of await Promise.allSettled([relay(0), relay(RELAY_BYTES)])) {
+      if (outcome.status === 'fulfilled') continue;
+      if (!this.#memory.freed) writer!.abandon(range, outcome.reason);
+      throw outcome.reason;
+    }
+    return this;
+  }
+
+  async expose<Handle>(): Promise<Exposure<Handle>> {
+    const range = this.#whole('expose()');
+    const { runtime, block } = this.#memory;
+    const { interop } = runtime.backend;
+    if (!interop) throw new ArgumentError(`expose(): the ${this.device.info.backend} backend does not share memory`);
+    block.neverReuse();
+    await runtime.queueFor('expose()').handOver(range);
+    this.#whole('expose()');
+    return {
+      handle: interop.handleOf(range.allocation) as Handle,
+      byteOffset: range.byteOffset,
+      byteLength: range.byteLength,
+    };
   }
 
   copyFrom(source: Buffer<T>): this {
     const to = this.#whole('copyFrom()');
-    const from = DeviceBuffer.rangeOf(source, this.type, this.device);
-    if (typeof from === 'string') throw new ArgumentError(`copyFrom(): the source ${from}`);
-    if (source.length !== this.length) {
-      const lengths = `the source has ${source.length} elements and the target ${this.length}`;
-      throw new ArgumentError(`copyFrom(): ${lengths}; use view() to copy a part`);
-    }
-    if (!overlap(to, from)) this.#memory.queue.copy(to, from);
+    const from = this.#rangeOfSource('copyFrom()', source, this.device);
+    if (!overlap(to, from)) this.#sink.copy(to, from);
     else if (to.byteOffset !== from.byteOffset) this.#inSteps(() => this.#copyThroughStaging(from));
     return this;
   }
@@ -118,14 +188,19 @@ export class DeviceBuffer<T extends DataType = DataType> extends Buffer<T> {
   fill(value: ValueOf<T>): this {
     const range = this.#whole('fill()');
     const element = encodeElements(this.type, [value], () => 'fill(): value');
-    if (element.every((byte) => byte === 0)) this.#memory.queue.clear(range);
+    if (element.every((byte) => byte === 0)) this.#sink.clear(range);
     else if (this.length > 0) this.#inSteps(() => this.#repeat(element));
     return this;
   }
 
   overlaps(other: Buffer): boolean {
     if (!(other instanceof DeviceBuffer)) throw new ArgumentError(`overlaps() takes a buffer, not ${describe(other)}`);
-    return this.#memory === other.#memory && overlap(this.#range, other.#range);
+    return (
+      this.#memory.block === other.#memory.block &&
+      !this.#memory.freed &&
+      !other.#memory.freed &&
+      overlap(this.#range, other.#range)
+    );
   }
 
   dispose(): void {
@@ -138,8 +213,27 @@ export class DeviceBuffer<T extends DataType = DataType> extends Buffer<T> {
     return `buffer of ${this.type.name}`;
   }
 
+  /** What a buffer and its views have in common. */
+  static memoryOf(buffer: Buffer): Memory {
+    return (buffer as DeviceBuffer).#memory;
+  }
+
+  get #sink(): Sink {
+    return this.#memory.runtime.sink;
+  }
+
+  #rangeOfSource(call: string, source: Buffer<T>, device: Device): ByteRange {
+    const from = DeviceBuffer.rangeOf(source, this.type, device);
+    if (typeof from === 'string') throw new ArgumentError(`${call}: the source ${from}`);
+    if (source.length !== this.length) {
+      const lengths = `the source has ${source.length} elements and the target ${this.length}`;
+      throw new ArgumentError(`${call}: ${lengths}; use view() to copy a part`);
+    }
+    return from;
+  }
+
   #whole(call: string): ByteRange {
-    this.#memory.queue.assertUsable();
+    this.#memory.runtime.health.assertUsable();
     if (this.#disposed || this.#memory.freed) throw new ArgumentError(`${call}: the buffer was disposed`);
     return this.#range;
   }
@@ -159,7 +253,7 @@ export class DeviceBuffer<T extends DataType = DataType> extends Buffer<T> {
 
   async #download(source: ByteRange): Promise<DataView<ArrayBuffer>> {
     const bytes = new DataView(new ArrayBuffer(source.byteLength));
-    await this.#memory.queue.read(source, bytes);
+    await this.#sink.read(source, bytes);
     return bytes;
   }
 
@@ -168,30 +262,31 @@ export class DeviceBuffer<T extends DataType = DataType> extends Buffer<T> {
     try {
       steps();
     } catch (error) {
-      this.#memory.queue.abandon({ kind: 'overwrite', target: this.#range }, error);
+      this.#sink.abandon(this.#range, error);
       throw error;
     }
   }
 
   #copyThroughStaging(source: ByteRange): void {
-    const { queue } = this.#memory;
-    const staging = subrange(queue.allocate(source.byteLength), 0, source.byteLength);
+    const { runtime } = this.#memory;
+    const staging = runtime.allocate(source.byteLength, 'zeros');
     try {
-      queue.copy(staging, source);
-      queue.copy(this.#range, staging);
+      this.#sink.copy(staging.range, source);
+      this.#sink.copy(this.#range, staging.range);
     } finally {
-      queue.free(staging);
+      runtime.release(staging);
     }
   }
 
   /** A kernel fills the aligned blocks. The host writes the bytes around them, and the pattern if it needs a buffer. */
   #repeat(element: Uint8Array): void {
-    const { queue, device } = this.#memory;
+    const { device } = this;
     const range = this.#range;
+    this.#sink.touch(range, 'overwrite');
     const pattern = (offset: number, length: number) =>
       new Uint8Array(length).map((_, i) => element[(offset + i) % element.length]!);
     const write = (offset: number, length: number) =>
-      queue.write(subrange(range, offset, length), pattern(offset, length));
+      this.#sink.write(subrange(range, offset, length), pattern(offset, length));
     const blocks = (offset: number, count: number) =>
       new DeviceBuffer(block, this.#memory, subrange(range, offset, count * ALIGNMENT), true);
 

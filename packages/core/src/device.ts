@@ -1,42 +1,121 @@
-import { type DataType, isDataType, type Params } from '@lockstep-gpu/compiler';
-import { type Arguments, type Buffer, Device, type LaunchConfig } from './api.ts';
+import { type DataType, isDataType, type Params, type ScalarType } from '@lockstep-gpu/compiler';
+import {
+  type AllocOptions,
+  type Arguments,
+  type Buffer,
+  Device,
+  type LaunchConfig,
+  type Recording,
+  type Stream,
+  type StreamOptions,
+  type Variables,
+  type VariableTypes,
+} from './api.ts';
 import type { BackendDevice, ByteRange, DeviceInfo, KernelResources } from './backend.ts';
-import { DeviceBuffer, type Memory } from './buffer.ts';
+import { DeviceBuffer, Memory } from './buffer.ts';
 import { ALIGNMENT, padded, subrange } from './byte-range.ts';
 import { describe, isCount } from './describe.ts';
 import { ArgumentError, LimitError } from './errors.ts';
-import { type ElementOf, encode, type HostValues, type TypedArray, typeOfArray } from './host-data.ts';
+import {
+  decode,
+  type ElementOf,
+  encode,
+  type HostValues,
+  isStoredAsIs,
+  type TypedArray,
+  type TypedArrayOf,
+  typeOfArray,
+} from './host-data.ts';
 import { isKernel, type Kernel } from './kernel.ts';
 import { type LaunchContext, Launcher } from './launcher.ts';
-import { Queue } from './queue.ts';
+import type { Block, MemoryStatistics } from './pool.ts';
+import { type Profile, Profiler } from './profiler.ts';
+import { Recorder } from './recorder.ts';
+import { DeviceRecording } from './recording.ts';
+import { Runtime, type RuntimeOptions } from './runtime.ts';
+import { buffersIn } from './scope.ts';
+import { DeviceStream } from './stream.ts';
 import { type Support, supportOf } from './support.ts';
 
 const MAX_LENGTH = 2 ** 31 - 1;
 
+const NO_OPTIONS = {};
+
+function checkElements(call: string, type: unknown, length: unknown): void {
+  if (!isDataType(type)) throw new ArgumentError(`${call} takes a type first, such as f32, not ${describe(type)}`);
+  if (!isCount(length)) {
+    throw new ArgumentError(`${call}: the length must be an integer of 0 or more, not ${describe(length)}`);
+  }
+}
+
+function checkAction(call: string, action: unknown): void {
+  if (typeof action !== 'function') throw new ArgumentError(`${call} takes a function, not ${describe(action)}`);
+}
+
 export class OpenDevice extends Device {
   readonly info: DeviceInfo;
   readonly support: Support;
-  readonly #queue: Queue;
+  readonly defaultStream: Stream;
+  readonly #runtime: Runtime;
   readonly #context: LaunchContext;
   readonly #launchers = new WeakMap<Kernel, Launcher>();
+  /** The buffers of the innermost scope. */
+  #scoped: Buffer[] | undefined;
+  #streamCount = 0;
 
-  constructor(info: DeviceInfo, backend: BackendDevice, onLog: (line: string) => void) {
+  constructor(info: DeviceInfo, backend: BackendDevice, options: RuntimeOptions) {
     super();
     this.info = info;
     this.support = supportOf(info);
-    this.#queue = new Queue(backend, onLog);
+    this.#runtime = new Runtime(info, backend, options, () => this.#forgetBuffers());
+    this.defaultStream = new DeviceStream(this.#runtime, this.#runtime.main, 'normal', true);
     // One for each place, since a backend may refuse to bind the same writable bytes twice.
     const spares: ByteRange[] = [];
-    const spare = (n: number) => (spares[n] ??= this.#queue.allocate(ALIGNMENT));
+    const spare = (n: number) =>
+      (spares[n] ??= { allocation: backend.allocate(ALIGNMENT), byteOffset: 0, byteLength: ALIGNMENT });
     this.#context = { device: this, backend, spare, holders: new Set() };
   }
 
-  alloc<T extends DataType>(type: T, length: number): Buffer<T> {
-    if (!isDataType(type)) throw new ArgumentError(`alloc() takes a type first, such as f32, not ${describe(type)}`);
-    if (!isCount(length)) {
-      throw new ArgumentError(`alloc(): the length must be an integer of 0 or more, not ${describe(length)}`);
+  get hasConcurrentStreams(): boolean {
+    return this.#runtime.hasQueues;
+  }
+
+  get memory(): MemoryStatistics {
+    return { ...this.#runtime.pool.statistics };
+  }
+
+  get handle(): unknown {
+    return this.#runtime.backend.interop?.device;
+  }
+
+  alloc<T extends DataType>(type: T, length: number, { overwritten, live }: AllocOptions = NO_OPTIONS): Buffer<T> {
+    checkElements('alloc()', type, length);
+    this.#checkSize(type, length);
+    const runtime = this.#runtime;
+    const bytes = length * type.size;
+    const block = live ? runtime.allocateLive(bytes) : runtime.allocate(bytes, overwritten ? 'overwrite' : 'zeros');
+    return this.#create(type, block, block.range, Boolean(live));
+  }
+
+  allocPinned<T extends DataType>(type: T, length: number): TypedArrayOf<T, ArrayBuffer> {
+    checkElements('allocPinned()', type, length);
+    this.#checkSize(type, length);
+    if (type.kind === 'struct' || !isStoredAsIs(type)) {
+      throw new ArgumentError(`allocPinned(): no typed array holds ${type.name} as the device does`);
     }
-    return this.#create(type, length, (allocated) => this.#queue.clear(allocated));
+    const bytes = length * type.size;
+    const memory = (bytes > 0 && this.#runtime.backend.allocatePinned?.(bytes)) || new ArrayBuffer(bytes);
+    return decode(type, new DataView(memory)) as TypedArrayOf<T, ArrayBuffer>;
+  }
+
+  wrap<T extends DataType>(type: T, handle: unknown, length: number): Buffer<T> {
+    checkElements('wrap()', type, length);
+    this.#checkSize(type, length);
+    const { backend, pool } = this.#runtime;
+    if (!backend.interop) throw new ArgumentError(`wrap(): the ${this.info.backend} backend does not share memory`);
+    const byteLength = length * type.size;
+    const block = pool.adopt(backend.interop.wrap(handle, byteLength));
+    return this.#create(type, block, subrange(block.whole, 0, byteLength), false);
   }
 
   upload<A extends TypedArray>(values: A): Buffer<ElementOf<A>>;
@@ -48,14 +127,82 @@ export class OpenDevice extends Device {
       throw new ArgumentError(`upload() takes ${forms}, not ${describe(first)}`);
     }
     const bytes = encode('upload()', type, values);
-    return this.#create(type, bytes.byteLength / type.size, (allocated) =>
-      this.#queue.write(subrange(allocated, 0, bytes.byteLength), bytes),
-    );
+    const buffer = this.alloc(type, bytes.byteLength / type.size);
+    try {
+      this.#runtime.sink.write(DeviceBuffer.memoryOf(buffer).block.range, bytes);
+      return buffer;
+    } catch (error) {
+      buffer.dispose();
+      throw error;
+    }
+  }
+
+  scope<R>(action: () => R): R {
+    checkAction('scope()', action);
+    const outer = this.#scoped;
+    const made: Buffer[] = [];
+    let result: R | undefined;
+    this.#scoped = made;
+    try {
+      result = action();
+      return result;
+    } finally {
+      this.#scoped = outer;
+      const kept = new Set(buffersIn(result).map(DeviceBuffer.memoryOf));
+      for (const buffer of made) {
+        if (kept.has(DeviceBuffer.memoryOf(buffer))) outer?.push(buffer);
+        else buffer.dispose();
+      }
+    }
+  }
+
+  trim(): void {
+    this.#runtime.health.assertUsable();
+    this.#runtime.pool.trim(0);
+  }
+
+  createStream({ priority = 'normal', name }: StreamOptions = NO_OPTIONS): Stream {
+    this.#runtime.health.assertUsable();
+    if (priority !== 'normal' && priority !== 'high') {
+      throw new ArgumentError(`createStream(): \`priority\` must be 'normal' or 'high', not ${describe(priority)}`);
+    }
+    const queue = this.#runtime.openQueue(String(name ?? `stream ${++this.#streamCount}`), priority);
+    return new DeviceStream(this.#runtime, queue, priority);
   }
 
   launch<P extends Params>(kernel: Kernel<P>, args: NoInfer<Arguments<P>>, config: LaunchConfig): void {
-    this.#queue.assertUsable();
-    (this.#launchers.get(kernel) ?? this.#addLauncher(kernel)).launch(this.#queue, args, config);
+    const runtime = this.#runtime;
+    runtime.health.assertUsable();
+    const launcher = this.#launchers.get(kernel) ?? this.#addLauncher(kernel);
+    const sink = config?.stream === undefined ? runtime.sink : DeviceStream.queueOf(config.stream, runtime, 'launch()');
+    launcher.launch(sink, sink instanceof Recorder ? sink.bind(kernel, args) : args, config);
+  }
+
+  record(body: () => void): Recording<Record<never, ScalarType>>;
+  record<V extends VariableTypes>(variables: V, body: (variables: Variables<V>) => void): Recording<V>;
+  record(first: unknown, second?: unknown): Recording {
+    const [variables, body] = second === undefined ? [{}, first] : [first, second];
+    checkAction('record()', body);
+    return new DeviceRecording(this, this.#runtime, variables as VariableTypes, body as () => unknown);
+  }
+
+  async profile(action: () => unknown): Promise<Profile> {
+    checkAction('profile()', action);
+    const runtime = this.#runtime;
+    const { backend, name } = this.info;
+    if (!runtime.queueFor('profile()').backend.time) {
+      throw new ArgumentError(`profile(): ${name} offers no timestamps through ${backend}`);
+    }
+    if (runtime.profiler) throw new ArgumentError('profile(): another profile of this device is under way');
+    const profiler = new Profiler();
+    runtime.profiler = profiler;
+    try {
+      await action();
+    } finally {
+      runtime.profiler = undefined;
+    }
+    await runtime.synchronize();
+    return profiler.profile(`${backend}: ${name}`);
   }
 
   async resources<P extends Params>(
@@ -63,17 +210,17 @@ export class OpenDevice extends Device {
     args: NoInfer<Arguments<P>>,
     config: LaunchConfig,
   ): Promise<KernelResources> {
-    this.#queue.assertUsable();
+    this.#runtime.health.assertUsable();
     return (this.#launchers.get(kernel) ?? this.#addLauncher(kernel)).resources(args, config);
   }
 
   synchronize(): Promise<void> {
-    return this.#queue.synchronize();
+    return this.#runtime.synchronize();
   }
 
   close(): Promise<void> {
     this.#forgetBuffers();
-    return this.#queue.close();
+    return this.#runtime.close();
   }
 
   #addLauncher(kernel: Kernel): Launcher {
@@ -91,6 +238,7 @@ export class OpenDevice extends Device {
   }
 
   #checkSize(type: DataType, length: number): void {
+    this.#runtime.health.assertUsable();
     const bytes = length * type.size;
     const { maxBufferBytes } = this.info.limits;
     if (padded(bytes) > maxBufferBytes) {
@@ -106,26 +254,9 @@ export class OpenDevice extends Device {
       throw new LimitError(`the length of a buffer of ${type.name}`, length, 'limit', MAX_LENGTH);
   }
 
-  #create<T extends DataType>(type: T, length: number, initialize: (allocated: ByteRange) => void): Buffer<T> {
-    this.#queue.assertUsable();
-    this.#checkSize(type, length);
-    const allocated = this.#queue.allocate(length * type.size);
-    const memory: Memory = {
-      device: this,
-      queue: this.#queue,
-      freed: false,
-      free: () => {
-        memory.freed = true;
-        this.#forgetBuffers();
-        this.#queue.free(allocated);
-      },
-    };
-    try {
-      initialize(allocated);
-    } catch (error) {
-      memory.free();
-      throw error;
-    }
-    return new DeviceBuffer(type, memory, subrange(allocated, 0, length * type.size), false);
+  #create<T extends DataType>(type: T, block: Block, range: ByteRange, isLive: boolean): Buffer<T> {
+    const buffer = new DeviceBuffer(type, new Memory(this, this.#runtime, block, isLive), range, false);
+    this.#scoped?.push(buffer as Buffer);
+    return buffer;
   }
 }

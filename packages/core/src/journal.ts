@@ -21,6 +21,14 @@ export interface LaunchEntry {
   readonly effects: readonly BufferEffect[];
   /** Present if the launch takes a slot in the report buffer. */
   readonly reports: ReportTable | undefined;
+  /** The stack of the call, in debug mode. */
+  readonly origin?: string | undefined;
+}
+
+/** Commands that the backend runs as one. */
+export interface GraphEntry {
+  readonly kind: 'graph';
+  readonly entries: readonly JournalEntry[];
 }
 
 export interface ReadEntry {
@@ -32,6 +40,7 @@ export interface ReadEntry {
 
 export type JournalEntry =
   | LaunchEntry
+  | GraphEntry
   | ReadEntry
   | { readonly kind: 'overwrite'; readonly target: ByteRange }
   | { readonly kind: 'copy'; readonly target: ByteRange; readonly source: ByteRange }

@@ -11,7 +11,7 @@ import { Grid, sameSize } from './grid.ts';
 import { type Kernel, shapeOf } from './kernel.ts';
 import type { Box } from './launch-box.ts';
 import { compile, type Program } from './program.ts';
-import type { Dispatch, Queue } from './queue.ts';
+import type { Dispatch, Sink } from './sink.ts';
 import { type BufferUse, bufferParamsOf, type Translation, translate } from './translation.ts';
 
 /** What the launchers of one device share. */
@@ -85,7 +85,7 @@ export class Launcher {
     this.#grid = new Grid(kernel, context.device.info);
   }
 
-  launch(queue: Queue, args: Readonly<Record<string, unknown>>, config: LaunchConfig): void {
+  launch(queue: Sink, args: Readonly<Record<string, unknown>>, config: LaunchConfig): void {
     const grid = this.#grid;
     const { words } = this.#packer;
     this.#packer.pack(args);
@@ -96,8 +96,8 @@ export class Launcher {
       const shape = this.#knownShape() ?? this.#addShape();
       if (shape.hasCollectives) grid.requireStatedSize();
       if (grid.isEmpty) return;
-      const variant = this.#variant(shape);
-      dispatch = this.#recentDispatch(shape, variant) ?? this.#addDispatch(queue, shape, variant);
+      const variant = this.#variant(shape, queue.wordsMayChange);
+      dispatch = this.#recentDispatch(shape, variant) ?? this.#addDispatch(shape, variant);
     } catch (error) {
       if (!(error instanceof ArgumentError || error instanceof LimitError)) this.#abandon(queue, error);
       throw error;
@@ -142,10 +142,11 @@ export class Launcher {
   }
 
   /** The part of the specialization that does not depend on the buffers, as bits. */
-  #variant({ hasCollectives, specializedWords, proof }: Shape): number {
+  #variant({ hasCollectives, specializedWords, proof }: Shape, wordsMayChange = false): number {
     const { folding, countsThreads } = this.#grid;
     const exactThreads = countsThreads && !hasCollectives;
     let bits = FOLDING_BITS[folding] | (exactThreads ? EXACT_THREADS_BIT : 0);
+    if (wordsMayChange) return bits;
     if (proof(exactThreads)?.holds(this.#packer.words)) bits |= IN_BOUNDS_BIT;
     for (let i = 0; i < specializedWords.length; i++) {
       if (this.#packer.words[specializedWords[i]!]! % 4 === 0) bits |= FIRST_WORD_BIT << i;
@@ -162,13 +163,12 @@ export class Launcher {
     return undefined;
   }
 
-  #addDispatch(queue: Queue, shape: Shape, variant: number): Dispatch {
+  #addDispatch(shape: Shape, variant: number): Dispatch {
     const ranges = this.#packer.ranges.slice();
     const { handle, reports } = this.#program(shape, ranges, variant);
     const buffers = new Array<ByteRange>(ranges.length + (reports ? 1 : 0));
     for (let i = 0; i < ranges.length; i++)
       buffers[i] = ranges[i]!.byteLength > 0 ? ranges[i]! : this.#context.spare(i);
-    if (reports) buffers[ranges.length] = queue.reportBuffer();
 
     const kernel = this.#kernel.name;
     const effects = shape.buffers;
@@ -217,7 +217,7 @@ export class Launcher {
     return program;
   }
 
-  #abandon(queue: Queue, error: unknown): void {
+  #abandon(queue: Sink, error: unknown): void {
     const { ranges, isPresent } = this.#packer;
     const effects = bufferParamsOf(this.#kernel).flatMap(([, { access }], i) =>
       isPresent[i] ? [{ access, isRead: false }] : [],

@@ -11,6 +11,8 @@ export interface DeviceOptions {
   readonly device?: number | string | undefined;
   /** Receives each line that a kernel logs. By default `console.log`. */
   readonly onLog?: ((line: string) => void) | undefined;
+  /** Makes each launch wait, and throw its own failure. Where waiting cannot block, failures get the launch's stack. */
+  readonly debug?: boolean | undefined;
   /** The disk cache of compiled kernels and tunings, in Node. On by default, unless `LOCKSTEP_CACHE` is `off`. */
   readonly cache?: boolean | CacheOptions | undefined;
 }
@@ -33,13 +35,16 @@ function choose(devices: readonly DeviceInfo[], wanted: number | string): Device
 /** Opens a device of the first backend that has one. Otherwise rejects with every backend's reason. */
 export async function openDevice(backends: Backend | readonly Backend[], options: DeviceOptions = {}): Promise<Device> {
   const candidates = [backends].flat();
-  const { device: wanted = 0, onLog = (line) => console.log(line) } = options;
+  const { device: wanted = 0, debug = false, onLog = (line) => console.log(line) } = options;
   if (candidates.length === 0 || !candidates.every(isBackend)) {
     const given = candidates.length === 0 ? 'an empty list' : describe(candidates.find((value) => !isBackend(value)));
     throw new ArgumentError(`openDevice() takes backends, such as \`cuda\` from @lockstep-gpu/cuda, not ${given}`);
   }
   if (typeof wanted !== 'string' && !isCount(wanted)) {
     throw new ArgumentError(`openDevice(): \`device\` must be an index or part of a name, not ${describe(wanted)}`);
+  }
+  if (typeof debug !== 'boolean') {
+    throw new ArgumentError(`openDevice(): \`debug\` must be true or false, not ${describe(debug)}`);
   }
   if (typeof onLog !== 'function') {
     throw new ArgumentError(`openDevice(): \`onLog\` must be a function, not ${describe(onLog)}`);
@@ -51,7 +56,7 @@ export async function openDevice(backends: Backend | readonly Backend[], options
   for (const backend of candidates) {
     try {
       const info = choose(await backend.devices(), wanted);
-      return new OpenDevice(withCache(info), await backend.open(info), onLog);
+      return new OpenDevice(withCache(info), await backend.open(info), { onLog, debug });
     } catch (error) {
       errors.push(error);
     }

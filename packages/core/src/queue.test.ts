@@ -115,8 +115,9 @@ test('a failed download rejects that read alone', async () => {
 test('running out of memory leaks nothing and leaves no stale bytes', async () => {
   const { device, driver } = await openMock();
   const buffer = device.alloc(u32, 4);
-  driver.throwNext.clear = new OutOfMemoryError('full');
-  expect(() => device.alloc(u32, 1)).toThrow(OutOfMemoryError);
+  driver.throwNext.write = new OutOfMemoryError('full');
+  expect(() => device.upload(u32, [1])).toThrow(OutOfMemoryError);
+  device.trim();
   expect(driver.live).toBe(1);
   driver.throwNext.allocate = new OutOfMemoryError('full');
   expect(() => buffer.view(1).copyFrom(buffer.view(0, 3))).toThrow(OutOfMemoryError);

@@ -4,10 +4,12 @@ import type { ByteRange } from './backend.ts';
 import { subrange } from './byte-range.ts';
 import { BoundsError, LaunchError } from './errors.ts';
 
-const { slotCount, slotWords, maxSlotsPerLaunch, logHeader, logHeaderWords, logRecords, logRecordWords, logCapacity } =
-  ReportLayout;
+const { slotCount, slotWords, logHeader, logHeaderWords, logRecords, logRecordWords, logCapacity } = ReportLayout;
 
 export const REPORT_BYTES = ReportLayout.words * 4;
+
+/** The most slots that one claim may take. */
+export const MAX_RUN_SLOTS = 1024;
 
 export interface ReportTransfers {
   read(source: ByteRange, into: ArrayBufferView): void;
@@ -71,7 +73,7 @@ export class ReportRing {
 
   /** A full ring must be harvested before the next `claim`. */
   get isFull(): boolean {
-    return this.#next > slotCount - maxSlotsPerLaunch;
+    return this.#next > slotCount - MAX_RUN_SLOTS;
   }
 
   claim(table: ReportTable): number {
@@ -80,6 +82,19 @@ export class ReportRing {
     const slot = this.#next;
     this.#next += table.slots;
     return slot;
+  }
+
+  /** Slots for launches that report elsewhere and do not log, to be overwritten with a copy of their own. */
+  claimRun(byteLength: number): ByteRange {
+    const run = this.#words(this.#next * slotWords, byteLength / 4);
+    this.#mayHaveFailed = true;
+    this.#next += byteLength / 4 / slotWords;
+    return run;
+  }
+
+  /** Enqueues the download of one launch's slots, which the next harvest still includes. */
+  peek(slot: number, table: ReportTable): Harvest {
+    return new Harvest(slot, this.#download(slot * slotWords, table.slots * slotWords), undefined);
   }
 
   /** Enqueues the download of whatever the launches since the last harvest can have written. */

@@ -1,5 +1,13 @@
 import { type Dim3, type IrKernel, LockstepError } from '@lockstep-gpu/compiler';
-import { type BackendDevice, type CommandFailure, LaunchError, type Ticket } from '@lockstep-gpu/core';
+import {
+  type BackendDevice,
+  type BackendQueue,
+  type CommandFailure,
+  type Concurrency,
+  LaunchError,
+  type Ticket,
+  type TimeSpan,
+} from '@lockstep-gpu/core';
 import type { EmitOptions } from './emit/kernel.ts';
 import { allocate, bytesOf, type Range } from './memory.ts';
 import { compile, type Launch, type Program } from './program.ts';
@@ -22,6 +30,10 @@ export class CpuDevice implements BackendDevice<ArrayBuffer, Program> {
   readonly #options: EmitOptions;
   readonly #run: (launch: Launch) => Task;
   readonly #failures: CommandFailure[] = [];
+  readonly concurrency: Concurrency<Promise<void>> = {
+    signal: () => new Promise((resolve) => this.#queue.whenDone(resolve)),
+    wait: (mark) => this.#queue.waitFor(mark),
+  };
 
   constructor(options: EmitOptions, run: (launch: Launch) => Task) {
     this.#options = options;
@@ -82,6 +94,22 @@ export class CpuDevice implements BackendDevice<ArrayBuffer, Program> {
 
   async close(): Promise<void> {
     await this.finish();
+  }
+
+  /** Queues take turns, a slice each, whatever their priority. */
+  createQueue(): BackendQueue<ArrayBuffer, Program> {
+    return new CpuDevice(this.#options, this.#run);
+  }
+
+  time(span: TimeSpan, enqueue: () => void): void {
+    this.#queue.whenDone(() => (span.start = performance.now()));
+    enqueue();
+    this.#queue.whenDone(() => (span.end = performance.now()));
+  }
+
+  drain(): readonly CommandFailure[] {
+    this.#queue.drain();
+    return this.#failures;
   }
 
   #enqueue(task: Task, ticket: Ticket, what: string): void {

@@ -20,6 +20,8 @@ function afterOtherEvents(callback: () => void): void {
 interface Link {
   /** Does a little of the work, and returns whether that was the last of it. */
   readonly step: () => boolean;
+  /** The step waits for this. */
+  after?: Promise<void> | undefined;
   next?: Link;
 }
 
@@ -27,6 +29,7 @@ interface Link {
 export class Queue {
   #first: Link | undefined;
   #last: Link | undefined;
+  #isScheduled = false;
 
   get idle(): boolean {
     return !this.#first;
@@ -51,21 +54,34 @@ export class Queue {
     });
   }
 
-  #append(step: Link['step']): void {
-    const link = { step };
-    if (this.#last) this.#last.next = link;
-    else {
-      this.#first = link;
-      afterOtherEvents(this.#runSlice);
-    }
+  /** Holds back the tasks that are added later. */
+  waitFor(after: Promise<void>): void {
+    this.#append(() => true, after);
+  }
+
+  /** Runs every task now. Not for a queue that waits for another. */
+  drain(): void {
+    while (this.#first) if (this.#first.step()) this.#first = this.#first.next;
+  }
+
+  #append(step: Link['step'], after?: Promise<void>): void {
+    const link = { step, after };
+    if (this.#first) this.#last!.next = link;
+    else this.#first = link;
     this.#last = link;
+    if (!this.#isScheduled) afterOtherEvents(this.#runSlice);
+    this.#isScheduled = true;
   }
 
   readonly #runSlice = (): void => {
     const deadline = performance.now() + SLICE_MILLISECONDS;
     while (this.#first && performance.now() < deadline) {
+      const { after } = this.#first;
+      this.#first.after = undefined;
+      if (after) return void after.then(this.#runSlice);
       if (this.#first.step()) this.#first = this.#first.next;
     }
+    this.#isScheduled = !this.idle;
     if (this.#first) afterOtherEvents(this.#runSlice);
     else this.#last = undefined;
   };
