@@ -91,13 +91,16 @@ export class Bench {
     const open: core.Backend['open'] = async (info) => {
       const device = await backend.open(info);
       const compile = device.compile.bind(device);
-      device.compile = (kernel) => {
+      device.compile = (...args) => {
         bench.statistics.counts.compilations++;
-        return bench.timed('inDriver', () => compile(kernel));
+        return bench.timed('inDriver', () => compile(...args));
       };
       return device;
     };
-    bench.#device = await core.openDevice({ ...backend, open }, { onLog: (line) => bench.#logs.push(line) });
+    bench.#device = await core.openDevice(
+      { ...backend, open },
+      { cache: false, onLog: (line) => bench.#logs.push(line) },
+    );
     return bench;
   }
 
