@@ -392,6 +392,15 @@ importers:
         specifier: workspace:^
         version: link:../native
 
+  packages/import:
+    dependencies:
+      '@lockstep-gpu/compiler':
+        specifier: workspace:^
+        version: link:../compiler
+      '@lockstep-gpu/core':
+        specifier: workspace:^
+        version: link:../core
+
   packages/native:
     dependencies:
       '@lockstep-gpu/compiler':

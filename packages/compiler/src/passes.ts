@@ -5,5 +5,5 @@ export { findDependences, neededUniform } from './lower/dependences.ts';
 export { atomic, broadcast, countedLoop, int, uint, wordAt } from './lower/emit.ts';
 export { fitToGrid } from './lower/grid.ts';
 export { specialize } from './lower/specialize.ts';
-export { ensureUniformity } from './lower/uniformity.ts';
-export { analyzeAlignment, analyzeRanges, eliminateDeadCode, optimize } from './optimize/index.ts';
+export { ensureUniformity, whyItVaries } from './lower/uniformity.ts';
+export { analyzeAlignment, analyzeRanges, eliminateDeadCode, inlineCalls, optimize } from './optimize/index.ts';

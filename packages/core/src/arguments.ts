@@ -84,14 +84,24 @@ export class ArgumentPacker {
   }
 
   #packBuffer({ name, param, word }: Slot, value: unknown): ByteRange | undefined {
-    const { type, optional } = param as Extract<Param, { kind: 'buffer' }>;
+    const { type, optional, accepts, align } = param as Extract<Param, { kind: 'buffer' }>;
     if (value === undefined) {
       if (!optional) throw new ArgumentError(`${this.#argument(name)} is missing; pass a buffer of ${type.name}`);
       this.words[word] = 0;
       return undefined;
     }
-    const range = DeviceBuffer.rangeOf(value, type, this.#device);
+    const isAccepted =
+      accepts && value instanceof DeviceBuffer && (accepts === 'any' || accepts.includes(value.type.name));
+    const range = DeviceBuffer.rangeOf(value, isAccepted ? value.type : type, this.#device);
     if (typeof range === 'string') throw new ArgumentError(`${this.#argument(name)} ${range}`);
+    if (range.byteOffset % (align ?? type.align) !== 0) {
+      const cause = `starts at byte ${range.byteOffset} of its buffer, and the kernel needs a multiple of ${align ?? type.align}`;
+      throw new ArgumentError(`${this.#argument(name)} ${cause}`);
+    }
+    if (range.byteLength >= 2 ** 31 * type.size) {
+      const what = `${this.#argument(name)}: its length in elements of ${type.name}`;
+      throw new LimitError(what, Math.floor(range.byteLength / type.size), 'limit', 2 ** 31 - 1);
+    }
     this.words[word] = range.byteLength / type.size;
     return range;
   }

@@ -25,6 +25,8 @@ export interface KernelShape {
   readonly box: Readonly<Record<string, unknown>>;
   /** The optional buffers that the launch leaves out. They get no memory. */
   readonly absent: readonly string[];
+  /** The launch's values of the kernel's `fixedParams`. Absent when there is no launch. */
+  readonly fixed?: Readonly<Record<string, number>>;
 }
 
 export interface Kernel<P extends Params = Params, B = unknown> {
@@ -33,6 +35,8 @@ export interface Kernel<P extends Params = Params, B = unknown> {
   readonly groupSize?: Dim3 | undefined;
   readonly launchBox?: object | undefined;
   readonly groupsWait?: boolean | undefined;
+  /** The u32 parameters that its IR depends on, such as the length of a shared array. */
+  readonly fixedParams?: readonly string[] | undefined;
   /**
    * The launch box's values on a target, such as `device.info`, tuned if they have been. With a `size` they are those
    * for a job of that size, which its launch must state too. Throws if the kernel has no launch box.
@@ -94,6 +98,10 @@ export function shapeOf(target: Target, size: Dim3, box: Box | undefined, absent
   return { groupSize, subgroupSize, occupancy: box?.occ ?? 0, box: { ...box }, absent };
 }
 
+/** The shape's `fixed`, from arguments that have been checked. */
+export const fixedValuesOf = (kernel: Kernel, args: object): Record<string, number> =>
+  Object.fromEntries((kernel.fixedParams ?? []).map((name) => [name, (args as Record<string, number>)[name]!]));
+
 /** By `boxFor`, so that a copy of a kernel shares its tunings unless it brings a `boxFor` of its own. */
 const choosers = new WeakMap<Kernel['boxFor'], (target: Target) => BoxChoice>();
 
@@ -103,7 +111,7 @@ export const boxChoiceOf = (kernel: Kernel, target: Target): BoxChoice =>
 
 /** Makes a kernel from any source of IR. This is what a front end calls; `kernel` is the one for TypeScript. */
 export function defineKernel<P extends Params, B = unknown>(
-  definition: KernelSignature<P, B> & Pick<Kernel, 'translate'>,
+  definition: KernelSignature<P, B> & Pick<Kernel, 'translate' | 'fixedParams'>,
 ): Kernel<P, B> {
   const { name, params, launchBox, groupsWait, translate } = definition;
   if (typeof name !== 'string' || name === '') {
@@ -159,6 +167,7 @@ export function defineKernel<P extends Params, B = unknown>(
     groupSize,
     launchBox,
     groupsWait,
+    fixedParams: definition.fixedParams,
     boxFor,
     translate,
   });

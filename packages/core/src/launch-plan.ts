@@ -1,11 +1,12 @@
 import type { IrKernel } from '@lockstep-gpu/compiler';
-import { Device, type LaunchConfig } from './api.ts';
+import { type Buffer, Device, type LaunchConfig } from './api.ts';
 import { ArgumentPacker } from './arguments.ts';
 import type { ByteRange } from './backend.ts';
+import { DeviceBuffer } from './buffer.ts';
 import { describe } from './describe.ts';
 import { ArgumentError } from './errors.ts';
 import { Grid } from './grid.ts';
-import { isKernel, type Kernel, shapeOf } from './kernel.ts';
+import { fixedValuesOf, isKernel, type Kernel, shapeOf } from './kernel.ts';
 import { bufferParamsOf, type Translation, translate } from './translation.ts';
 
 /** What a launch would run. */
@@ -36,14 +37,22 @@ export function planLaunch(device: Device, kernel: Kernel, args: object, config:
   const absent = names.filter((_, i) => !packer.isPresent[i]);
   const kernels = translations.get(device) ?? translations.set(device, new WeakMap()).get(device)!;
   const shapes = kernels.get(kernel) ?? kernels.set(kernel, new Map()).get(kernel)!;
-  const key = JSON.stringify([grid.groupSize, absent]);
+  const fixed = fixedValuesOf(kernel, args);
+  const key = JSON.stringify([grid.groupSize, absent, fixed]);
   const { box } = grid;
   if (!shapes.has(key) || shapes.get(key)!.box !== box) {
-    shapes.set(key, { ...translate(kernel, shapeOf(device.info, grid.groupSize, box, absent)), box });
+    shapes.set(key, { ...translate(kernel, { ...shapeOf(device.info, grid.groupSize, box, absent), fixed }), box });
   }
   const { ir, hasCollectives } = shapes.get(key)!;
   if (hasCollectives) grid.requireStatedSize();
 
   const ranges = new Map(names.filter((_, i) => packer.isPresent[i]).map((name, i) => [name, packer.ranges[i]!]));
   return { ir, words: packer.words, exactThreads: grid.countsThreads && !hasCollectives, ranges };
+}
+
+/** Where a buffer lies. Views of one buffer have the same `allocation`. */
+export function placeOf(buffer: Buffer): ByteRange {
+  const range = DeviceBuffer.rangeOf(buffer, buffer.type, buffer.device);
+  if (typeof range === 'string') throw new ArgumentError(`the buffer ${range}`);
+  return range;
 }

@@ -8,7 +8,7 @@ import { ArgumentPacker } from './arguments.ts';
 import type { BackendDevice, ByteRange, KernelResources } from './backend.ts';
 import { ArgumentError, LimitError } from './errors.ts';
 import { Grid, sameSize } from './grid.ts';
-import { type Kernel, shapeOf } from './kernel.ts';
+import { fixedValuesOf, type Kernel, shapeOf } from './kernel.ts';
 import type { Box } from './launch-box.ts';
 import { compile, type Program } from './program.ts';
 import type { Dispatch, Sink } from './sink.ts';
@@ -27,6 +27,7 @@ export interface LaunchContext {
 interface Shape extends Translation {
   readonly groupSize: Dim3;
   readonly box: Box | undefined;
+  readonly fixed: Readonly<Record<string, number>>;
   /** For each buffer parameter, whether it is passed. */
   readonly isPresent: readonly boolean[];
   /** By the bits of `#variant`, joined with the buffers' facts unless they are the usual ones. */
@@ -48,6 +49,11 @@ const FIRST_WORD_BIT = 16;
 /** For arrays of one length. */
 function sameItems(a: readonly unknown[], b: readonly unknown[]): boolean {
   for (let i = 0; i < a.length; i++) if (a[i] !== b[i]) return false;
+  return true;
+}
+
+function holdsAll(args: Readonly<Record<string, unknown>>, fixed: Shape['fixed']): boolean {
+  for (const name in fixed) if (args[name] !== fixed[name]) return false;
   return true;
 }
 
@@ -93,7 +99,7 @@ export class Launcher {
 
     let dispatch: Dispatch;
     try {
-      const shape = this.#knownShape() ?? this.#addShape();
+      const shape = this.#knownShape(args) ?? this.#addShape(args);
       if (shape.hasCollectives) grid.requireStatedSize();
       if (grid.isEmpty) return;
       const variant = this.#variant(shape, queue.wordsMayChange);
@@ -109,7 +115,7 @@ export class Launcher {
   async resources(args: Readonly<Record<string, unknown>>, config: LaunchConfig): Promise<KernelResources> {
     this.#packer.pack(args);
     this.#grid.plan(config, this.#packer.words);
-    const shape = this.#knownShape() ?? this.#addShape();
+    const shape = this.#knownShape(args) ?? this.#addShape(args);
     if (shape.hasCollectives) this.#grid.requireStatedSize();
     const { handle, resources } = this.#program(shape, this.#packer.ranges, this.#variant(shape));
     return { ...resources, ...(await this.#context.backend.resources?.(handle)) };
@@ -120,23 +126,27 @@ export class Launcher {
     this.#packer.ranges.length = 0;
   }
 
-  #knownShape(): Shape | undefined {
+  #knownShape(args: Readonly<Record<string, unknown>>): Shape | undefined {
     const { isPresent } = this.#packer;
     for (const shape of this.#shapes) {
-      if (shape.box !== this.#grid.box) continue;
+      if (shape.box !== this.#grid.box || !holdsAll(args, shape.fixed)) continue;
       if (sameSize(shape.groupSize, this.#grid.groupSize) && sameItems(shape.isPresent, isPresent)) return shape;
     }
     return undefined;
   }
 
-  #addShape(): Shape {
+  #addShape(args: object): Shape {
     this.#grid.checkGroupSize();
     const groupSize: Dim3 = [...this.#grid.groupSize];
     const isPresent = [...this.#packer.isPresent];
     const absent = bufferParamsOf(this.#kernel).flatMap(([name], i) => (isPresent[i] ? [] : [name]));
     const { box } = this.#grid;
-    const translation = translate(this.#kernel, shapeOf(this.#context.device.info, groupSize, box, absent));
-    const shape = { ...translation, groupSize, box, isPresent, programs: new Map() };
+    const fixed = fixedValuesOf(this.#kernel, args);
+    const translation = translate(this.#kernel, {
+      ...shapeOf(this.#context.device.info, groupSize, box, absent),
+      fixed,
+    });
+    const shape = { ...translation, groupSize, box, fixed, isPresent, programs: new Map() };
     this.#shapes.push(shape);
     return shape;
   }

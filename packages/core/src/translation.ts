@@ -51,9 +51,9 @@ export function translate(kernel: Kernel, shape: KernelShape): Translation {
   });
   const present = bufferParamsOf(kernel).filter(([name]) => !shape.absent.includes(name));
   const memories = ir.memories.filter((memory): memory is BufferMemory => memory.space === 'buffer');
-  const buffers = present.map(([, { access, type }], i) => {
+  const buffers = present.map(([, { access, type, align = type.align }], i) => {
     const { id } = memories[i]!;
-    return { access, isRead: read.has(id), leastAlign: type.align, bestAlign: wide.has(id) ? ALIGNMENT : type.align };
+    return { access, isRead: read.has(id), leastAlign: align, bestAlign: wide.has(id) ? ALIGNMENT : align };
   });
   const specializedWords = specializableWords(ir).slice(0, MAX_SPECIALIZED_WORDS);
   const proofs: (LaunchProof | false)[] = [];

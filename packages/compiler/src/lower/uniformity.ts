@@ -6,7 +6,7 @@ import { type Dependence, type DependenceGraph, findDependences, neededUniform, 
 import { broadcast } from './emit.ts';
 
 /** Why the statement's results may differ between threads even if its operands do not; undefined if they cannot. */
-function whyItVaries(s: Statement, kernel: IrKernel, memories: ReadonlyMap<number, Memory>): string | undefined {
+export function whyItVaries(s: Statement, kernel: IrKernel, memories: ReadonlyMap<number, Memory>): string | undefined {
   if (s.kind === 'builtin') return s.name === 'localId' && kernel.groupSize[s.axis] > 1 ? "the thread's id" : undefined;
   if (s.kind === 'atomic') return 'the result of an atomic';
   if (s.kind === 'shuffle' || s.kind === 'ballot') return 'the result of a subgroup operation';

@@ -1,0 +1,1 @@
+export { ImportError } from './shared/errors.ts';
