@@ -73,6 +73,12 @@ export interface Exposure<Handle> {
   readonly byteLength: number;
 }
 
+/** The queue that a launch went to. */
+export interface LaunchQueue {
+  /** `settled` resolves once its commands so far have ended, and leaves their failures to be reported as usual. */
+  signal(): { readonly settled: Promise<void> };
+}
+
 /** An open device. Its calls, and those of its buffers, take effect in order; only those that return a promise wait. */
 export abstract class Device {
   abstract readonly info: DeviceInfo;
@@ -115,6 +121,8 @@ export abstract class Device {
     args: NoInfer<Arguments<P>>,
     config: LaunchConfig,
   ): Promise<KernelResources>;
+  /** For schedulers: calls `listener` just before each launch or replay is enqueued. Returns the way to stop. */
+  abstract onLaunch(listener: (queue: LaunchQueue) => void): () => void;
   /** Waits for all enqueued work, on every stream. Rejects with the first failure since the previous call. */
   abstract synchronize(): Promise<void>;
   /** Waits for enqueued work, then frees every buffer. Reads already started still finish. */

@@ -5,6 +5,7 @@ import {
   type Buffer,
   Device,
   type LaunchConfig,
+  type LaunchQueue,
   type Recording,
   type Stream,
   type StreamOptions,
@@ -212,6 +213,14 @@ export class OpenDevice extends Device {
   ): Promise<KernelResources> {
     this.#runtime.health.assertUsable();
     return (this.#launchers.get(kernel) ?? this.#addLauncher(kernel)).resources(args, config);
+  }
+
+  onLaunch(listener: (queue: LaunchQueue) => void): () => void {
+    const runtime = this.#runtime;
+    runtime.launchListeners = [...runtime.launchListeners, listener];
+    return () => {
+      runtime.launchListeners = runtime.launchListeners.filter((other) => other !== listener);
+    };
   }
 
   synchronize(): Promise<void> {

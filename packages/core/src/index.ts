@@ -54,7 +54,7 @@ export * from './errors.ts';
 export type { ElementOf, HostArray, HostValues, TypedArray, TypedArrayOf } from './host-data.ts';
 export { defineKernel, type Extent, isKernel, type Kernel, type KernelShape, type KernelSignature } from './kernel.ts';
 export type { Box, BoxDefaults, LaunchBox, LaunchBoxTable, StandardBox } from './launch-box.ts';
-export { type LaunchPlan, planLaunch } from './launch-plan.ts';
+export { type LaunchPlan, placeOf, planLaunch } from './launch-plan.ts';
 export { type DeviceOptions, openDevice } from './open-device.ts';
 export type { MemoryStatistics } from './pool.ts';
 export type { Profile, ProfiledCommand, ProfileRow } from './profiler.ts';

@@ -22,6 +22,7 @@ export interface QueueContext {
   readonly health: Health;
   readonly isDebugging: boolean;
   readonly profiler: Profiler | undefined;
+  readonly launchListeners: readonly ((queue: Queue) => void)[];
 }
 
 /** The end of one of a queue's batches, for other queues to wait for. */
@@ -146,6 +147,7 @@ export class Queue extends Sink {
 
   /** `#submit` written out, so that a launch allocates nothing. */
   launchTouched(dispatch: Dispatch, words: Uint32Array, groups: Dim3): void {
+    for (const listener of this.#context.launchListeners) listener(this);
     const { program, buffers, reports } = dispatch;
     if (reports) {
       const ring = this.#ring ?? this.#openRing();
@@ -167,6 +169,7 @@ export class Queue extends Sink {
 
   /** `slots` is where the graph's launches report, in order. They are copied to the ring, as if made there. */
   launchGraph(graph: BackendGraph, entry: GraphEntry, changed: readonly number[], slots: ByteRange | undefined): void {
+    for (const listener of this.#context.launchListeners) listener(this);
     const ring = slots && (this.#ring ?? this.#openRing());
     const target = ring?.claimRun(slots!.byteLength);
     try {

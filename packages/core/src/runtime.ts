@@ -21,6 +21,7 @@ export class Runtime implements QueueContext {
   /** The main queue, unless a stream's `run` or a recording is under way. */
   sink: Sink;
   profiler: Profiler | undefined;
+  launchListeners: QueueContext['launchListeners'] = [];
   /** Lets go of blocks whose holder was collected. */
   readonly forgotten = new FinalizationRegistry<Block>((block) => {
     this.pool.statistics.reclaimedBuffers++;
