@@ -14,12 +14,45 @@ using Pointer = uint64_t;
 enum JitOption { CU_JIT_ERROR_LOG_BUFFER = 5, CU_JIT_ERROR_LOG_BUFFER_SIZE_BYTES = 6 };
 constexpr Status CUDA_ERROR_NOT_READY = 600;
 constexpr unsigned CU_STREAM_NON_BLOCKING = 1;
+constexpr unsigned CU_MEMORYTYPE_DEVICE = 2;
+constexpr int CU_POINTER_ATTRIBUTE_DEVICE_POINTER = 3;
 constexpr int CU_JIT_INPUT_PTX = 1;
 constexpr int CU_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES = 1;
 constexpr int CU_FUNC_ATTRIBUTE_LOCAL_SIZE_BYTES = 3;
 constexpr int CU_FUNC_ATTRIBUTE_NUM_REGS = 4;
 constexpr int CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES = 8;
 constexpr int CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_MULTIPROCESSOR = 39;
+
+struct KernelNode {
+  Handle function;
+  lockstep::Dim3 groups, groupSize;
+  unsigned dynamicSharedBytes;
+  void **parameters, **extra;
+};
+
+struct MemsetNode {
+  Pointer target;
+  size_t pitch;
+  unsigned value, elementSize;
+  size_t width, height;
+};
+
+// One end of a copy of up to three dimensions.
+struct CopyEnd {
+  size_t x = 0, y = 0, z = 0, level = 0;
+  unsigned memoryType = CU_MEMORYTYPE_DEVICE;
+  void* host = nullptr;
+  Pointer device;
+  void *array = nullptr, *reserved = nullptr;
+  size_t pitch = 0, height = 0;
+
+  CopyEnd(Pointer device) : device(device) {}
+};
+
+struct CopyNode {
+  CopyEnd source, target;
+  size_t width, height, depth;
+};
 
 struct Api {
 #ifdef _WIN32
@@ -40,7 +73,8 @@ struct Api {
   ENTRY(cuDevicePrimaryCtxRetain, Handle*, int);
   ENTRY(cuDevicePrimaryCtxRelease_v2, int);
   ENTRY(cuCtxSetCurrent, Handle);
-  ENTRY(cuStreamCreate, Handle*, unsigned);
+  ENTRY(cuCtxGetStreamPriorityRange, int*, int*);
+  ENTRY(cuStreamCreateWithPriority, Handle*, unsigned, int);
   ENTRY(cuStreamQuery, Handle);
   ENTRY(cuStreamDestroy_v2, Handle);
   ENTRY(cuMemAlloc_v2, Pointer*, size_t);
@@ -49,7 +83,23 @@ struct Api {
   ENTRY(cuMemFreeHost, void*);
   ENTRY(cuMemcpyHtoDAsync_v2, Pointer, const void*, size_t, Handle);
   ENTRY(cuMemcpyDtoHAsync_v2, void*, Pointer, size_t, Handle);
-  ENTRY(cuMemcpyDtoDAsync_v2, Pointer, Pointer, size_t, Handle);
+  ENTRY(cuMemcpyAsync, Pointer, Pointer, size_t, Handle);
+  ENTRY(cuMemHostRegister_v2, void*, size_t, unsigned);
+  ENTRY(cuMemHostUnregister, void*);
+  ENTRY(cuPointerGetAttribute, void*, int, Pointer);
+  ENTRY(cuEventCreate, Handle*, unsigned);
+  ENTRY(cuEventRecord, Handle, Handle);
+  ENTRY(cuEventElapsedTime, float*, Handle, Handle);
+  ENTRY(cuEventDestroy_v2, Handle);
+  ENTRY(cuGraphCreate, Handle*, unsigned);
+  ENTRY(cuGraphAddKernelNode, Handle*, Handle, const Handle*, size_t, const KernelNode*);
+  ENTRY(cuGraphAddMemsetNode, Handle*, Handle, const Handle*, size_t, const MemsetNode*, Handle);
+  ENTRY(cuGraphAddMemcpyNode, Handle*, Handle, const Handle*, size_t, const CopyNode*, Handle);
+  ENTRY(cuGraphInstantiate_v2, Handle*, Handle, Handle*, char*, size_t);
+  ENTRY(cuGraphExecKernelNodeSetParams, Handle, Handle, const KernelNode*);
+  ENTRY(cuGraphLaunch, Handle, Handle);
+  ENTRY(cuGraphExecDestroy, Handle);
+  ENTRY(cuGraphDestroy, Handle);
   ENTRY(cuMemsetD8Async, Pointer, unsigned char, size_t, Handle);
   ENTRY(cuModuleLoadDataEx, Handle*, const void*, unsigned, JitOption*, void**);
   ENTRY(cuLinkCreate_v2, unsigned, JitOption*, void**, Handle*);

@@ -12,8 +12,7 @@ Pointer addressOf(Place place) { return place.memory + place.offset; }
 
 class Kernel final : public Program {
  public:
-  Kernel(Handle stream, Dim3 groupSize, uint32_t dynamicSharedBytes)
-      : stream_(stream), groupSize_(groupSize), dynamicSharedBytes_(dynamicSharedBytes) {}
+  explicit Kernel(const Source& source) : groupSize_(source.groupSize), dynamicSharedBytes_(source.dynamicSharedBytes) {}
 
   ~Kernel() override {
     if (module_) cu.cuModuleUnload.unchecked(module_);
@@ -61,16 +60,8 @@ class Kernel final : public Program {
     }
   }
 
-  // The kernel has one parameter: the buffers' addresses, then the words.
-  void launch(const Launch& launch) override {
-    const size_t buffers = launch.buffers.size();
-    parameter_.resize(buffers + (launch.wordBytes + 7) / 8);
-    std::transform(launch.buffers.begin(), launch.buffers.end(), parameter_.begin(), addressOf);
-    std::memcpy(parameter_.data() + buffers, launch.words, launch.wordBytes);
-    void* parameters[] = {parameter_.data()};
-    const auto [x, y, z] = launch.groups;
-    cu.cuLaunchKernel(function_, x, y, z, groupSize_[0], groupSize_[1], groupSize_[2], dynamicSharedBytes_, stream_,
-                      parameters, nullptr);
+  KernelNode node(Dim3 groups, void** parameters) const {
+    return {function_, groups, groupSize_, dynamicSharedBytes_, parameters, nullptr};
   }
 
  private:
@@ -90,40 +81,112 @@ class Kernel final : public Program {
 
   const Api& cu = api();
   std::string binary_;
-  const Handle stream_;
   const Dim3 groupSize_;
   const uint32_t dynamicSharedBytes_;
   Handle module_ = nullptr;
   Handle function_ = nullptr;
-  std::vector<uint64_t> parameter_;
 };
 
-class CudaDriver final : public Driver {
+// A kernel has one parameter: the buffers' addresses, then the words.
+class Parameter {
  public:
-  explicit CudaDriver(int device) : device_(device) {}
+  // Valid until the next call.
+  KernelNode pack(const Launch& launch) {
+    const size_t buffers = launch.buffers.size();
+    words_.resize(buffers + (launch.wordBytes + 7) / 8);
+    std::transform(launch.buffers.begin(), launch.buffers.end(), words_.begin(), addressOf);
+    std::memcpy(words_.data() + buffers, launch.words, launch.wordBytes);
+    address_ = words_.data();
+    return static_cast<Kernel*>(launch.program)->node(launch.groups, &address_);
+  }
 
-  // The primary context is shared with other libraries in the process, so it is neither configured nor reset.
-  void open() override {
-    Handle context;
-    cu.cuDevicePrimaryCtxRetain(&context, device_);
-    retained_ = true;
+ private:
+  std::vector<uint64_t> words_;
+  void* address_;
+};
+
+// A chain: each node follows the one before.
+class CudaGraph final : public Graph {
+ public:
+  CudaGraph(Handle context, Handle stream) : context_(context), stream_(stream) { cu.cuGraphCreate(&graph_, 0); }
+
+  ~CudaGraph() override {
+    if (executable_) cu.cuGraphExecDestroy.unchecked(executable_);
+    cu.cuGraphDestroy.unchecked(graph_);
+  }
+
+  void copy(Place target, Place source, size_t size) override {
+    add(cu.cuGraphAddMemcpyNode, CopyNode{addressOf(source), addressOf(target), size, 1, 1}, context_);
+  }
+
+  void clear(Place target, size_t size) override {
+    add(cu.cuGraphAddMemsetNode, MemsetNode{addressOf(target), 0, 0, 1, size, 1}, context_);
+  }
+
+  void launch(const Launch& launch) override { add(cu.cuGraphAddKernelNode, parameter_.pack(launch)); }
+
+  void instantiate() override { cu.cuGraphInstantiate_v2(&executable_, graph_, nullptr, nullptr, 0); }
+
+  void update(size_t place, const Launch& launch) override {
+    const KernelNode node = parameter_.pack(launch);
+    cu.cuGraphExecKernelNodeSetParams(executable_, nodes_[place], &node);
+  }
+
+  void run() override { cu.cuGraphLaunch(executable_, stream_); }
+
+ private:
+  template <class Adder, class Node, class... Context>
+  void add(const Adder& adder, const Node& node, Context... context) {
+    Handle added;
+    adder(&added, graph_, nodes_.empty() ? nullptr : &nodes_.back(), nodes_.empty() ? 0 : 1, &node, context...);
+    nodes_.push_back(added);
+  }
+
+  const Api& cu = api();
+  const Handle context_, stream_;
+  Handle graph_ = nullptr, executable_ = nullptr;
+  std::vector<Handle> nodes_;
+  Parameter parameter_;
+};
+
+// The driver gives only the float difference between two events, so each is timed from the one read before it.
+class EventClock {
+ public:
+  // Takes over an event that has happened.
+  double read(Handle event) {
+    std::lock_guard lock(mutex_);
+    float elapsed = 0;
+    if (last_) cu.cuEventElapsedTime(&elapsed, last_, event);
+    reset(event);
+    return time_ += elapsed;
+  }
+
+  void reset(Handle event = nullptr) {
+    if (last_) cu.cuEventDestroy_v2.unchecked(last_);
+    last_ = event;
+  }
+
+ private:
+  const Api& cu = api();
+  std::mutex mutex_;
+  Handle last_ = nullptr;
+  double time_ = 0;
+};
+
+class CudaStream final : public Stream {
+ public:
+  CudaStream(Handle context, EventClock& clock, bool isUrgent) : context_(context), clock_(clock) {
+    int least, greatest;
     cu.cuCtxSetCurrent(context);
-    cu.cuStreamCreate(&stream_, CU_STREAM_NON_BLOCKING);
+    cu.cuCtxGetStreamPriorityRange(&least, &greatest);
+    cu.cuStreamCreateWithPriority(&stream_, CU_STREAM_NON_BLOCKING, isUrgent ? greatest : least);
   }
 
-  void close() override {
+  ~CudaStream() override {
+    for (Handle event : stamps_) cu.cuEventDestroy_v2.unchecked(event);
     for (void* memory : pinned_) cu.cuMemFreeHost.unchecked(memory);
-    if (stream_) cu.cuStreamDestroy_v2.unchecked(stream_);
-    if (retained_) cu.cuDevicePrimaryCtxRelease_v2.unchecked(device_);
+    cu.cuStreamDestroy_v2.unchecked(stream_);
   }
-
-  Memory allocate(size_t size) override {
-    Pointer pointer;
-    cu.cuMemAlloc_v2(&pointer, size);
-    return pointer;
-  }
-
-  void release(Memory memory) override { cu.cuMemFree_v2.unchecked(memory); }
 
   uint8_t* pin(size_t size) override {
     void* memory;
@@ -140,15 +203,15 @@ class CudaDriver final : public Driver {
   }
 
   void copy(Place target, Place source, size_t size) override {
-    cu.cuMemcpyDtoDAsync_v2(addressOf(target), addressOf(source), size, stream_);
+    cu.cuMemcpyAsync(addressOf(target), addressOf(source), size, stream_);
   }
 
   void clear(Place target, size_t size) override { cu.cuMemsetD8Async(addressOf(target), 0, size, stream_); }
 
-  std::unique_ptr<Program> compile(const Source& source, Dim3 groupSize, uint32_t dynamicSharedBytes) override {
-    auto kernel = std::make_unique<Kernel>(stream_, groupSize, dynamicSharedBytes);
-    kernel->load(source);
-    return kernel;
+  void launch(const Launch& launch) override {
+    const auto [function, groups, size, sharedBytes, parameters, extra] = parameter_.pack(launch);
+    cu.cuLaunchKernel(function, groups[0], groups[1], groups[2], size[0], size[1], size[2], sharedBytes, stream_,
+                      parameters, extra);
   }
 
   // Only Windows batches launches, and asking about the stream sends them on.
@@ -167,12 +230,81 @@ class CudaDriver final : public Driver {
     return true;
   }
 
+  void stamp() override {
+    Handle event;
+    cu.cuEventCreate(&event, 0);
+    cu.cuEventRecord(stamps_.emplace_back(event), stream_);
+  }
+
+  std::vector<double> takeStamps() override {
+    std::vector<double> times;
+    for (Handle event : std::exchange(stamps_, {})) times.push_back(clock_.read(event));
+    return times;
+  }
+
+  std::unique_ptr<Graph> createGraph() override { return std::make_unique<CudaGraph>(context_, stream_); }
+
  private:
   const Api& cu = api();
-  const int device_;
-  bool retained_ = false;
+  const Handle context_;
+  EventClock& clock_;
   Handle stream_ = nullptr;
+  Parameter parameter_;
   std::vector<void*> pinned_;
+  std::vector<Handle> stamps_;
+};
+
+class CudaDriver final : public Driver {
+ public:
+  explicit CudaDriver(int device) : device_(device) {}
+
+  // The primary context is shared with other libraries in the process, so it is neither configured nor reset.
+  void open() override { cu.cuDevicePrimaryCtxRetain(&context_, device_); }
+
+  void close() override {
+    clock_.reset();
+    if (context_) cu.cuDevicePrimaryCtxRelease_v2.unchecked(device_);
+  }
+
+  std::unique_ptr<Stream> openStream(bool isUrgent) override {
+    return std::make_unique<CudaStream>(context_, clock_, isUrgent);
+  }
+
+  Memory allocate(size_t size) override {
+    Pointer pointer;
+    cu.cuMemAlloc_v2(&pointer, size);
+    return pointer;
+  }
+
+  void release(Memory memory) override { cu.cuMemFree_v2.unchecked(memory); }
+
+  std::unique_ptr<Program> compile(const Source& source) override {
+    auto kernel = std::make_unique<Kernel>(source);
+    kernel->load(source);
+    return kernel;
+  }
+
+  // Memory that the system refuses to lock is still copied, only more slowly.
+  void lock(Memory host, size_t size) override { cu.cuMemHostRegister_v2.unchecked(pointerTo(host), size, 0); }
+  void unlock(Memory host) override { cu.cuMemHostUnregister.unchecked(pointerTo(host)); }
+
+  // A wild address would end all use of CUDA in the process.
+  void checkForeign(Memory memory, size_t size) override {
+    for (const Pointer byte : {memory, memory + std::max<size_t>(size, 1) - 1}) {
+      Pointer seen;
+      if (const Status status = cu.cuPointerGetAttribute.unchecked(&seen, CU_POINTER_ATTRIBUTE_DEVICE_POINTER, byte)) {
+        throw Failure{"finding the memory of a wrapped pointer", status};
+      }
+    }
+  }
+
+ private:
+  static void* pointerTo(Memory host) { return reinterpret_cast<void*>(static_cast<uintptr_t>(host)); }
+
+  const Api& cu = api();
+  const int device_;
+  Handle context_ = nullptr;
+  EventClock clock_;
 };
 
 std::unique_ptr<Driver> makeDriver(Napi::Object device) {

@@ -22,6 +22,8 @@ export const cuda: Backend = {
     return openNativeDevice(addon, found.device, info, {
       print: (kernel) => ({ source: emitPtx(kernel, info), dynamicSharedBytes: dynamicSharedBytes(kernel) }),
       binaryKey: 'cubin',
+      hasGraphs: true,
+      hasPointers: true,
       explain: explainWith(addon),
     });
   },

@@ -26,13 +26,27 @@ export interface Description {
   readonly binary: Uint8Array;
 }
 
+type ProgramShape = [x: number, y: number, z: number, dynamicSharedBytes: number];
+
 export interface NativeQueue {
-  /** Copies the command array, and the bytes of a Write or Compile, to the queue's thread. */
+  /** Copies the command array, and the bytes of a Write or CreateGraph, to the queue's thread. */
   submit(bytes?: Uint8Array): void;
+  /** What a Wait on another queue names this one by. */
+  progress(): number;
+  /** These give the id by which commands name the thing, on any queue of the device. They make no driver call. */
+  declareAllocation(byteLength: number, foreignAddress?: bigint): number;
+  declarePinned(byteLength: number): { readonly id: number; readonly buffer: ArrayBuffer } | undefined;
+  declareProgram(source: string, binary: Uint8Array, willAskForBinary: boolean, ...shape: ProgramShape): number;
+  addressOf(allocation: number): bigint;
+  /** Tells the garbage collector of more memory, or less, that collecting objects could free. */
+  addPressure(bytes: number): void;
   /** The driver's status for the Allocate just submitted; 0 also if the thread cannot get to it at once. */
   allocationStatus(): number;
-  /** Takes the next reply, putting a Read's bytes in `into`: undefined if none is ready, null if nothing failed. */
-  takeReply(into: Uint8Array | undefined): NativeReport[] | Description | null | undefined;
+  /** Takes the next reply, putting its bytes in `into`: undefined if none comes in time, null if nothing failed. */
+  takeReply(
+    into: Uint8Array | undefined,
+    patienceMicroseconds: number,
+  ): NativeReport[] | Description | null | undefined;
   /** Asks for one call of `wake`, and keeps the process alive until a reply is taken. */
   wakeOnReply(): void;
   /** Ends the thread without running what is left. Later commands are ignored. */
@@ -47,6 +61,9 @@ export interface QueueAddon<Device> {
     spinMicroseconds: number,
     command: Float64Array,
     wake: () => void,
+    /** A queue of the device, if that is already open. */
+    sibling: NativeQueue | undefined,
+    isUrgent: boolean,
   ) => NativeQueue;
 }
 

@@ -1,6 +1,6 @@
 import { BackendUnavailableError, DriverError, OutOfMemoryError } from '@lockstep-gpu/core';
 import type { NativeFailure } from './addon.ts';
-import type { NativeProgram } from './device.ts';
+import type { NativeProgram } from './commands.ts';
 
 const launching = (program?: NativeProgram) => (program ? `in kernel ${JSON.stringify(program.name)}: ` : '');
 

@@ -1,4 +1,5 @@
 export { loadAddon, type NativeFailure, type QueueAddon } from './addon.ts';
-export { type Dialect, type NativeAllocation, type NativeProgram, openNativeDevice } from './device.ts';
+export type { NativeAllocation, NativeProgram } from './commands.ts';
+export { type Dialect, openNativeDevice } from './device.ts';
 export * from './failures.ts';
 export * from './memory.ts';

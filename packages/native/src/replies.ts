@@ -4,6 +4,8 @@ import type { Description, NativeQueue, NativeReport } from './addon.ts';
 
 /** A sleeping event loop takes longer to wake than a small kernel runs, so it is kept turning for this long. */
 const POLL_MILLISECONDS = 0.1;
+/** One turn of the event loop takes a good part of that time too, so the first look lingers. */
+const FIRST_POLL_MICROSECONDS = 20;
 /** Other callbacks get a turn after this many bytes have been copied. */
 const BYTES_PER_TURN = 1 << 20;
 
@@ -14,13 +16,14 @@ interface Expected {
   next?: Expected;
 }
 
-/** Collects a queue's replies, in order, without ever waiting for one. */
+/** Collects a queue's replies, in order, without holding up the event loop. */
 export class Replies {
   readonly #queue: NativeQueue;
   #first: Expected | undefined;
   #last: Expected | undefined;
   #polling = false;
   #pollUntil = 0;
+  #patience = 0;
 
   constructor(queue: NativeQueue) {
     this.#queue = queue;
@@ -35,15 +38,21 @@ export class Replies {
     }
     this.#first = reply;
     this.#pollUntil = performance.now() + POLL_MILLISECONDS;
+    this.#patience = FIRST_POLL_MICROSECONDS;
     this.#pollSoon();
   }
 
+  /** Blocks until every reply has been taken. */
+  drain(): void {
+    while (this.#first) this.collect(1e6);
+  }
+
   /** Takes the replies that are ready, and arranges to be called again for the rest. */
-  collect(): void {
+  collect(patienceMicroseconds = 0): void {
     const before = this.#first;
     for (let bytes = 0; this.#first && bytes < BYTES_PER_TURN; ) {
       const { into, settle, describe, next } = this.#first;
-      const reports = this.#queue.takeReply(into);
+      const reports = this.#queue.takeReply(into, patienceMicroseconds);
       if (reports === undefined) break;
       this.#first = next;
       if (!next) this.#last = undefined;
@@ -65,7 +74,9 @@ export class Replies {
   }
 
   readonly #poll = () => {
+    const patience = this.#patience;
     this.#polling = false;
-    this.collect();
+    this.#patience = 0;
+    this.collect(patience);
   };
 }

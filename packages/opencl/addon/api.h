@@ -19,8 +19,10 @@ enum : Name {
   CL_KERNEL_LOCAL_MEM_SIZE = 0x11B2,
   CL_KERNEL_PRIVATE_MEM_SIZE = 0x11B4,
   CL_EVENT_COMMAND_EXECUTION_STATUS = 0x11D3,
+  CL_PROFILING_COMMAND_END = 0x1283,
 };
 constexpr Flags CL_DEVICE_TYPE_ALL = 0xFFFFFFFF;
+constexpr Flags CL_QUEUE_PROFILING_ENABLE = 2;
 constexpr Flags CL_MEM_READ_WRITE = 1;
 constexpr Flags CL_MEM_ALLOC_HOST_PTR = 16;
 constexpr Flags CL_MAP_READ_WRITE = 3;
@@ -69,6 +71,7 @@ struct Api {
   ENTRY(clEnqueueNDRangeKernel, Status(Handle, Handle, uint32_t, const size_t*, const size_t*, const size_t*, EVENTS));
   ENTRY(clEnqueueMarkerWithWaitList, Status(Handle, EVENTS));
   ENTRY(clGetEventInfo, Status(Handle, ANSWER));
+  ENTRY(clGetEventProfilingInfo, Status(Handle, ANSWER));
   ENTRY(clReleaseEvent, Status(Handle));
   ENTRY(clFlush, Status(Handle));
   ENTRY(clFinish, Status(Handle));

@@ -9,20 +9,20 @@ namespace {
 
 using namespace lockstep;
 
-Handle handleOf(Memory memory) { return reinterpret_cast<Handle>(static_cast<uintptr_t>(memory)); }
+Handle bufferOf(Memory memory) { return reinterpret_cast<Handle>(static_cast<uintptr_t>(memory)); }
 
-struct Stream {
+struct Context {
   Handle device = nullptr;
   Handle context = nullptr;
-  Handle queue = nullptr;
   // A new buffer may get the handle of a released one, so a release makes kernels forget their arguments.
-  uint64_t releases = 0;
+  std::atomic<uint64_t> releases{0};
+  mutable std::atomic<uint64_t> timeOrigin{0};
 };
 
 class Kernel final : public Program {
  public:
-  Kernel(const Stream& stream, Dim3 groupSize)
-      : stream_(stream), groupSize_{groupSize[0], groupSize[1], groupSize[2]} {}
+  Kernel(const Context& shared, Dim3 groupSize)
+      : shared_(shared), groupSize_{groupSize[0], groupSize[1], groupSize[2]} {}
 
   ~Kernel() override {
     if (kernel_) cl.clReleaseKernel.unchecked(kernel_);
@@ -35,10 +35,10 @@ class Kernel final : public Program {
     const char* bytes = (isFromSource_ ? source.text : source.binary).c_str();
     const size_t size = source.binary.size();
     program_ = isFromSource_
-                   ? cl.clCreateProgramWithSource.create(stream_.context, 1, &bytes, nullptr)
-                   : cl.clCreateProgramWithBinary.create(stream_.context, 1, &stream_.device, &size, &bytes, nullptr);
-    if (const Status status = cl.clBuildProgram.unchecked(program_, 1, &stream_.device, options.c_str(), {}, {})) {
-      const std::string log = query(cl.clGetProgramBuildInfo, CL_PROGRAM_BUILD_LOG, program_, stream_.device);
+                   ? cl.clCreateProgramWithSource.create(shared_.context, 1, &bytes, nullptr)
+                   : cl.clCreateProgramWithBinary.create(shared_.context, 1, &shared_.device, &size, &bytes, nullptr);
+    if (const Status status = cl.clBuildProgram.unchecked(program_, 1, &shared_.device, options.c_str(), {}, {})) {
+      const std::string log = query(cl.clGetProgramBuildInfo, CL_PROGRAM_BUILD_LOG, program_, shared_.device);
       throw Failure{cl.clBuildProgram.name, status, log.c_str()};
     }
     kernel_ = cl.clCreateKernel.create(program_, "entry");
@@ -58,7 +58,7 @@ class Kernel final : public Program {
     Description description;
     const auto add = [&](const char* figure, Name name) {
       uint64_t bytes = 0;
-      if (cl.clGetKernelWorkGroupInfo.unchecked(kernel_, stream_.device, name, sizeof bytes, &bytes, {}) != 0) return;
+      if (cl.clGetKernelWorkGroupInfo.unchecked(kernel_, shared_.device, name, sizeof bytes, &bytes, {}) != 0) return;
       description.figures.emplace_back(figure, double(bytes));
     };
     add("sharedBytes", CL_KERNEL_LOCAL_MEM_SIZE);
@@ -66,12 +66,13 @@ class Kernel final : public Program {
     return description;
   }
 
-  void launch(const Launch& launch) override {
-    if (std::exchange(releases_, stream_.releases) != stream_.releases) arguments_.clear();
+  void launch(Handle queue, const Launch& launch) {
+    std::lock_guard lock(mutex_);
+    if (const uint64_t releases = shared_.releases; std::exchange(releases_, releases) != releases) arguments_.clear();
     arguments_.resize(2 * launch.buffers.size() + 1);
     uint32_t index = 0;
     for (const Place& buffer : launch.buffers) {
-      const Handle handle = handleOf(buffer.memory);
+      const Handle handle = bufferOf(buffer.memory);
       setArgument(index++, &handle, sizeof handle);
       setArgument(index++, &buffer.offset, sizeof buffer.offset);
     }
@@ -80,10 +81,10 @@ class Kernel final : public Program {
     size_t threads[3];
     for (int axis = 0; axis < 3; axis++) threads[axis] = groupSize_[axis] * launch.groups[axis];
     const auto& enqueue = cl.clEnqueueNDRangeKernel;
-    if (const Status status = enqueue.unchecked(stream_.queue, kernel_, 3, {}, threads, groupSize_, 0, {}, {})) {
+    if (const Status status = enqueue.unchecked(queue, kernel_, 3, {}, threads, groupSize_, 0, {}, {})) {
       // Asked only now, because NVIDIA's driver understates the limit and runs larger groups.
       size_t limit = 0;
-      cl.clGetKernelWorkGroupInfo.unchecked(kernel_, stream_.device, CL_KERNEL_WORK_GROUP_SIZE, sizeof limit, &limit,
+      cl.clGetKernelWorkGroupInfo.unchecked(kernel_, shared_.device, CL_KERNEL_WORK_GROUP_SIZE, sizeof limit, &limit,
                                             nullptr);
       throw Failure{enqueue.name, status, {}, double(limit)};
     }
@@ -99,7 +100,9 @@ class Kernel final : public Program {
   }
 
   const Api& cl = api();
-  const Stream& stream_;
+  const Context& shared_;
+  // Arguments belong to the kernel object, whichever stream sets them.
+  std::mutex mutex_;
   const size_t groupSize_[3];
   bool isFromSource_ = true;
   Handle program_ = nullptr;
@@ -108,65 +111,41 @@ class Kernel final : public Program {
   uint64_t releases_ = 0;
 };
 
-class OpenClDriver final : public Driver {
+class OpenClStream final : public Stream {
  public:
-  OpenClDriver(Handle platform, Handle device, std::string buildOptions)
-      : platform_(platform), stream_{device}, buildOptions_(std::move(buildOptions)) {}
+  explicit OpenClStream(const Context& shared) : shared_(shared), queue_(createQueue(0)) {}
 
-  void open() override {
-    [[maybe_unused]] const SignalGuard guard;
-    const intptr_t properties[] = {CL_CONTEXT_PLATFORM, reinterpret_cast<intptr_t>(platform_), 0};
-    stream_.context = cl.clCreateContext.create(properties, 1, &stream_.device, nullptr, nullptr);
-    stream_.queue = cl.clCreateCommandQueue.create(stream_.context, stream_.device, 0);
-  }
-
-  void close() override {
+  ~OpenClStream() override {
     forgetMark();
+    for (Handle event : stamps_) cl.clReleaseEvent.unchecked(event);
     for (const auto& [buffer, mapped] : pinned_) {
-      if (mapped) cl.clEnqueueUnmapMemObject.unchecked(stream_.queue, buffer, mapped, 0, {}, {});
-      cl.clFinish.unchecked(stream_.queue);
+      if (mapped) cl.clEnqueueUnmapMemObject.unchecked(queue_, buffer, mapped, 0, {}, {});
+      cl.clFinish.unchecked(queue_);
       cl.clReleaseMemObject.unchecked(buffer);
     }
-    if (stream_.queue) cl.clReleaseCommandQueue.unchecked(stream_.queue);
-    if (stream_.context) cl.clReleaseContext.unchecked(stream_.context);
+    cl.clReleaseCommandQueue.unchecked(queue_);
   }
 
-  Memory allocate(size_t size) override {
-    const Handle buffer = cl.clCreateBuffer.create(stream_.context, CL_MEM_READ_WRITE, size, nullptr);
-    const Memory memory = reinterpret_cast<uintptr_t>(buffer);
-    try {
-      // Drivers find the memory on first use, and only then admit that there is none.
-      clear({memory, 0}, kPatternBytes);
-    } catch (const Failure&) {
-      release(memory);
-      throw;
-    }
-    return memory;
-  }
-
-  void release(Memory memory) override {
-    cl.clReleaseMemObject.unchecked(handleOf(memory));
-    stream_.releases++;
-  }
+  void launch(const Launch& launch) override { static_cast<Kernel*>(launch.program)->launch(queue_, launch); }
 
   uint8_t* pin(size_t size) override {
     const Flags flags = CL_MEM_READ_WRITE | CL_MEM_ALLOC_HOST_PTR;
-    const Handle buffer = cl.clCreateBuffer.create(stream_.context, flags, size, nullptr);
+    const Handle buffer = cl.clCreateBuffer.create(shared_.context, flags, size, nullptr);
     void*& mapped = pinned_.emplace_back(buffer, nullptr).second;
-    mapped = cl.clEnqueueMapBuffer.create(stream_.queue, buffer, true, CL_MAP_READ_WRITE, 0, size, 0, nullptr, nullptr);
+    mapped = cl.clEnqueueMapBuffer.create(queue_, buffer, true, CL_MAP_READ_WRITE, 0, size, 0, nullptr, nullptr);
     return static_cast<uint8_t*>(mapped);
   }
 
   void write(Place target, const void* bytes, size_t size) override {
-    cl.clEnqueueWriteBuffer(stream_.queue, handleOf(target.memory), false, target.offset, size, bytes, 0, {}, {});
+    cl.clEnqueueWriteBuffer(queue_, bufferOf(target.memory), false, target.offset, size, bytes, 0, {}, {});
   }
 
   void read(void* into, Place source, size_t size) override {
-    cl.clEnqueueReadBuffer(stream_.queue, handleOf(source.memory), false, source.offset, size, into, 0, {}, {});
+    cl.clEnqueueReadBuffer(queue_, bufferOf(source.memory), false, source.offset, size, into, 0, {}, {});
   }
 
   void copy(Place target, Place source, size_t size) override {
-    cl.clEnqueueCopyBuffer(stream_.queue, handleOf(source.memory), handleOf(target.memory), source.offset,
+    cl.clEnqueueCopyBuffer(queue_, bufferOf(source.memory), bufferOf(target.memory), source.offset,
                            target.offset, size, 0, {}, {});
   }
 
@@ -177,7 +156,7 @@ class OpenClDriver final : public Driver {
     const size_t tail = (size - head) % kPatternBytes;
     const auto fill = [&](size_t pattern, size_t start, size_t length) {
       if (length == 0) return;
-      cl.clEnqueueFillBuffer(stream_.queue, handleOf(target.memory), zeros, pattern, target.offset + start, length, 0,
+      cl.clEnqueueFillBuffer(queue_, bufferOf(target.memory), zeros, pattern, target.offset + start, length, 0,
                              {}, {});
     };
     fill(1, 0, head);
@@ -185,17 +164,11 @@ class OpenClDriver final : public Driver {
     fill(1, size - tail, tail);
   }
 
-  std::unique_ptr<Program> compile(const Source& source, Dim3 groupSize, uint32_t) override {
-    auto kernel = std::make_unique<Kernel>(stream_, groupSize);
-    kernel->build(source, buildOptions_);
-    return kernel;
-  }
-
-  void flush() override { cl.clFlush(stream_.queue); }
+  void flush() override { cl.clFlush(queue_); }
 
   void mark() override {
     forgetMark();
-    cl.clEnqueueMarkerWithWaitList(stream_.queue, 0, {}, &mark_);
+    cl.clEnqueueMarkerWithWaitList(queue_, 0, {}, &mark_);
     flush();
   }
 
@@ -205,23 +178,108 @@ class OpenClDriver final : public Driver {
     if (status > CL_COMPLETE) return false;
     if (status < CL_COMPLETE) throw Failure{"a command on the device", status};
     // Returns at once. An event's status alone does not promise that the host sees what was read.
-    cl.clFinish(stream_.queue);
+    cl.clFinish(queue_);
     return true;
+  }
+
+  // A queue that keeps times is slower, so it takes over only when the first is asked for.
+  void stamp() override {
+    if (!std::exchange(keepsTimes_, true)) {
+      cl.clFinish(queue_);
+      cl.clReleaseCommandQueue(std::exchange(queue_, createQueue(CL_QUEUE_PROFILING_ENABLE)));
+    }
+    Handle event;
+    cl.clEnqueueMarkerWithWaitList(queue_, 0, {}, &event);
+    stamps_.push_back(event);
+  }
+
+  std::vector<double> takeStamps() override {
+    std::vector<double> times;
+    for (Handle event : std::exchange(stamps_, {})) {
+      uint64_t now = 0, origin = 0;
+      const Status status = cl.clGetEventProfilingInfo.unchecked(event, CL_PROFILING_COMMAND_END, sizeof now, &now, {});
+      cl.clReleaseEvent.unchecked(event);
+      // A double cannot hold the nanoseconds since 1970, which some drivers count.
+      if (shared_.timeOrigin.compare_exchange_strong(origin, now)) origin = now;
+      times.push_back(status == 0 ? double(int64_t(now - origin)) / 1e6 : std::numeric_limits<double>::quiet_NaN());
+    }
+    return times;
   }
 
  private:
   static constexpr size_t kPatternBytes = 16;
+
+  Handle createQueue(Flags flags) {
+    [[maybe_unused]] const SignalGuard guard;
+    return cl.clCreateCommandQueue.create(shared_.context, shared_.device, flags);
+  }
 
   void forgetMark() {
     if (mark_) cl.clReleaseEvent.unchecked(std::exchange(mark_, nullptr));
   }
 
   const Api& cl = api();
-  const Handle platform_;
-  Stream stream_;
-  const std::string buildOptions_;
+  const Context& shared_;
+  Handle queue_;
   Handle mark_ = nullptr;
+  bool keepsTimes_ = false;
+  std::vector<Handle> stamps_;
   std::vector<std::pair<Handle, void*>> pinned_;
+};
+
+class OpenClDriver final : public Driver {
+ public:
+  OpenClDriver(Handle platform, Handle device, std::string buildOptions)
+      : platform_(platform), shared_{device}, buildOptions_(std::move(buildOptions)) {}
+
+  void open() override {
+    [[maybe_unused]] const SignalGuard guard;
+    const intptr_t properties[] = {CL_CONTEXT_PLATFORM, reinterpret_cast<intptr_t>(platform_), 0};
+    shared_.context = cl.clCreateContext.create(properties, 1, &shared_.device, nullptr, nullptr);
+  }
+
+  void close() override {
+    if (shared_.context) cl.clReleaseContext.unchecked(shared_.context);
+  }
+
+  // OpenCL 1.2 has no priorities.
+  std::unique_ptr<Stream> openStream(bool) override { return std::make_unique<OpenClStream>(shared_); }
+
+  Memory allocate(size_t size) override {
+    const Handle buffer = cl.clCreateBuffer.create(shared_.context, CL_MEM_READ_WRITE, size, nullptr);
+    const Memory memory = reinterpret_cast<uintptr_t>(buffer);
+    if (size < kProbedBytes) return memory;
+    try {
+      // Drivers find the memory on first use, and only then admit that there is none. Any stream may use it next.
+      OpenClStream probe(shared_);
+      probe.clear({memory, 0}, 16);
+      probe.mark();
+      pollUntil([&] { return probe.passedMark(); }, 100us);
+    } catch (const Failure&) {
+      release(memory);
+      throw;
+    }
+    return memory;
+  }
+
+  void release(Memory memory) override {
+    shared_.releases++;
+    cl.clReleaseMemObject.unchecked(bufferOf(memory));
+  }
+
+  std::unique_ptr<Program> compile(const Source& source) override {
+    auto kernel = std::make_unique<Kernel>(shared_, source.groupSize);
+    kernel->build(source, buildOptions_);
+    return kernel;
+  }
+
+ private:
+  static constexpr size_t kProbedBytes = 32 << 20;
+
+  const Api& cl = api();
+  const Handle platform_;
+  Context shared_;
+  const std::string buildOptions_;
 };
 
 Handle fromJs(Napi::Value handle) { return handle.As<Napi::External<void>>().Data(); }

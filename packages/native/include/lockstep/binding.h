@@ -51,6 +51,12 @@ class QueueBinding : public Napi::ObjectWrap<QueueBinding<makeDriver>> {
     exports["chunkBytes"] = double(Staging::kChunkBytes);
     exports["Queue"] = Self::DefineClass(exports.Env(), "Queue", {
         Self::InstanceMethod("submit", &Self::submit),
+        Self::InstanceMethod("progress", &Self::progress),
+        Self::InstanceMethod("declareAllocation", &Self::declareAllocation),
+        Self::InstanceMethod("declarePinned", &Self::declarePinned),
+        Self::InstanceMethod("declareProgram", &Self::declareProgram),
+        Self::InstanceMethod("addressOf", &Self::addressOf),
+        Self::InstanceMethod("addPressure", &Self::addPressure),
         Self::InstanceMethod("allocationStatus", &Self::allocationStatus),
         Self::InstanceMethod("takeReply", &Self::takeReply),
         Self::InstanceMethod("wakeOnReply", &Self::wakeOnReply),
@@ -63,7 +69,9 @@ class QueueBinding : public Napi::ObjectWrap<QueueBinding<makeDriver>> {
     commandArray_ = Napi::Persistent(command);
     command_ = command.Data();
     const std::chrono::microseconds spin(info[1].As<Napi::Number>().Int64Value());
-    link_->queue = Queue::start(makeDriver(info[0].As<Napi::Object>()), spin);
+    const auto device = info[4].IsObject() ? QueueBinding::Unwrap(info[4].As<Napi::Object>())->queue().device()
+                                           : std::make_shared<Device>(makeDriver(info[0].As<Napi::Object>()));
+    link_->queue = Queue::start(device, spin, info[5].ToBoolean());
     // The finalizer also runs when a worker is terminated, and the function must not be called after it.
     wake_ = Wake::New(info.Env(), info[3].As<Napi::Function>(), "lockstep", 0, 1, static_cast<void*>(nullptr),
                       [link = link_](Napi::Env, void*, void*) { link->abandon(true); });
@@ -85,6 +93,65 @@ class QueueBinding : public Napi::ObjectWrap<QueueBinding<makeDriver>> {
     }
   };
 
+  Queue& queue() {
+    if (!link_->queue) throw Napi::Error::New(this->Env(), "the device was closed, as the process is exiting");
+    return *link_->queue;
+  }
+
+  static size_t sizeOf(Napi::Value number) { return size_t(number.As<Napi::Number>().Int64Value()); }
+
+  Napi::Value progress(const Napi::CallbackInfo& info) {
+    return Napi::Number::New(info.Env(), handleOf(&queue().progress()));
+  }
+
+  Napi::Value declareAllocation(const Napi::CallbackInfo& info) {
+    bool isExact;
+    const Memory foreign = info[1].IsBigInt() ? info[1].As<Napi::BigInt>().Uint64Value(&isExact) : 0;
+    const auto kind = foreign ? Allocation::Kind::Foreign : Allocation::Kind::Owned;
+    return Napi::Number::New(info.Env(), handleOf(&queue().device()->declareAllocation(kind, sizeOf(info[0]), foreign)));
+  }
+
+  Napi::Value declarePinned(const Napi::CallbackInfo& info) {
+    // Pages are locked whole, so none may be shared with other memory.
+    constexpr size_t kPageBytes = 64 << 10;
+    const auto roundUp = [](size_t bytes) { return (bytes + kPageBytes - 1) / kPageBytes * kPageBytes; };
+    const Napi::Env env = info.Env();
+    const size_t size = sizeOf(info[0]);
+    using Host = std::shared_ptr<void>;
+    const Host host(std::calloc(roundUp(size) + kPageBytes, 1), std::free);
+    if (!host) return env.Undefined();
+    const uintptr_t address = roundUp(reinterpret_cast<uintptr_t>(host.get()));
+    auto pinned = Napi::Object::New(env);
+    try {
+      pinned["buffer"] = Napi::ArrayBuffer::New(env, reinterpret_cast<void*>(address), size, [host](Napi::Env, void*) {});
+    } catch (const Napi::Error&) {
+      // Electron allows no arrays in outside memory.
+      return env.Undefined();
+    }
+    Allocation& allocation = queue().device()->declareAllocation(Allocation::Kind::Host, roundUp(size), address);
+    allocation.host = host;
+    pinned["id"] = handleOf(&allocation);
+    return pinned;
+  }
+
+  Napi::Value declareProgram(const Napi::CallbackInfo& info) {
+    const auto binary = info[1].As<Napi::Uint8Array>();
+    const auto count = [&](size_t i) { return uint32_t(sizeOf(info[i])); };
+    Source source{info[0].As<Napi::String>(), {binary.Data(), binary.Data() + binary.ElementLength()},
+                  info[2].ToBoolean(), {count(3), count(4), count(5)}, count(6)};
+    return Napi::Number::New(info.Env(), handleOf(&queue().device()->declareProgram(std::move(source))));
+  }
+
+  Napi::Value addressOf(const Napi::CallbackInfo& info) {
+    queue();
+    const auto& allocation = objectAt<Allocation>(info[0].As<Napi::Number>());
+    return Napi::BigInt::New(info.Env(), uint64_t(allocation.isMade() ? allocation.memory : 0));
+  }
+
+  void addPressure(const Napi::CallbackInfo& info) {
+    Napi::MemoryManagement::AdjustExternalMemory(info.Env(), info[0].As<Napi::Number>().Int64Value());
+  }
+
   void submit(const Napi::CallbackInfo& info) {
     Queue* queue = link_->queue.get();
     if (!queue) return;
@@ -103,7 +170,8 @@ class QueueBinding : public Napi::ObjectWrap<QueueBinding<makeDriver>> {
 
   Napi::Value takeReply(const Napi::CallbackInfo& info) {
     const Napi::Env env = info.Env();
-    const auto reply = link_->queue ? link_->queue->takeReply() : std::nullopt;
+    const std::chrono::microseconds patience(info[1].As<Napi::Number>().Int64Value());
+    const auto reply = link_->queue ? link_->queue->takeReply(patience) : std::nullopt;
     if (!reply) return env.Undefined();
     if (std::exchange(referenced_, false)) wake_.Unref(env);
 

@@ -1,4 +1,5 @@
-// What a queue needs from a driver. Every method runs on the queue's thread, so any of them may block.
+// What queues need from a driver. Every method runs on a queue's thread, so any of them may block. They throw a
+// `Failure`, but for those that let go of something.
 #pragma once
 
 #include <array>
@@ -58,7 +59,10 @@ struct Place {
   uint64_t offset;
 };
 
+class Program;
+
 struct Launch {
+  Program* program;
   Dim3 groups;
   std::vector<Place> buffers;
   const void* words;
@@ -77,6 +81,8 @@ struct Source {
   // What an earlier `Program::binary` gave for the same text, or empty.
   std::string binary;
   bool willAskForBinary;
+  Dim3 groupSize;
+  uint32_t dynamicSharedBytes;
 };
 
 class Program {
@@ -85,35 +91,71 @@ class Program {
   virtual Description resources() = 0;
   // Empty if the program was itself made from a binary.
   virtual std::string binary() = 0;
+};
+
+// Takes the commands that need no host memory, in order.
+class Commands {
+ public:
+  virtual ~Commands() = default;
+  virtual void copy(Place target, Place source, size_t size) = 0;
+  virtual void clear(Place target, size_t size) = 0;
   virtual void launch(const Launch& launch) = 0;
 };
 
-// One in-order stream of one device. Methods throw a `Failure`, but for those that let go of something.
-class Driver {
+// Gathers commands, to run them many times on the stream that made it. Those runs may outlive it.
+class Graph : public Commands {
  public:
-  virtual ~Driver() = default;
-  virtual void open() = 0;
-  // Follows the release of all memory and programs, and an `open` that may have failed midway.
-  virtual void close() = 0;
+  // Follows the last command.
+  virtual void instantiate() = 0;
+  // Replaces the words of the launch at this place among the commands, for later runs.
+  virtual void update(size_t place, const Launch& launch) = 0;
+  virtual void run() = 0;
+};
 
-  virtual Memory allocate(size_t size) = 0;
-  // No enqueued command still uses the memory.
-  virtual void release(Memory memory) = 0;
-  // Page-locked host memory that lasts until `close`.
+// One in-order stream, used by one thread. It is idle when it is destroyed.
+class Stream : public Commands {
+ public:
+  // Page-locked host memory that lasts as long as the stream.
   virtual uint8_t* pin(size_t size) = 0;
-
   // The host memory stays valid until the stream has passed a later mark.
   virtual void write(Place target, const void* bytes, size_t size) = 0;
   virtual void read(void* into, Place source, size_t size) = 0;
-  virtual void copy(Place target, Place source, size_t size) = 0;
-  virtual void clear(Place target, size_t size) = 0;
-  virtual std::unique_ptr<Program> compile(const Source& source, Dim3 groupSize, uint32_t dynamicSharedBytes) = 0;
 
   // Starts the commands that the driver is holding back.
   virtual void flush() = 0;
   // Marks the present end of the stream. No command is enqueued between this and `passedMark`.
   virtual void mark() = 0;
   virtual bool passedMark() = 0;
+
+  // Notes the device's time when the stream gets here.
+  virtual void stamp() = 0;
+  // On an idle stream: the stamps since the last call, in milliseconds.
+  virtual std::vector<double> takeStamps() = 0;
+
+  // Only for a driver whose `Dialect` has graphs.
+  virtual std::unique_ptr<Graph> createGraph() { return nullptr; }
+};
+
+// One device, used by the threads of all its streams at once.
+class Driver {
+ public:
+  virtual ~Driver() = default;
+  virtual void open() = 0;
+  // Follows the release of all memory, programs and streams, and an `open` that may have failed midway.
+  virtual void close() = 0;
+  // The first call of each thread after `open`.
+  virtual std::unique_ptr<Stream> openStream(bool isUrgent) = 0;
+
+  virtual Memory allocate(size_t size) = 0;
+  // No enqueued command still uses the memory.
+  virtual void release(Memory memory) = 0;
+  virtual std::unique_ptr<Program> compile(const Source& source) = 0;
+
+  // Only for a driver whose `Dialect` has pointers. Whole pages of locked host memory can be copied like the device's.
+  virtual void lock(Memory, size_t) {}
+  virtual void unlock(Memory) {}
+  // Throws unless the device can reach all these bytes.
+  virtual void checkForeign(Memory, size_t) {}
 };
 
 }  // namespace lockstep

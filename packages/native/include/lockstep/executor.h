@@ -1,22 +1,29 @@
-// Runs commands against a driver, on the queue's thread. src/commands.ts gives the layout of each.
+// Runs commands against a driver, on a queue's thread. src/commands.ts gives the layout of each.
 #pragma once
 
 #include <cstring>
 #include <optional>
 #include <utility>
 
-#include "driver.h"
+#include "device.h"
 #include "staging.h"
 
 namespace lockstep {
 
-enum class Opcode { Allocate, Free, Write, Read, Copy, Clear, Compile, Launch, Finish, Close, Describe };
+enum class Opcode {
+  Allocate, Free, Write, Read, Copy, Clear, Compile, Launch, Finish, Close, Describe,
+  Signal, Wait, Stamp, Stamps, CreateGraph, UpdateGraph, RunGraph, FreeGraph,
+};
 
 // Reads a command's fields in order.
 struct Fields {
   const double* next;
 
   uint64_t integer() { return static_cast<uint64_t>(*next++); }
+  template <class T>
+  T& object() {
+    return objectAt<T>(*next++);
+  }
   Dim3 dim3() { return {uint32_t(integer()), uint32_t(integer()), uint32_t(integer())}; }
 };
 
@@ -27,7 +34,7 @@ struct Report {
   std::optional<double> program;
 };
 
-// What JavaScript gets back, one for each Read, Finish, Close and Describe.
+// What JavaScript gets back, one for each Read, Finish, Close, Describe and Stamps.
 struct Reply {
   Block block;
   std::vector<Report> reports;
@@ -40,32 +47,39 @@ class Executor {
   std::atomic<bool> waiting{false};
   // The driver's status for the latest Allocate.
   std::atomic<int> allocationStatus{0};
+  std::atomic<bool> abandoned{false};
+  const std::shared_ptr<Device> device;
+  Progress& progress;
 
-  Executor(std::unique_ptr<Driver> driver, Staging& staging, Duration spin)
-      : driver_(std::move(driver)), staging_(staging), spin_(spin) {}
+  Executor(std::shared_ptr<Device> shared, Staging& staging, Duration spin)
+      : device(std::move(shared)), progress(device->addQueue()), staging_(staging), spin_(spin) {}
 
-  void open() {
-    orLoseDevice([&] { driver_->open(); });
+  void open(bool isUrgent) {
+    orLoseDevice([&] {
+      device->opened.ensure([&] { device->driver->open(); });
+      stream_ = device->driver->openStream(isUrgent);
+    });
   }
 
   std::optional<Reply> run(Opcode opcode, double ticket, Fields fields, Block payload) {
-    if (opcode == Opcode::Finish) return finish();
-    if (opcode == Opcode::Describe) return Reply{{}, {}, describe(fields)};
-    if (opcode == Opcode::Close) {
-      close();
-      return Reply{};
+    switch (opcode) {
+      case Opcode::Finish: return finish();
+      case Opcode::Describe: return Reply{{}, {}, describe(fields)};
+      case Opcode::Stamps: return stamps();
+      case Opcode::Close: close(); return Reply{};
+      case Opcode::Free: retire(fields.object<Allocation>()); return std::nullopt;
+      case Opcode::Signal: settle(); progress++; return std::nullopt;
+      default: break;
     }
     Reply reply;
     program_.reset();
-    if (opcode == Opcode::Allocate) allocationStatus = 0;
     try {
-      if (opcode == Opcode::Free) {
-        retire(fields);
-      } else if (!lost_) {
-        dispatch(opcode, fields, payload, reply);
-      }
+      if (!lost_) dispatch(opcode, fields, payload, reply);
     } catch (const Failure& failure) {
-      reports_.push_back({failure, ticket, program_});
+      // What could not be made fails the commands that use it instead.
+      if (opcode == Opcode::Allocate) allocationStatus = failure.code;
+      const bool makes = opcode == Opcode::Allocate || opcode == Opcode::Compile || opcode == Opcode::CreateGraph;
+      if (!makes) reports_.push_back({failure, ticket, program_});
     }
     // Some drivers queue without limit, at far more bytes a command than we do.
     if (unsettled_ >= kMaxUnsettled) settle();
@@ -73,12 +87,12 @@ class Executor {
   }
 
   void flush() {
-    if (unsettled_) orLoseDevice([&] { driver_->flush(); });
+    if (unsettled_) orLoseDevice([&] { stream_->flush(); });
   }
 
   bool holdsRetiredMemory() const { return retiredBytes_ > 0; }
 
-  // Waits until the device is idle, then releases what was kept for its sake. Polling, unlike the drivers' own waits,
+  // Waits until the stream is idle, then releases what was kept for its sake. Polling, unlike the drivers' own waits,
   // neither burns a core through a long kernel nor holds their locks.
   template <class Interrupted>
   void settleUnless(Interrupted interrupted) {
@@ -86,14 +100,14 @@ class Executor {
     if (!passed) {
       waiting = true;
       orLoseDevice([&] {
-        driver_->mark();
-        pollUntil([&] { return (passed = driver_->passedMark()) || interrupted(); }, spin_);
+        stream_->mark();
+        pollUntil([&] { return (passed = stream_->passedMark()) || interrupted(); }, spin_);
       });
       waiting = false;
     }
     if (!passed && !lost_) return;
     unsettled_ = 0;
-    for (const Memory memory : retiredMemory_) driver_->release(memory);
+    for (Allocation* allocation : retiredMemory_) device->release(*allocation);
     retiredMemory_.clear();
     retiredBlocks_.clear();
     retiredBytes_ = 0;
@@ -104,25 +118,18 @@ class Executor {
   }
 
   void close() {
-    for (Allocation& allocation : allocations_) retire(allocation);
     settle();
-    programs_.clear();
-    driver_->close();
+    graphs_.clear();
+    stream_.reset();
+    device->removeQueue();
   }
 
  private:
   static constexpr size_t kMaxUnsettled = 4096;
   static constexpr size_t kMaxRetiredBytes = 256 << 20;
 
-  // One that could not be made keeps the reason, and fails every command that names it.
-  struct Allocation {
-    Memory memory = 0;
-    size_t size = 0;
-    std::optional<Failure> failure;
-  };
-  struct Compiled {
-    std::unique_ptr<Program> program;
-    std::optional<Failure> failure;
+  struct Recorded : Once {
+    std::unique_ptr<Graph> graph;
   };
 
   template <class Action>
@@ -136,66 +143,94 @@ class Executor {
 
   void dispatch(Opcode opcode, Fields& fields, Block& payload, Reply& reply) {
     switch (opcode) {
-      case Opcode::Allocate: return allocate(fields);
+      case Opcode::Allocate: allocationStatus = 0; return make(fields.object<Allocation>());
+      case Opcode::Compile: return make(fields.object<Compiled>());
       case Opcode::Write: return write(fields, std::move(payload));
       case Opcode::Read: return read(fields, reply);
-      case Opcode::Copy: return copy(fields);
-      case Opcode::Clear: return clear(fields);
-      case Opcode::Compile: return compile(fields, payload);
-      default: return launch(fields);
+      case Opcode::Wait: return wait(fields);
+      case Opcode::Stamp: return orLoseDevice([&] { stream().stamp(); });
+      case Opcode::CreateGraph: return createGraph(fields, payload);
+      case Opcode::UpdateGraph: return updateGraph(fields);
+      case Opcode::RunGraph: unsettled_++; return graph(fields).run();
+      case Opcode::FreeGraph: return void(graphs_.erase(fields.integer()));
+      default:
+        enqueue(opcode, fields, *stream_);
+        unsettled_++;
     }
   }
 
-  // The driver, for a call that puts work on its stream.
-  Driver& stream() {
+  void enqueue(Opcode opcode, Fields& fields, Commands& commands) {
+    if (opcode == Opcode::Launch) return commands.launch(launch(fields));
+    const Place target = place(fields);
+    if (opcode == Opcode::Clear) return commands.clear(target, fields.integer());
+    const Place source = place(fields);
+    commands.copy(target, source, fields.integer());
+  }
+
+  // The stream, for a call that puts work on it.
+  Stream& stream() {
     unsettled_++;
-    return *driver_;
+    return *stream_;
   }
 
   Place place(Fields& fields) {
-    const Allocation& allocation = allocations_[fields.integer()];
-    if (allocation.failure) throw *allocation.failure;
+    Allocation& allocation = fields.object<Allocation>();
+    make(allocation);
     return {allocation.memory, fields.integer()};
+  }
+
+  const Launch& launch(Fields& fields) {
+    Compiled& compiled = fields.object<Compiled>();
+    launch_.groups = fields.dim3();
+    launch_.buffers.resize(fields.integer());
+    for (Place& buffer : launch_.buffers) buffer = place(fields);
+    launch_.wordBytes = fields.integer() * 4;
+    launch_.words = fields.next;
+    program_ = compiled.id;
+    make(compiled);
+    launch_.program = compiled.program.get();
+    return launch_;
   }
 
   static void requireBytes(const Block& block) {
     if (!block.bytes) throw Failure{"malloc", 0, {}, double(block.size)};
   }
 
-  void allocate(Fields& fields) {
-    const size_t id = fields.integer();
-    if (id >= allocations_.size()) allocations_.resize(id + 1);
-    Allocation& allocation = allocations_[id];
-    allocation.size = fields.integer();
-    if (retiredBytes_ >= kMaxRetiredBytes) settle();
-    for (;;) {
-      try {
-        allocation.memory = stream().allocate(allocation.size);
-        break;
-      } catch (Failure& failure) {
-        if (!retiredMemory_.empty()) {
-          settle();
-          continue;
-        }
-        failure.amount = double(allocation.size);
-        allocation.failure = failure;
-        allocationStatus = failure.code;
-        break;
+  void make(Allocation& allocation) {
+    allocation.ensure([&] {
+      if (allocation.kind == Allocation::Kind::Host) return device->driver->lock(allocation.memory, allocation.size);
+      if (allocation.kind == Allocation::Kind::Foreign) {
+        return device->driver->checkForeign(allocation.memory, allocation.size);
       }
-    }
+      if (retiredBytes_ >= kMaxRetiredBytes) settle();
+      while (!allocation.memory) {
+        try {
+          allocation.memory = device->driver->allocate(allocation.size);
+        } catch (Failure& failure) {
+          failure.amount = double(allocation.size);
+          if (retiredMemory_.empty()) throw;
+          settle();
+        }
+      }
+    });
   }
 
-  void retire(Fields& fields) {
-    const size_t id = fields.integer();
-    if (id < allocations_.size()) retire(allocations_[id]);
+  void make(Compiled& compiled) {
+    compiled.ensure([&] {
+      Source source = std::move(compiled.source);
+      try {
+        compiled.program = device->driver->compile(source);
+      } catch (const Failure&) {
+        // A driver may refuse the binary of an older one that gave the same version.
+        if (std::exchange(source.binary, {}).empty()) throw;
+        compiled.program = device->driver->compile(source);
+      }
+    });
   }
 
   void retire(Allocation& allocation) {
-    if (allocation.memory) {
-      retiredMemory_.push_back(allocation.memory);
-      retiredBytes_ += allocation.size;
-    }
-    allocation = {};
+    retiredMemory_.push_back(&allocation);
+    retiredBytes_ += std::max<size_t>(allocation.size, 1);
   }
 
   // Pinning takes milliseconds, so it waits for the first transfer that would gain. Null if refused.
@@ -249,59 +284,56 @@ class Executor {
     reply.block = std::move(block);
   }
 
-  void copy(Fields& fields) {
-    const Place target = place(fields);
-    const Place source = place(fields);
-    stream().copy(target, source, fields.integer());
+  void wait(Fields& fields) {
+    const Progress& other = fields.object<Progress>();
+    const uint64_t goal = fields.integer();
+    flush();
+    waiting = true;
+    pollUntil([&] { return other >= goal || abandoned; }, spin_);
+    waiting = false;
   }
 
-  void clear(Fields& fields) {
-    const Place target = place(fields);
-    stream().clear(target, fields.integer());
-  }
-
-  void compile(Fields& fields, const Block& source) {
-    Compiled& compiled = programs_.emplace_back();
-    const Dim3 groupSize = fields.dim3();
-    try {
-      requireBytes(source);
-      const auto dynamicSharedBytes = uint32_t(fields.integer());
-      const char* text = reinterpret_cast<const char*>(source.bytes.get());
-      const char* binary = text + fields.integer();
-      Source parts{{text, binary}, {binary, text + source.size}, fields.integer() != 0};
-      try {
-        compiled.program = driver_->compile(parts, groupSize, dynamicSharedBytes);
-      } catch (const Failure&) {
-        // A driver may refuse the binary of an older one that gave the same version.
-        if (std::exchange(parts.binary, {}).empty()) throw;
-        compiled.program = driver_->compile(parts, groupSize, dynamicSharedBytes);
+  void createGraph(Fields& fields, const Block& commands) {
+    Recorded& recorded = graphs_[fields.integer()];
+    recorded.ensure([&] {
+      requireBytes(commands);
+      recorded.graph = stream_->createGraph();
+      const auto* next = reinterpret_cast<const double*>(commands.bytes.get());
+      for (const double* end = next + commands.size / sizeof(double); next < end; next += size_t(*next)) {
+        Fields command{next + 3};
+        enqueue(static_cast<Opcode>(int(next[1])), command, *recorded.graph);
       }
-    } catch (const Failure& failure) {
-      compiled.failure = failure;
-    }
+      recorded.graph->instantiate();
+    });
+  }
+
+  Graph& graph(Fields& fields) {
+    Recorded& recorded = graphs_[fields.integer()];
+    recorded.ensure([] {});
+    return *recorded.graph;
+  }
+
+  void updateGraph(Fields& fields) {
+    Graph& target = graph(fields);
+    const size_t at = fields.integer();
+    // The graph's words would no longer be the ones that JavaScript takes them to be.
+    orLoseDevice([&] { target.update(at, launch(fields)); });
   }
 
   // Says nothing of a program that did not compile, whose launches give the reason.
   Description describe(Fields& fields) {
-    const size_t id = fields.integer();
-    if (lost_ || !programs_[id].program) return {};
-    Program& program = *programs_[id].program;
-    return fields.integer() ? Description{{}, program.binary()} : program.resources();
+    const Compiled& compiled = fields.object<Compiled>();
+    if (lost_ || !compiled.isMade()) return {};
+    return fields.integer() ? Description{{}, compiled.program->binary()} : compiled.program->resources();
   }
 
-  void launch(Fields& fields) {
-    const size_t id = fields.integer();
-    launch_.groups = fields.dim3();
-    launch_.buffers.resize(fields.integer());
-    for (Place& buffer : launch_.buffers) buffer = place(fields);
-    launch_.wordBytes = fields.integer() * 4;
-    launch_.words = fields.next;
-
-    program_ = double(id);
-    const Compiled& compiled = programs_[id];
-    if (compiled.failure) throw *compiled.failure;
-    unsettled_++;
-    compiled.program->launch(launch_);
+  Reply stamps() {
+    settle();
+    std::vector<double> times;
+    orLoseDevice([&] { times = stream_->takeStamps(); });
+    Reply reply{Block::onHeap(times.size() * sizeof(double)), {}};
+    if (reply.block.bytes) std::memcpy(reply.block.bytes.get(), times.data(), reply.block.size);
+    return reply;
   }
 
   Reply finish() {
@@ -311,12 +343,11 @@ class Executor {
     return reply;
   }
 
-  const std::unique_ptr<Driver> driver_;
+  std::unique_ptr<Stream> stream_;
   Staging& staging_;
   const Duration spin_;
 
-  std::vector<Allocation> allocations_;
-  std::vector<Compiled> programs_;
+  std::unordered_map<uint64_t, Recorded> graphs_;
   Launch launch_{};
   std::optional<double> program_;
   std::vector<Report> reports_;
@@ -324,9 +355,9 @@ class Executor {
   bool triedStaging_ = false;
   std::optional<uint8_t*> bounce_;
 
-  // Commands since the device was last seen idle, and what they may still be using.
+  // Commands since the stream was last seen idle, and what they may still be using.
   size_t unsettled_ = 0;
-  std::vector<Memory> retiredMemory_;
+  std::vector<Allocation*> retiredMemory_;
   std::vector<Block> retiredBlocks_;
   size_t retiredBytes_ = 0;
 };

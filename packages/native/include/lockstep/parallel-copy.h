@@ -7,7 +7,29 @@
 
 #include "wait.h"
 
+#if defined(__x86_64__) || defined(_M_X64)
+#include <emmintrin.h>
+#define LOCKSTEP_STREAMING_STORES
+#endif
+
 namespace lockstep {
+
+// Stores past the cache where it can, which spares reading the target before it is overwritten.
+inline void streamBytes(uint8_t* target, const uint8_t* source, size_t size) {
+  size_t done = 0;
+#ifdef LOCKSTEP_STREAMING_STORES
+  constexpr size_t kLineBytes = 64;
+  done = std::min(size, (kLineBytes - reinterpret_cast<uintptr_t>(target) % kLineBytes) % kLineBytes);
+  std::memcpy(target, source, done);
+  for (; done + kLineBytes <= size; done += kLineBytes) {
+    const auto* from = reinterpret_cast<const __m128i*>(source + done);
+    auto* to = reinterpret_cast<__m128i*>(target + done);
+    for (int i = 0; i < 4; i++) _mm_stream_si128(to + i, _mm_loadu_si128(from + i));
+  }
+  _mm_sfence();
+#endif
+  std::memcpy(target + done, source + done, size - done);
+}
 
 class ParallelCopy {
  public:
@@ -23,7 +45,7 @@ class ParallelCopy {
       std::memcpy(target, source, size);
       return;
     }
-    static const size_t threads = std::min(kMaxThreads, std::thread::hardware_concurrency() / 2);
+    static const size_t threads = std::min(kMaxThreads, std::thread::hardware_concurrency() * 3 / 4);
     while (helpers_.size() + 1 < threads) helpers_.emplace_back([this] { help(); });
 
     target_ = target;
@@ -39,7 +61,7 @@ class ParallelCopy {
 
  private:
   static constexpr size_t kSliceBytes = 256 << 10;
-  static constexpr unsigned kMaxThreads = 8;
+  static constexpr unsigned kMaxThreads = 12;
   static constexpr Duration kSpin = 500us;
 
   void help() {
@@ -54,7 +76,7 @@ class ParallelCopy {
     for (size_t left = unclaimed_; left > 0;) {
       if (!unclaimed_.compare_exchange_weak(left, left - 1)) continue;
       const size_t start = (left - 1) * kSliceBytes;
-      std::memcpy(target_ + start, source_ + start, std::min(kSliceBytes, size_ - start));
+      streamBytes(target_ + start, source_ + start, std::min(kSliceBytes, size_ - start));
       unfinished_--;
     }
   }

@@ -15,15 +15,20 @@ class Queue {
   Staging staging;
 
   // `spin` is how long the thread polls a busy device before it starts to nap.
-  static std::shared_ptr<Queue> start(std::unique_ptr<Driver> driver, Duration spin) {
-    std::shared_ptr<Queue> queue(new Queue(std::move(driver), spin));
-    queue->thread_ = std::thread([queue] {
+  static std::shared_ptr<Queue> start(std::shared_ptr<Device> device, Duration spin, bool isUrgent) {
+    std::shared_ptr<Queue> queue(new Queue(std::move(device), spin));
+    queue->thread_ = std::thread([queue, isUrgent] {
       const DriverThread counted;
-      queue->serve();
+      queue->serve(isUrgent);
+      // Destructors must not call the driver for what was left unreleased.
+      if (!queue->isClosed_) new std::shared_ptr<Queue>(queue);
       queue->ended_ = true;
     });
     return queue;
   }
+
+  const std::shared_ptr<Device>& device() const { return executor_.device; }
+  Progress& progress() { return executor_.progress; }
 
   // `command` starts with its own length.
   void submit(const double* command, std::optional<Block> payload) {
@@ -49,8 +54,9 @@ class Queue {
     return done() ? executor_.allocationStatus.load() : 0;
   }
 
-  std::optional<Reply> takeReply() {
-    if (replyCount_ == 0) return std::nullopt;
+  std::optional<Reply> takeReply(Duration patience) {
+    const auto ready = [this] { return replyCount_ > 0; };
+    if (!ready() && (patience == patience.zero() || !pollUntil(ready, kIdleSpin, patience))) return std::nullopt;
     std::lock_guard lock(outboxMutex_);
     Reply reply = std::move(outbox_.front());
     outbox_.pop_front();
@@ -69,7 +75,7 @@ class Queue {
   void abandon(bool release) {
     whenReplied([] {});
     releaseWhenAbandoned_ = release;
-    abandoned_ = true;
+    executor_.abandoned = true;
     doorbell_.ring();
     if (pollUntil([&] { return ended_.load(); }, 50us, 200ms)) return thread_.join();
     thread_.detach();
@@ -86,7 +92,7 @@ class Queue {
     std::deque<Block> payloads;
   };
 
-  Queue(std::unique_ptr<Driver> driver, Duration spin) : executor_(std::move(driver), staging, spin) {}
+  Queue(std::shared_ptr<Device> device, Duration spin) : executor_(std::move(device), staging, spin) {}
 
   // After one wait in vain, there are no more until the thread has moved.
   template <class Ready>
@@ -98,24 +104,25 @@ class Queue {
     if (wake_) std::exchange(wake_, nullptr)();
   }
 
-  void serve() {
-    executor_.open();
+  void serve(bool isUrgent) {
+    executor_.open(isUrgent);
     Batch batch;
     while (awaitCommands()) {
       {
         std::lock_guard lock(inboxMutex_);
         std::swap(batch, inbox_);
       }
-      if (!execute(batch)) return;
+      if ((isClosed_ = !execute(batch))) return;
       if (batch.commands.capacity() > kMaxKeptFields) batch = {};
       batch.commands.clear();
     }
-    releaseWhenAbandoned_ ? executor_.close() : executor_.settle();
+    isClosed_ = releaseWhenAbandoned_;
+    isClosed_ ? executor_.close() : executor_.settle();
   }
 
   // False once abandoned.
   bool awaitCommands() {
-    const auto wanted = [&] { return submitted_ != executed_ || abandoned_; };
+    const auto wanted = [&] { return submitted_ != executed_ || executor_.abandoned; };
     const bool busy = spinUntil(wanted, kIdleSpin);
     if (const auto now = Clock::now(); !busy || now - flushedAt_ > kIdleSpin) {
       executor_.flush();
@@ -125,18 +132,18 @@ class Queue {
       if (executor_.holdsRetiredMemory()) executor_.settleUnless(wanted);
       doorbell_.sleepUntil(wanted);
     }
-    return !abandoned_;
+    return !executor_.abandoned;
   }
 
   // False once closed.
   bool execute(Batch& batch) {
-    for (size_t at = 0; at < batch.commands.size() && !abandoned_;) {
+    for (size_t at = 0; at < batch.commands.size() && !executor_.abandoned;) {
       Fields fields{&batch.commands[at]};
       at += fields.integer();
       const auto opcode = static_cast<Opcode>(fields.integer());
       const double ticket = *fields.next++;
       Block payload;
-      if (opcode == Opcode::Write || opcode == Opcode::Compile) {
+      if (opcode == Opcode::Write || opcode == Opcode::CreateGraph) {
         payload = std::move(batch.payloads.front());
         batch.payloads.pop_front();
       }
@@ -170,7 +177,7 @@ class Queue {
   std::function<void()> wake_;
 
   std::atomic<bool> releaseWhenAbandoned_{false};
-  std::atomic<bool> abandoned_{false};
+  bool isClosed_ = false;
   std::atomic<bool> ended_{false};
 };
 
