@@ -4,7 +4,7 @@ import { isConstant } from '../ir/scalars.ts';
 import type { Body, IrKernel, Statement } from '../ir/types.ts';
 import { mapBodies, operandsOf, resultsOf } from '../ir/walk.ts';
 import { Assignments } from './assignments.ts';
-import { canSpeculate, Definitions, endsInJump, mapKernelBodies } from './values.ts';
+import { canSpeculate, endsInJump, isLongDivision, mapKernelBodies } from './values.ts';
 
 /** Each loop that a `get` leaves takes a look-up. */
 const MOST_LOOPS_FOR_GET = 4;
@@ -18,7 +18,6 @@ interface Reach {
 export function hoistInvariants(kernel: IrKernel): IrKernel {
   const assignments = new Assignments(kernel);
   if (!assignments.hasLoops) return kernel;
-  const definitions = new Definitions();
   const levels = new Map<number, number>();
   /** The enclosing loops, each with the unfinished block that it will be appended to. */
   const loops: { readonly label: number; readonly before: Statement[] }[] = [];
@@ -32,8 +31,8 @@ export function hoistInvariants(kernel: IrKernel): IrKernel {
       case 'call':
         return reach.costly;
       case 'op':
-        if (!canSpeculate(s, definitions)) return loops.length;
-        return OPS[s.op].ulp || s.op === 'fmod' ? reach.costly : reach.cheap;
+        if (!canSpeculate(s)) return loops.length;
+        return OPS[s.op].ulp || s.op === 'fmod' || isLongDivision(s) ? reach.costly : reach.cheap;
       case 'get': {
         const limit = Math.max(reach.cheap, loops.length - MOST_LOOPS_FOR_GET);
         let level = loops.length;
@@ -60,7 +59,6 @@ export function hoistInvariants(kernel: IrKernel): IrKernel {
         const innerReach = s.kind === 'if' ? { ...reach, costly: depth } : reach;
         kept.push(mapBodies(s, (inner) => hoistFrom(inner, innerReach)));
       } else {
-        if (s.kind === 'op') definitions.add(s);
         let level = outermostLevel(s, reach);
         for (const operand of level < depth ? operandsOf(s) : []) {
           if (!isConstant(operand)) level = Math.max(level, levels.get(operand.id) ?? 0);

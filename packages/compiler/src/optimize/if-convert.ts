@@ -3,7 +3,7 @@ import { Builder } from '../ir/builder.ts';
 import { OPS } from '../ir/ops.ts';
 import type { Body, If, IrKernel, Op, Statement, Value, Variable } from '../ir/types.ts';
 import { mapBodies, mapOperands } from '../ir/walk.ts';
-import { canSpeculate, Definitions, mapKernelBodies } from './values.ts';
+import { canSpeculate, isLongDivision, mapKernelBodies } from './values.ts';
 
 /** About what a divergent branch costs, in instructions. */
 const BUDGET = 16;
@@ -17,7 +17,6 @@ function costOfOp({ op, args }: Op): number {
 
 class IfConverter extends Builder {
   changed = false;
-  private readonly definitions = new Definitions();
   private readonly replacements = new Map<number, Value>();
   private readonly kernel: IrKernel;
   private readonly withAccesses: boolean;
@@ -31,7 +30,6 @@ class IfConverter extends Builder {
   readonly convertBody = (body: Body): Body =>
     this.collect(() => {
       for (const original of body) {
-        if (original.kind === 'op') this.definitions.add(original);
         const s = mapBodies(original, this.convertBody);
         // Threads that skip the kernel's last `if` are finished, and a branch lets them go.
         const withAccesses = this.withAccesses && original !== this.kernel.body.at(-1);
@@ -43,7 +41,7 @@ class IfConverter extends Builder {
   private costOf(s: Statement, withAccesses: boolean): number {
     switch (s.kind) {
       case 'op':
-        return canSpeculate(s, this.definitions) ? costOfOp(s) : NEVER;
+        return canSpeculate(s) && !isLongDivision(s) ? costOfOp(s) : NEVER;
       case 'builtin':
       case 'argument':
       case 'get':

@@ -30,8 +30,8 @@ function apply(kernel: IrKernel, pass: (kernel: IrKernel) => IrKernel): IrKernel
 const restructure = (kernel: IrKernel) => convertIfs(removeTailJumps(promoteLocals(unrollLoops(kernel))), false);
 
 /**
- * Gives a faster kernel with the same results. It trusts the buffers' `aliasGroup`s, so specialise first. Safe to run
- * again on lowered code: what lowering guarantees still holds afterwards.
+ * Gives a faster kernel with the same results. It trusts the buffers' `aliasGroup`s, so specialise first. It keeps
+ * what lowering guarantees, except for the guards of division and shifts, which must be added afterwards.
  */
 export function optimize(input: IrKernel): IrKernel {
   let kernel = clean(inlineSmallCalls(input), false);

@@ -255,6 +255,17 @@ describe('loops', () => {
     expect(find(loop, 'op').map(({ op }) => op)).toEqual(['le', 'mul', 'add', 'add']);
     expect(find(loop, 'store')[0].address.offset).toBe(12);
   });
+
+  test('an invariant division or shift leaves the loop, unless the division is conditional', () => {
+    const kernel = optimized(({ out, n }, gpu) => {
+      for (let k = 0; k < n; k++) {
+        out[k] = (gpu.localId.x % n) ^ (5 << n) ^ k;
+        if (k === 77) out[0] = Math.trunc(1000 / n);
+      }
+    });
+    const [loop] = find(kernel, 'loop');
+    expect(['rem', 'shl', 'div'].map((op) => count(loop, op))).toEqual([0, 0, 1]);
+  });
 });
 
 test('addresses absorb a term or a factor only if wrapping could not have brought the index into range', () => {

@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { Builder } from '../ir/builder.ts';
 import { foldOp, operandType } from '../ir/ops.ts';
-import { bitWidth, constant, isFloat, isInteger, registerType, sizeOf } from '../ir/scalars.ts';
+import { constant, isFloat, isInteger, registerType, sizeOf } from '../ir/scalars.ts';
 import { validate } from '../ir/validate.ts';
 import { analyzeAlignment, analyzeRanges, foldAddresses, inlineCalls, optimize } from './index.ts';
 
@@ -22,7 +22,7 @@ function randomSource(seed) {
   return { below, pick: (list) => list[below(list.length)] };
 }
 
-/** With `guarded`, no division, shift or conversion meets an operand that lowering promises to keep from it. */
+/** With `guarded`, no float that does not fit is converted to an integer. */
 function randomKernel({ below, pick }, guarded) {
   const b = new Builder(6);
   const i32 = (n) => constant('i32', n);
@@ -251,11 +251,8 @@ function randomKernel({ below, pick }, guarded) {
   return { name: 'random', ...shape, memories, functions, body: b.body, sources: [], nextId: b.nextId };
 }
 
-function isTrap({ op, args, result }, [x, y]) {
-  if (op === 'shl' || op === 'shr') return y >= bitWidth(result.type);
-  if (op === 'convert') return isFloat(args[0].type) && isInteger(result.type) && !(Math.abs(x) < 2 ** 31);
-  return (op === 'div' || op === 'rem') && isInteger(result.type) && y <= 0;
-}
+const isTrap = ({ op, args, result }, [x]) =>
+  op === 'convert' && isFloat(args[0].type) && isInteger(result.type) && !(Math.abs(x) < 2 ** 31);
 
 /** Runs one thread and gives its effects. An access out of range throws. */
 function interpret(kernel, inputs, guarded, onResult = () => {}) {

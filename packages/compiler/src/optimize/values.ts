@@ -1,5 +1,5 @@
 /** Small questions about values and statements that several passes ask. */
-import { bitWidth, isConstant, isFloat, isInteger } from '../ir/scalars.ts';
+import { isConstant, isFloat, isInteger } from '../ir/scalars.ts';
 import type { Body, IrKernel, Memory, Op, Value, ValueType } from '../ir/types.ts';
 import { visit } from '../ir/walk.ts';
 
@@ -65,24 +65,15 @@ export class Definitions {
 }
 
 /**
- * Whether the operation may run where it did not before. The guard that lowering gave a divisor, a shift count or a
- * float may since have been folded away, on the strength of a condition around it.
+ * Whether the operation may run where it did not before. Only a condition around it may show that a float fits the
+ * integer it is converted to. Division and shifts get their guards after the optimiser has run.
  */
-export function canSpeculate({ op, args, result }: Op, definitions: Definitions): boolean {
-  const [a, b] = args as [Value, Value];
-  switch (op) {
-    case 'div':
-    case 'rem':
-      return isFloat(a.type) || (numberOf(b) ?? 0) > 0;
-    case 'shl':
-    case 'shr':
-      return (numberOf(b) ?? definitions.matchConstant(b, 'and')?.[1] ?? Number.POSITIVE_INFINITY) < bitWidth(a.type);
-    case 'convert':
-      return !(isFloat(a.type) && isInteger(result.type));
-    default:
-      return true;
-  }
-}
+export const canSpeculate = ({ op, args, result }: Op): boolean =>
+  !(op === 'convert' && isFloat(args[0]!.type) && isInteger(result.type));
+
+/** An integer division that no multiplication can replace, and that takes a GPU dozens of instructions. */
+export const isLongDivision = ({ op, args, result }: Op): boolean =>
+  (op === 'div' || op === 'rem') && isInteger(result.type) && !isConstant(args[1]!);
 
 /** Equal for memories that may overlap. */
 export const aliasClassOf = (memory: Memory): number =>
