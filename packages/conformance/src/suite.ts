@@ -16,8 +16,10 @@ import { mathsCases } from './cases/maths.ts';
 import { numberRuleCases } from './cases/number-rules.ts';
 import { randomNumberCases } from './cases/random-numbers.ts';
 import { refusalCases } from './cases/refusals.ts';
+import { runtimeCases } from './cases/runtime.ts';
 import { subgroupCases } from './cases/subgroups.ts';
 import { typeCases } from './cases/types.ts';
+import { variableCases } from './cases/variables.ts';
 
 /** Every case. The cases of a batch stand together. */
 export const suite: readonly Case[] = [
@@ -30,6 +32,7 @@ export const suite: readonly Case[] = [
   ...numberRuleCases,
   ...controlFlowCases,
   ...functionCases,
+  ...variableCases,
   ...typeCases,
   ...groupCases,
   ...atomicCases,
@@ -40,4 +43,5 @@ export const suite: readonly Case[] = [
   ...launchCases,
   ...failureCases,
   ...limitCases,
+  ...runtimeCases,
 ];

@@ -1,7 +1,9 @@
 /** Inlines calls. */
+
 import type { Statement } from '../ir/types.ts';
-import { childScope, destructure, discard, operand } from './expressions.ts';
+import { destructure, discard, operand } from './expressions.ts';
 import { type Arm, mergeArms } from './merge.ts';
+import { childScope } from './names.ts';
 import { unexpected } from './numbers.ts';
 import { LIMITS, type Reading } from './reading.ts';
 import { executeFunctionBody, type Jumps } from './statements.ts';

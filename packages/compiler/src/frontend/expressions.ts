@@ -1,81 +1,23 @@
 /** Evaluates expressions, and the patterns that declarations and assignments share. */
+
 import type * as Syntax from 'acorn';
 import type { Value } from '../ir/types.ts';
-import { listItems, load, memberPlace, readMember, settle } from './members.ts';
+import { fromCondition, isNaNTerm, negate } from './comparisons.ts';
+import { toCondition } from './conversions.ts';
+import { listItems, listPlaces, load, memberPlace, readMember, settle } from './members.ts';
 import { choose } from './merge.ts';
 import { concatenate } from './messages.ts';
-import { toCondition, toNumeric, unexpected } from './numbers.ts';
-import { binary, fromCondition, isNaNTerm, isUnset, negate, unary } from './operators.ts';
-import { GLOBALS, isCoverageCounter, pathOf } from './parse.ts';
+import { keepsName, lookUp, outsideValue, textOf } from './names.ts';
+import { toNumeric, unexpected } from './numbers.ts';
+import { binary, unary } from './operators.ts';
+import { isCoverageCounter } from './parse.ts';
 import type { Reading } from './reading.ts';
 import { isData, known, type Place, type Primitive, type Scope, type Term, UNDEFINED } from './terms.ts';
+import { assumeSet, isUndefined, isUnset, isUnsetNow } from './unset.ts';
+import { unsupported } from './unsupported.ts';
 import { Cell, makeAggregate, makeArray } from './variables.ts';
 
 type Node = Syntax.AnyNode;
-
-const UNSUPPORTED: Readonly<Record<string, readonly [what: string, fix: string]>> = {
-  NewExpression: ['`new`', 'Use an object or array literal, or gpu.local(type, length).'],
-  ThisExpression: ['`this`', 'Pass the value as a parameter, or list it in `uses`.'],
-  ThrowStatement: ['`throw`', 'Use gpu.assert(condition, message).'],
-  TryStatement: ['`try`', 'Nothing in a kernel throws; test for the case with `if`.'],
-  ForInStatement: ['`for…in`', 'Use `for…of` over an array literal, or count with an index.'],
-  ClassDeclaration: ['a class', 'Use plain objects and functions.'],
-  ClassExpression: ['a class', 'Use plain objects and functions.'],
-  AwaitExpression: ['`await`', 'Wait on the host, between launches.'],
-};
-
-export function unsupported(cx: Reading, node: Node) {
-  const [what, fix] = UNSUPPORTED[node.type] ?? ['syntax', 'Do it on the host, and list the result in `uses`.'];
-  return cx.refuse(`uses ${what} that kernels do not support`.replace('` that', '`, which'), fix);
-}
-
-export const childScope = (parent: Scope): Scope => ({ ...parent, parent, names: new Map() });
-
-function lookUp(scope: Scope | undefined, name: string): Place | undefined {
-  for (let current = scope; current; current = current.parent) {
-    const place = current.names.get(name);
-    if (place) return place;
-  }
-  return undefined;
-}
-
-const textOf = (cx: Reading, node: Node, { unit, builtIn }: Scope) =>
-  builtIn ? 'x' : cx.text(node.start - unit.shift, node.end - unit.shift);
-
-const GENERATED = `
-  If your source has no such name, a build tool wrote it: target ES2020 or later, and list \`space.name\` for a member of
-  a namespace import. Or build with @lockstep-gpu/unplugin, which keeps the source.`;
-
-/** The value of a name, or of a path such as `config.size`, that comes from outside the function. */
-function outsideValue(cx: Reading, node: Node, scope: Scope): Term | undefined {
-  const path = pathOf(node);
-  if (!path || lookUp(scope, path[0]!)) return undefined;
-  const name = path.join('.');
-  if (scope.unit.uses.has(name)) return cx.fromHost(scope.unit.uses.get(name), scope.builtIn);
-  if (GLOBALS.has(name)) return cx.fromHost(GLOBALS.get(name));
-  const isListed = path.some((_, i) => scope.unit.uses.has(path.slice(0, i + 1).join('.')));
-  if (isListed || GLOBALS.has(path[0]!)) return undefined;
-  cx.locate(node, scope);
-  if (path[0] === 'console') throw cx.refuse('is not available in a kernel', 'Use gpu.log(…).');
-  const fix =
-    cx.callStack[0] === scope.unit.node
-      ? `List it: \`uses: () => [${name}]\`.`
-      : `Declare the function that needs it as \`helper({ uses: () => [${name}], body })\`.`;
-  const mayBeGenerated = !scope.unit.source.file && /^_|^[\w$]{1,2}$/.test(path[0]!);
-  throw cx.refuse(
-    'comes from outside the function, and is missing from `uses`',
-    fix + (mayBeGenerated ? GENERATED : ''),
-  );
-}
-
-/** `__name(f, "f")`, under any name: esbuild keeps function names this way, with a helper that `uses` cannot list. */
-function keepsName({ callee, arguments: [target, name, ...rest] }: Syntax.CallExpression, scope: Scope): boolean {
-  if (callee.type !== 'Identifier' || lookUp(scope, callee.name) || scope.unit.uses.has(callee.name)) return false;
-  if (name?.type !== 'Literal' || typeof name.value !== 'string' || rest.length > 0) return false;
-  return target!.type === 'Identifier'
-    ? lookUp(scope, target!.name)?.read().kind === 'closure'
-    : target!.type.endsWith('FunctionExpression');
-}
 
 function evaluateList(cx: Reading, nodes: readonly (Node | null)[], scope: Scope, read = evaluate): Term[] {
   return nodes.flatMap((node) => {
@@ -87,7 +29,7 @@ function evaluateList(cx: Reading, nodes: readonly (Node | null)[], scope: Scope
 function evaluateCall(cx: Reading, node: Syntax.CallExpression, scope: Scope): Term {
   if (keepsName(node, scope)) return evaluate(cx, node.arguments[0]!, scope);
   const callee = evaluate(cx, node.callee, scope);
-  if (callee === SHORT_CIRCUITED || (node.optional && isUnset(cx, callee))) return SHORT_CIRCUITED;
+  if (callee === SHORT_CIRCUITED || (node.optional && isUnsetNow(cx, callee))) return SHORT_CIRCUITED;
   const args = evaluateList(
     cx,
     node.arguments,
@@ -116,7 +58,7 @@ function evaluateMember(cx: Reading, node: Syntax.MemberExpression, scope: Scope
   const outside = outsideValue(cx, node, scope);
   if (outside) return outside;
   const object = evaluateLazily(cx, node.object, scope);
-  if (object === SHORT_CIRCUITED || (node.optional && isUnset(cx, object))) return SHORT_CIRCUITED;
+  if (object === SHORT_CIRCUITED || (node.optional && isUnsetNow(cx, object))) return SHORT_CIRCUITED;
   const key = keyOf(cx, node.property, node.computed, scope);
   cx.locate(node, scope);
   return readMember(cx, object, key, () => textOf(cx, node.object, scope));
@@ -154,17 +96,33 @@ function placeOf(cx: Reading, node: Node, scope: Scope): Place {
 export function destructure(cx: Reading, pattern: Node, term: Term, scope: Scope, mode: 'declare' | 'assign'): void {
   switch (pattern.type) {
     case 'AssignmentPattern': {
-      const isMissing = term.kind === 'known' && term.value === undefined;
-      destructure(cx, pattern.left, isMissing ? evaluate(cx, pattern.right, scope) : term, scope, mode);
+      const fallback = () => evaluate(cx, pattern.right, scope);
+      destructure(
+        cx,
+        pattern.left,
+        choose(cx, isUndefined(cx, term), fallback, () => term),
+        scope,
+        mode,
+      );
       return;
     }
     case 'ArrayPattern': {
       cx.locate(pattern, scope);
-      const items = listItems(cx, term);
+      const items = listPlaces(cx, term);
       for (const [i, target] of pattern.elements.entries()) {
         if (target?.type === 'RestElement')
-          destructure(cx, target.argument, makeArray(cx, target, items.slice(i)), scope, mode);
-        else if (target) destructure(cx, target, items[i] ?? UNDEFINED, scope, mode);
+          destructure(
+            cx,
+            target.argument,
+            makeArray(
+              cx,
+              target,
+              items.slice(i).map((item) => item.read()),
+            ),
+            scope,
+            mode,
+          );
+        else if (target) destructure(cx, target, items[i]?.read() ?? UNDEFINED, scope, mode);
       }
       return;
     }
@@ -196,7 +154,7 @@ export function destructure(cx: Reading, pattern: Node, term: Term, scope: Scope
 }
 
 function shortCircuit(cx: Reading, operator: string, left: Term, right: () => Term): Term {
-  if (operator === '??') return isUnset(cx, left) ? right() : left;
+  if (operator === '??') return choose(cx, isUnset(cx, left), right, () => assumeSet(left));
   const truthy = toCondition(cx, left);
   return operator === '&&' ? choose(cx, truthy, right, () => left) : choose(cx, truthy, () => left, right);
 }
@@ -312,7 +270,7 @@ function evaluateLazily(cx: Reading, node: Node, scope: Scope): Term {
     }
     case 'ArrowFunctionExpression':
     case 'FunctionExpression':
-      return { kind: 'closure', node, scope };
+      return { kind: 'closure', node, scope, birth: cx.builder.id() };
   }
   cx.locate(node, scope);
   throw unsupported(cx, node);

@@ -1,4 +1,5 @@
 /** Turns what `uses` captured into terms. */
+
 import { constant } from '../ir/scalars.ts';
 import type { Literal, ValueType } from '../ir/types.ts';
 import { isDataType } from '../language/data-types.ts';
@@ -9,11 +10,12 @@ import { GPU_PRELUDE } from './builtins/prelude.ts';
 import { THREAD_MEMBERS } from './builtins/threads.ts';
 import { typeTerm, VALUE_MEMBERS } from './builtins/values.ts';
 import { type AnyFunction, type CapturedFunction, capturedHelper, isPlainObject } from './capture.ts';
+import { frozenAggregate } from './copies.ts';
 import { parse } from './parse.ts';
 import { LIMITS, type Reading } from './reading.ts';
 import { Refusal } from './refusal.ts';
 import { type Closure, known, type Primitive, scalar, type Term } from './terms.ts';
-import { frozenAggregate, numbered } from './variables.ts';
+import { numbered } from './variables.ts';
 
 const GPU_MEMBERS = { ...VALUE_MEMBERS, ...THREAD_MEMBERS, ...GPU_PRELUDE };
 

@@ -1,7 +1,10 @@
 /** `object.key` and `object[key]` on every kind of term. */
+
 import type { DataType } from '../language/data-types.ts';
-import { elementOf, elementPlace, indexedPlace, lengthOf } from './memory.ts';
-import { settleNumber, toCount, toIndex, unexpected } from './numbers.ts';
+import { toCount } from './conversions.ts';
+import { refuseChange } from './copies.ts';
+import { elementPlace, indexedPlace, lengthOf, toElement } from './memory.ts';
+import { settleNumber, unexpected } from './numbers.ts';
 import type { Reading } from './reading.ts';
 import {
   type Aggregate,
@@ -14,15 +17,18 @@ import {
   type Term,
   UNDEFINED,
 } from './terms.ts';
-import { makeArray, refuseChange } from './variables.ts';
+import { makeArray } from './variables.ts';
 
 /** The term as a value in its own right: elements are loaded, and arithmetic that needed rounding is refused. */
 export const settle = (cx: Reading, term: Term): Term => settleNumber(cx, load(cx, term));
 
 export const load = (cx: Reading, term: Term): Term => (term.kind === 'element' ? elementPlace(cx, term).read() : term);
 
-export function listItems(cx: Reading, term: Term): Term[] {
-  if (term.kind === 'aggregate' && term.isArray) return itemsOf(term);
+export const listItems = (cx: Reading, term: Term): Term[] => listPlaces(cx, term).map((item) => item.read());
+
+/** For reading each item when its turn comes, since what runs for one may assign to later ones. */
+export function listPlaces(cx: Reading, term: Term): Place[] {
+  if (term.kind === 'aggregate' && term.isArray) return [...term.fields.values()];
   const fix = 'Loop over a buffer, or a shared or local array, with an index.';
   throw unexpected(cx, term, 'an array literal or a captured array', term.kind === 'array' ? fix : undefined);
 }
@@ -30,7 +36,7 @@ export function listItems(cx: Reading, term: Term): Term[] {
 /** Array methods unroll, as `for…of` does. */
 function arrayMethod(cx: Reading, list: Aggregate, name: string): ((args: Term[]) => Term) | undefined {
   const each = (callback: Term = UNDEFINED) =>
-    itemsOf(list).map((item, i) => settle(cx, cx.call(callback, [item, known(i), list])));
+    listPlaces(cx, list).map((item, i) => settle(cx, cx.call(callback, [item.read(), known(i), list])));
   switch (name) {
     case 'map':
       return ([callback]) => makeArray(cx, name, each(callback));
@@ -38,10 +44,11 @@ function arrayMethod(cx: Reading, list: Aggregate, name: string): ((args: Term[]
       return ([callback]) => each(callback) && UNDEFINED;
     case 'reduce':
       return ([callback = UNDEFINED, ...initial]) => {
-        const [first, ...rest] = [...initial, ...itemsOf(list)];
+        const rest = listPlaces(cx, list);
+        const first = initial[0] ?? rest.shift()?.read();
         if (!first) throw cx.refuse('reduces an empty array', 'Give it a first value.');
         return rest.reduce(
-          (total, item, i) => cx.call(callback, [total, item, known(i + 1 - initial.length), list]),
+          (total, item, i) => cx.call(callback, [total, item.read(), known(initial[0] ? i : i + 1), list]),
           first,
         );
       };
@@ -66,13 +73,17 @@ function missing(cx: Reading, object: Term, key: Term) {
   const name = nameOf(key);
   if (name === undefined)
     return cx.refuse(`picks from ${describe(object)} at run time`, 'Index an array, or use `switch`.');
+  if (name in Array.prototype && (object.kind === 'array' || (object.kind === 'aggregate' && object.isArray))) {
+    const fix = 'Write a loop. Array literals have map, forEach, reduce and slice; other arrays have only `length`.';
+    return cx.refuse('is an array method that kernels do not support', fix);
+  }
   const fix =
     object.kind === 'intrinsic' ? 'The language reference lists what kernels can use.' : 'Check the name and the type.';
   return cx.refuse(`asks for "${name}", which ${describe(object)} does not have`, fix);
 }
 
 function elementAt(cx: Reading, object: Term, key: Term): Element | undefined {
-  if (object.kind === 'array' && !isName(key)) return elementOf(object, toIndex(cx, key));
+  if (object.kind === 'array' && !isName(key)) return toElement(cx, object, key);
   if (object.kind !== 'element' || object.type.kind === 'scalar') return undefined;
   const name = nameOf(key) ?? '';
   if (!Object.hasOwn(object.type.fields, name)) throw missing(cx, load(cx, object), key);
@@ -88,7 +99,7 @@ export function memberPlace(cx: Reading, object: Term, key: Term, objectText: ()
     throw cx.refuse('is read-only', 'Copy it into a variable.');
   if (object.kind !== 'aggregate') throw missing(cx, object, key);
   const name = nameOf(key);
-  if (name === undefined && object.isArray) return indexedPlace(cx, object, toIndex(cx, key), objectText());
+  if (name === undefined && object.isArray) return indexedPlace(cx, object, key, objectText());
   const field = object.fields.get(name ?? '');
   if (!field) throw missing(cx, object, key);
   return {

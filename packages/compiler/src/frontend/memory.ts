@@ -1,20 +1,23 @@
 /** Reading and writing arrays: buffers, shared and local arrays, and array literals indexed at run time. */
+
 import { constant, isConstant, reinterpret } from '../ir/scalars.ts';
 import type { AccessType, Address, Constant, Value, ValueType } from '../ir/types.ts';
 import { type DataType, type Leaf, leavesOf, type ScalarType } from '../language/data-types.ts';
+import { isNarrow, isUnsignedIndex, toHalf, toIndex, toStored } from './conversions.ts';
+import { frozenAggregate, refuseChange } from './copies.ts';
 import { merge } from './merge.ts';
-import { isBig, isNarrow, toHalf, toNumeric, toStored, unexpected } from './numbers.ts';
+import { isBig, toNumeric, unexpected } from './numbers.ts';
 import type { Reading } from './reading.ts';
 import { type Aggregate, type Element, itemsOf, type MemoryArray, type Place, scalar, type Term } from './terms.ts';
-import { frozenAggregate, refuseChange } from './variables.ts';
 
 const accessType = ({ name }: ScalarType): AccessType => (name === 'f16' ? 'u16' : name);
 
-export const addressOf = ({ array, index, offset }: Element, within = 0): Address => ({
+export const addressOf = ({ array, index, offset, unsigned }: Element, within = 0): Address => ({
   memory: array.memory.id,
   index,
   stride: array.type.size,
   offset: offset + within,
+  ...(unsigned && { unsigned }),
 });
 
 export const elementOf = (array: MemoryArray, index: Value): Element => ({
@@ -23,6 +26,11 @@ export const elementOf = (array: MemoryArray, index: Value): Element => ({
   index,
   type: array.type,
   offset: 0,
+});
+
+export const toElement = (cx: Reading, array: MemoryArray, key: Term): Element => ({
+  ...elementOf(array, toIndex(cx, key)),
+  unsigned: isUnsignedIndex(key),
 });
 
 export function lengthOf(cx: Reading, { memory }: MemoryArray): Value {
@@ -150,14 +158,16 @@ function lookUp(
 }
 
 /** An item of an array literal or a captured array, by a run-time index. */
-export function indexedPlace(cx: Reading, list: Aggregate, index: Value, name: string): Place {
+export function indexedPlace(cx: Reading, list: Aggregate, key: Term, name: string): Place {
   const { builder } = cx;
+  const index = toIndex(cx, key);
   const length = list.fields.size;
   if (length === 0) throw cx.refuse('indexes an empty array', 'Give the array some elements.');
   const inRange = builder.op('lt', builder.convert(index, 'u32'), constant('u32', length));
   if (cx.options.threads) {
     const parts = ['index ', ` is out of range for "${name}" of length ${length}`];
-    builder.emit({ kind: 'check', reason: 'bounds', condition: inRange, message: { parts, values: [index] } });
+    const values = [isUnsignedIndex(key) ? builder.convert(index, 'u32') : index];
+    builder.emit({ kind: 'check', reason: 'bounds', condition: inRange, message: { parts, values } });
   }
   const isItem = (i: number) => builder.op('eq', index, constant('i32', i));
   const pick = (type: ValueType, values: readonly Value[]) =>

@@ -1,6 +1,8 @@
 /** Joins the values of run-time alternatives: the arms of `?:`, the returns of a function, the items of an array. */
+
 import { constant } from '../ir/scalars.ts';
 import type { Statement, Value, ValueType } from '../ir/types.ts';
+import { frozenAggregate, noteCopy } from './copies.ts';
 import {
   floatTypeOf,
   isBig,
@@ -14,8 +16,19 @@ import {
   wholeness,
 } from './numbers.ts';
 import type { Reading } from './reading.ts';
-import { describe, identical, isBoolean, isData, type Numeric, sameShape, scalar, type Term } from './terms.ts';
-import { frozenAggregate, makeAggregate, noteCopy } from './variables.ts';
+import {
+  describe,
+  identical,
+  isBoolean,
+  isData,
+  itemsOf,
+  type Numeric,
+  sameShape,
+  scalar,
+  type Term,
+} from './terms.ts';
+import { mayBeUnset, unsetOf } from './unset.ts';
+import { makeAggregate } from './variables.ts';
 
 /** How a run-time choice among alternatives is made. */
 export interface Choice {
@@ -70,11 +83,34 @@ function mergeNumbers(cx: Reading, choice: Choice, terms: readonly Term[]): Term
   };
 }
 
+/** Whether the term holds no run-time value that was made inside an alternative. */
+function outlives(choice: Choice, term: Term): boolean {
+  if (term.kind === 'aggregate' || term.kind === 'closure') return (term.birth ?? -1) < choice.birth;
+  return term.kind === 'known' || !(isData(term) || term.kind === 'text');
+}
+
+/** An object that one alternative holds twice comes out of the choice as two copies. */
+function noteRepeats(cx: Reading, choice: Choice, term: Term, seen: Set<Term>): void {
+  if (term.kind !== 'aggregate' || term.frozen || term.birth < choice.birth) return;
+  if (seen.has(term)) noteCopy(cx, term);
+  else for (const field of itemsOf(term)) noteRepeats(cx, choice, field, seen.add(term));
+}
+
 export function merge(cx: Reading, choice: Choice, terms: readonly Term[]): Term {
+  for (const [i, term] of terms.entries()) choice.within(i, () => noteRepeats(cx, choice, term, new Set()));
+  return mergeTerms(cx, choice, terms);
+}
+
+function mergeTerms(cx: Reading, choice: Choice, terms: readonly Term[]): Term {
   const first = terms[0]!;
-  const outlivesArms =
-    first.kind === 'aggregate' ? first.birth < choice.birth : !isData(first) || first.kind === 'known';
-  if (outlivesArms && terms.every((term) => identical(term, first))) return first;
+  if (outlives(choice, first) && terms.every((term) => identical(term, first))) return first;
+  const merged = mergeContents(cx, choice, terms);
+  if (merged.kind === 'unusable' || !terms.some(mayBeUnset)) return merged;
+  return { ...merged, unset: choice.pick('i32', terms.map(unsetOf)) } as Term;
+}
+
+function mergeContents(cx: Reading, choice: Choice, terms: readonly Term[]): Term {
+  const first = terms[0]!;
   if (terms.every(isBoolean)) {
     return scalar(
       choice.pick(
@@ -88,15 +124,18 @@ export function merge(cx: Reading, choice: Choice, terms: readonly Term[]): Term
     const fresh = terms.every((term) => term.birth >= choice.birth && !term.frozen);
     const entries = [...first.fields.keys()].map((key) => {
       const fields = terms.map((term, i) => choice.within(i, () => term.fields.get(key)!.read()));
-      return [key, merge(cx, choice, fields)] as const;
+      return [key, mergeTerms(cx, choice, fields)] as const;
     });
     if (fresh) return makeAggregate(cx, merge, first.isArray, entries);
     for (const term of terms) noteCopy(cx, term);
     return frozenAggregate(cx, 'copied', first.isArray, entries);
   }
   const unusable = terms.find((term) => term.kind === 'unusable');
-  const other = terms.find((term) => describe(term) !== describe(first)) ?? terms[1]!;
-  const problem = `is ${describe(first)} or ${describe(other)}, depending on a run-time condition`;
+  const other = terms.find((term) => describe(term) !== describe(first));
+  const choices = other
+    ? `${describe(first)} or ${describe(other)}, depending on`
+    : `${describe(first)} that depends on`;
+  const problem = `is ${choices} a run-time condition`;
   const fix = 'Make every path give a number, or objects of one shape; branch around arrays and functions with `if`.';
   return unusable ?? { kind: 'unusable', refusal: cx.refuse(problem, fix) };
 }

@@ -1,10 +1,12 @@
 /** JavaScript's unary and binary operators on terms. */
+
 import type { OpName } from '../ir/ops.ts';
-import { bitWidth, constant, INTEGER_RANGE, isSigned } from '../ir/scalars.ts';
-import type { IntegerType, Value } from '../ir/types.ts';
+import { bitWidth, constant, isSigned } from '../ir/scalars.ts';
+import type { Value } from '../ir/types.ts';
+import { compare, equal, fromCondition, negate } from './comparisons.ts';
+import { toCondition, toInt32 } from './conversions.ts';
 import {
   fits,
-  floatTypeOf,
   isBig,
   isFractional,
   materialize,
@@ -12,28 +14,14 @@ import {
   naturalType,
   onFloats,
   settleNumber,
-  testsUnset,
-  toCondition,
-  toFloats,
-  toInt32,
   toNumeric,
   toValue,
-  unsignedOf,
   wholeness,
 } from './numbers.ts';
 import type { Reading } from './reading.ts';
-import {
-  identical,
-  isBoolean,
-  isData,
-  isNullish,
-  known,
-  type Numeric,
-  type Primitive,
-  scalar,
-  type Term,
-  Whole,
-} from './terms.ts';
+import type { Scalar } from './terms.ts';
+import { isBoolean, isData, known, type Numeric, type Primitive, scalar, type Term, Whole } from './terms.ts';
+import { isUnsetNow } from './unset.ts';
 
 // On constants an operator is JavaScript's own, whatever the operands' types.
 const ON_CONSTANTS: Readonly<Record<string, (a: number, b: number) => Primitive>> = {
@@ -64,20 +52,22 @@ const ON_CONSTANTS: Readonly<Record<string, (a: number, b: number) => Primitive>
 const ARITHMETIC = { '+': 'add', '-': 'sub', '*': 'mul' } as const;
 const BITWISE = { '&': 'and', '|': 'or', '^': 'xor' } as const;
 
-export const fromCondition = (condition: Value | boolean): Term =>
-  typeof condition === 'boolean' ? known(condition) : scalar(condition);
-
-export const negate = (cx: Reading, condition: Value | boolean): Value | boolean =>
-  typeof condition === 'boolean' ? !condition : cx.builder.op('not', condition);
-
 /** Mixed arithmetic may go on wrapping until something converts it. */
 const wrapping = (cx: Reading, term: Term): Numeric =>
   term.kind === 'mixed' ? scalar(term.value) : toNumeric(cx, term);
 
 const computedWholeness = (terms: Numeric[]) => Math.min(Whole.computed, ...terms.map(wholeness));
 
+const isFromU32 = (term: Term): term is Scalar => term.kind === 'scalar' && term.fromU32 === true;
+
+/** `BigInt(u)` as an operand of a product or shift that only a u64 is sure to hold. */
+const asU64 = (cx: Reading, term: Term): Term =>
+  isFromU32(term) ? scalar(cx.builder.convert(term.value, 'u64')) : term;
+
 function arithmetic(cx: Reading, op: 'add' | 'sub' | 'mul', left: Term, right: Term): Term {
-  const [a, b] = [wrapping(cx, left), wrapping(cx, right)];
+  const isLarge = (term: Term) => isFromU32(term) || (term.kind === 'known' && Number(term.value) > 2 ** 31);
+  const needsU64 = op === 'mul' && isLarge(left) && isLarge(right);
+  const [a, b] = [left, right].map((term) => wrapping(cx, needsU64 ? asU64(cx, term) : term)) as [Numeric, Numeric];
   const inherited = [left, right].find((term) => term.kind === 'mixed')?.refusal;
   if (isFractional(a) || isFractional(b)) {
     if (inherited) cx.defer(inherited);
@@ -166,58 +156,8 @@ function shift(cx: Reading, operator: string, left: Term, right: Term): Term {
   const count = isBigOperand(cx, right)
     ? toValue(cx, wrapping(cx, right), 'u32')
     : builder.convert(toInt32(cx, right), 'u32');
-  return bits(builder.op(op, materialize(cx, left), count));
-}
-
-type Comparison = 'eq' | 'lt' | 'le';
-
-/** `value op bound`, or with `flipped` `bound op value`, for any constant, in range or not. */
-function compareWithConstant(cx: Reading, op: Comparison, value: Value, bound: number | bigint, flipped: boolean) {
-  const [min, max] = INTEGER_RANGE[value.type as IntegerType];
-  if (Number.isNaN(bound)) return false;
-  if (bound < min || bound > max) return op !== 'eq' && flipped === bound < min;
-  if (op === 'eq' && !Number.isInteger(Number(bound))) return false;
-  const whole = typeof bound === 'bigint' ? bound : (op === 'lt') === flipped ? Math.floor(bound) : Math.ceil(bound);
-  const limit = constant(value.type, whole);
-  return flipped ? cx.builder.op(op, limit, value) : cx.builder.op(op, value, limit);
-}
-
-/** Integers compare by their true values, whatever their types. */
-function compareIntegers(cx: Reading, op: Comparison, a: Value, b: Value): Value {
-  const { builder } = cx;
-  if (bitWidth(a.type) < bitWidth(b.type)) return compareIntegers(cx, op, builder.convert(a, 'i64'), b);
-  if (bitWidth(b.type) < bitWidth(a.type)) return compareIntegers(cx, op, a, builder.convert(b, 'i64'));
-  if (a.type === b.type) return builder.op(op, a, b);
-  const signed = isSigned(a.type) ? a : b;
-  const negative = builder.op('lt', signed, constant(signed.type, 0));
-  const unsigned = builder.op(op, builder.convert(a, unsignedOf(a.type)), builder.convert(b, unsignedOf(b.type)));
-  if (op !== 'eq' && signed === a) return builder.op('or', negative, unsigned);
-  return builder.op('and', builder.op('not', negative), unsigned);
-}
-
-function compare(cx: Reading, op: Comparison, a: Numeric, b: Numeric): Value | boolean {
-  const isInteger = (term: Numeric) => term.kind === 'scalar' && !isFractional(term);
-  if (a.kind === 'known' && isInteger(b)) return compareWithConstant(cx, op, materialize(cx, b), a.value, true);
-  if (b.kind === 'known' && isInteger(a)) return compareWithConstant(cx, op, materialize(cx, a), b.value, false);
-  if (isInteger(a) && isInteger(b)) return compareIntegers(cx, op, materialize(cx, a), materialize(cx, b));
-  return cx.builder.op(op, ...toFloats(cx, [a, b], floatTypeOf([a, b]) ?? 'f32'));
-}
-
-export function isUnset(cx: Reading, term: Term): boolean {
-  if (term.kind === 'unusable') throw term.refusal;
-  if ('maybeUnset' in term && term.maybeUnset) throw testsUnset(cx);
-  return isNullish(term);
-}
-
-function equal(cx: Reading, left: Term, right: Term): Value | boolean {
-  if (isNullish(left) || isNullish(right)) return isUnset(cx, left) && isUnset(cx, right);
-  if (left.kind === 'aggregate' && right.kind === 'aggregate') {
-    throw cx.refuse('compares two objects, which a kernel keeps only as their fields', 'Compare their fields.');
-  }
-  for (const term of [left, right]) if (term.kind === 'unusable') throw term.refusal;
-  if (!isData(left) || !isData(right)) return identical(left, right);
-  if (isBoolean(left) && isBoolean(right)) return cx.builder.op('eq', materialize(cx, left), materialize(cx, right));
-  return compare(cx, 'eq', toNumeric(cx, left), toNumeric(cx, right));
+  const needsU64 = op === 'shl' && !(count.kind === 'constant' && Number(count.value) < 32);
+  return bits(builder.op(op, materialize(cx, needsU64 ? asU64(cx, left) : left), count));
 }
 
 function foldConstants(cx: Reading, operator: string, a: Primitive, b: Primitive): Term {
@@ -278,20 +218,14 @@ export function binary(
     case '>=':
       return binary(cx, operator.replace('>', '<'), right, left);
     default: {
-      const same = equal(cx, settleNumber(cx, left), settleNumber(cx, right));
+      const same = equal(cx, settleNumber(cx, left), settleNumber(cx, right), operator.length === 3);
       return fromCondition(operator[0] === '!' ? negate(cx, same) : same);
     }
   }
 }
 
-export function isNaNTerm(cx: Reading, term: Term): Term {
-  const number = toNumeric(cx, term);
-  if (number.kind === 'known') return known(Number.isNaN(number.value));
-  return isFractional(number) ? scalar(cx.builder.op('isNaN', materialize(cx, number))) : known(false);
-}
-
 function typeOf(cx: Reading, term: Term): string {
-  if (!isUnset(cx, term) && term.kind !== 'known') {
+  if (!isUnsetNow(cx, term) && term.kind !== 'known') {
     if (isBoolean(term)) return 'boolean';
     if (isData(term)) return isBig(wrapping(cx, term)) ? 'bigint' : 'number';
     if (term.kind === 'text') return 'string';

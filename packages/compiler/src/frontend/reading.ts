@@ -4,6 +4,7 @@ import { Builder } from '../ir/builder.ts';
 import type { Dim3, Memory, Source, Span, Statement, Value } from '../ir/types.ts';
 import type { CapturedFunction } from './capture.ts';
 import { Refusal } from './refusal.ts';
+import { Region } from './region.ts';
 import type { Site } from './site.ts';
 import type { Scope, Term } from './terms.ts';
 
@@ -60,8 +61,7 @@ export class Reading {
   /** The name being declared, which an array made for it takes. */
   declaring: string | undefined;
   loopDepth = 0;
-  /** Changes on entering anything that might run other than once. */
-  region: object = {};
+  region = new Region();
 
   #site: Site;
   #nesting = 0;
@@ -98,15 +98,15 @@ export class Reading {
   }
 
   /** The source of the current construct, or of part of it, for a message. */
-  text(start = this.span?.start ?? 0, end = this.span?.end ?? 0): string {
-    const text = this.span ? this.sources[this.span.source]!.text.slice(start, Math.min(end, start + 200)) : '';
+  text(start = this.span?.start ?? 0, end = this.span?.end ?? 0, source = this.span?.source): string {
+    const text = source === undefined ? '' : this.sources[source]!.text.slice(start, Math.min(end, start + 200));
     const line = text.replace(/\s+/g, ' ');
     return line.length > 60 ? `${line.slice(0, 59)}…` : line;
   }
 
   /** A refusal of the current construct: `problem` completes a sentence that starts with its source. */
-  refuse(problem: string, fix: string): Refusal {
-    return new Refusal(`\`${this.text()}\` ${problem}`, fix, this.span);
+  refuse(problem: string, fix: string, span = this.span): Refusal {
+    return new Refusal(`\`${this.text(span?.start, span?.end, span?.source)}\` ${problem}`, fix, span);
   }
 
   /** Notes a refusal and reads on, since a later assignment may widen a type and so cure it. */
@@ -154,12 +154,13 @@ export class Reading {
     }
   }
 
-  #inRegion<T>(read: () => T): T {
+  #inRegion<T>(read: () => T, region = new Region(this.region)): T {
     const outer = this.region;
-    this.region = {};
+    this.region = region;
     try {
       return read();
     } finally {
+      region.isClosed = true;
       this.region = outer;
     }
   }
@@ -178,7 +179,7 @@ export class Reading {
     }
     this.#nesting++;
     try {
-      return this.builder.collect(() => this.#inRegion(read));
+      return this.builder.collect(() => this.#inRegion(read, new Region(this.region, true)));
     } finally {
       this.#nesting--;
     }
@@ -212,12 +213,14 @@ export class Reading {
     const { body } = this.builder;
     const start = body.length;
     const exit = { label: this.builder.id(), uses: 0 };
-    this.#inRegion(() => read(exit));
+    const region = new Region(this.region);
+    this.#inRegion(() => read(exit), region);
     const last = body.at(-1);
     if (last?.kind === 'break' && last.label === exit.label) {
       body.pop();
       exit.uses--;
     }
+    region.isRunTime = exit.uses > 0;
     if (exit.uses > 0) body.push({ kind: 'block', label: exit.label, body: body.splice(start) });
   }
 

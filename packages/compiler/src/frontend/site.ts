@@ -8,8 +8,10 @@ import { Whole } from './terms.ts';
 export class Site {
   /** The variable is assigned after its declaration. */
   changes = false;
-  /** The widest type assigned to it. */
-  type: ValueType | undefined;
+  /** The widest type assigned to it. Floats that have no type yet are `flexible`. */
+  type: ValueType | 'flexible' | undefined;
+  /** It holds `undefined` or `null` on some paths. */
+  mayBeUnset = false;
   whole: number = Whole.rounded;
   /** It is declared without a value, and first assigned in a nested block: a number, or an aggregate of this shape. */
   late: { isArray: boolean; keys: string[] } | 'number' | undefined;

@@ -1,13 +1,18 @@
 /** Executes statements: what is decided at compile time is followed, and the rest becomes structured control flow. */
+
 import type * as Syntax from 'acorn';
 import { constant } from '../ir/scalars.ts';
 import type { Value } from '../ir/types.ts';
-import { childScope, condition, destructure, discard, evaluate, unsupported } from './expressions.ts';
-import { listItems } from './members.ts';
-import { toCondition } from './numbers.ts';
-import { binary, negate } from './operators.ts';
+import { negate } from './comparisons.ts';
+import { toCondition } from './conversions.ts';
+import { condition, destructure, discard, evaluate } from './expressions.ts';
+import { listPlaces } from './members.ts';
+import { choose } from './merge.ts';
+import { childScope } from './names.ts';
+import { binary } from './operators.ts';
 import type { Exit, Reading } from './reading.ts';
-import { type Scope, type Term, UNDEFINED } from './terms.ts';
+import { known, type Scope, type Term, UNDEFINED } from './terms.ts';
+import { unsupported } from './unsupported.ts';
 import { Cell } from './variables.ts';
 
 type Node = Syntax.AnyNode;
@@ -28,7 +33,7 @@ const withExit = (exits: ReadonlyMap<string, Exit>, names: readonly string[], ex
 function hoistFunctions(cx: Reading, nodes: readonly Node[], scope: Scope): void {
   for (const node of nodes) {
     if (node.type === 'FunctionDeclaration')
-      destructure(cx, node.id!, { kind: 'closure', node, scope }, scope, 'declare');
+      destructure(cx, node.id!, { kind: 'closure', node, scope, birth: cx.builder.id() }, scope, 'declare');
   }
 }
 
@@ -136,8 +141,7 @@ function executeLoop(cx: Reading, node: Loop, outer: Scope, jumps: Jumps): void 
 function executeUnrolled(cx: Reading, node: Syntax.ForOfStatement, outer: Scope, jumps: Jumps): void {
   const list = evaluate(cx, node.right, outer);
   cx.locate(node.right, outer);
-  // Each item is read when its turn comes, since the body may assign to later ones.
-  const items = list.kind === 'aggregate' && list.isArray ? [...list.fields.values()] : (listItems(cx, list) as never);
+  const items = listPlaces(cx, list);
   cx.exitable((exit) => {
     for (const item of items) {
       if (cx.isDead()) break;
@@ -159,14 +163,23 @@ function firstCase(cx: Reading, node: Syntax.SwitchStatement, scope: Scope): Val
   const subject = evaluate(cx, node.discriminant, scope);
   const matches: [Value, number][] = [];
   let fallback = node.cases.findIndex(({ test }) => !test);
+  let matched: Value | boolean = false;
   for (const [i, { test }] of node.cases.entries()) {
     if (!test) continue;
-    const match = toCondition(cx, binary(cx, '===', subject, evaluate(cx, test, scope)));
+    const compare = () => binary(cx, '===', subject, evaluate(cx, test, scope));
+    // A label that may have an effect, or fail a check, is evaluated only if no earlier one matched.
+    const isPlain = test.type === 'Literal' || test.type === 'Identifier';
+    const match = toCondition(
+      cx,
+      choose(cx, !isPlain && matched, () => known(false), compare),
+    );
     if (match === true) {
       fallback = i;
       break;
     }
-    if (match !== false) matches.push([match, i]);
+    if (match === false) continue;
+    matches.push([match, i]);
+    matched = typeof matched === 'boolean' ? match : builder.op('or', matched, match);
   }
   const otherwise: Value = constant('i32', fallback < 0 ? node.cases.length : fallback);
   return matches.reduceRight<Value>(
@@ -175,10 +188,21 @@ function firstCase(cx: Reading, node: Syntax.SwitchStatement, scope: Scope): Val
   );
 }
 
+/** A variable declared in a case that is entered at run time does not reach the next, but still hides outer ones. */
+function hideFromLaterCases(cx: Reading, caseScope: Scope, switchScope: Scope): void {
+  const refuse = () => {
+    throw cx.refuse('uses a variable that another case declares', 'Declare it above the `switch`.');
+  };
+  for (const name of caseScope.names.keys()) {
+    if (!switchScope.names.has(name)) switchScope.names.set(name, { read: refuse, write: refuse });
+  }
+}
+
 /** The cases stay flat, however many there are: each runs if the switch started at it or fell into it. */
 function executeSwitch(cx: Reading, node: Syntax.SwitchStatement, outer: Scope, jumps: Jumps): void {
   const scope = childScope(outer);
   const first = firstCase(cx, node, scope);
+  for (const { consequent } of node.cases) hoistFunctions(cx, consequent, scope);
   const hasDefault = node.cases.some(({ test }) => !test);
   cx.exitable((exit) => {
     const inner = { ...jumps, breaks: withExit(jumps.breaks, [''], exit), labels: [] };
@@ -188,9 +212,9 @@ function executeSwitch(cx: Reading, node: Syntax.SwitchStatement, outer: Scope, 
       const started = cx.builder.op('le', first, constant('i32', i));
       const certain = hasDefault && i === node.cases.length - 1;
       const test = certain || (started.kind === 'constant' ? Boolean(started.value) : started);
-      // A declaration in one run-time case does not reach the next, so each gets its own scope.
-      if (!cx.isDead())
-        when(cx, test, () => executeAll(cx, consequent, test === true ? scope : childScope(scope), inner));
+      const caseScope = test === true ? scope : childScope(scope);
+      if (!cx.isDead()) when(cx, test, () => executeAll(cx, consequent, caseScope, inner));
+      hideFromLaterCases(cx, caseScope, scope);
     }
   });
 }

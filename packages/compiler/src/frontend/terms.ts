@@ -16,7 +16,15 @@ export interface Known {
 /** Whether a float is sure to be a whole number, and so may be an index. Arithmetic on whole floats may have rounded. */
 export const Whole = { no: 0, computed: 1, rounded: 2 } as const;
 
-export interface Scalar {
+/** What may come from a variable that holds `undefined` or `null` on some paths. Its numbers are then 0. */
+interface MaybeUnset {
+  /** An i32: one of `Unset`. */
+  readonly unset?: Value;
+}
+
+export const Unset = { no: 0, undefined: 1, null: 2 } as const;
+
+export interface Scalar extends MaybeUnset {
   readonly kind: 'scalar';
   readonly value: Value;
   readonly whole?: number;
@@ -24,12 +32,12 @@ export interface Scalar {
   readonly origin?: 'constants' | 'signedConstants' | 'bits';
   /** For an f32 chosen among integers, constants and f32: the choice made in f64, which rounds none of them. */
   readonly exact?: Value;
-  /** Read from a variable that was declared without a value. */
-  readonly maybeUnset?: boolean;
+  /** An i64 that is `BigInt` of a u32. */
+  readonly fromU32?: boolean;
 }
 
 /** A float that takes its consumer's type. Both versions are emitted, and the unused one is dropped afterwards. */
-export interface Flexible {
+export interface Flexible extends MaybeUnset {
   readonly kind: 'flexible';
   readonly f32: Value;
   readonly f64: Value;
@@ -59,7 +67,7 @@ export interface Place {
 }
 
 /** An object or array literal, a vector or a struct. Its shape is fixed at compile time. */
-export interface Aggregate {
+export interface Aggregate extends MaybeUnset {
   readonly kind: 'aggregate';
   readonly isArray: boolean;
   readonly fields: ReadonlyMap<string, Place & { readonly changes: boolean }>;
@@ -68,7 +76,6 @@ export interface Aggregate {
   readonly loopDepth: number;
   /** Why its fields may not change, if so. */
   frozen?: Frozen;
-  readonly maybeUnset?: boolean;
 }
 
 export type Frozen = 'loaded' | 'captured' | 'copied';
@@ -84,6 +91,8 @@ export interface Element {
   readonly kind: 'element';
   readonly array: MemoryArray;
   readonly index: Value;
+  /** The index was written as a u32. */
+  readonly unsigned?: boolean;
   readonly type: DataType;
   readonly offset: number;
 }
@@ -100,6 +109,8 @@ export interface Closure {
   readonly kind: 'closure';
   readonly node: FunctionNode;
   readonly scope: Scope;
+  /** Where it was made, in reading order, if that was inside the kernel. */
+  readonly birth?: number;
 }
 
 /** Something the language provides: `gpu`, `Math`, their functions, and the types. */

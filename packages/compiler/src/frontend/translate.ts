@@ -2,6 +2,7 @@
  * The TypeScript front end. A function's source is evaluated in stages: what is known at compile time folds, unrolls
  * and inlines, and the rest becomes IR.
  */
+
 import { KernelError } from '../errors.ts';
 import type { BufferMemory, ConstantMemory, Dim3, IrFunction, IrKernel, ValueType } from '../ir/types.ts';
 import { type DataType, leavesOf } from '../language/data-types.ts';
@@ -10,13 +11,14 @@ import { layOutArguments, type Params } from '../language/params.ts';
 import { eliminateDeadCode } from '../optimize/dead-code.ts';
 import { call, runKernelBody } from './calls.ts';
 import { type AnyFunction, type CapturedFunction, capturedHelper } from './capture.ts';
+import { isNarrow } from './conversions.ts';
+import { frozenAggregate } from './copies.ts';
 import { fromHost, toClosure } from './host-values.ts';
 import { assembleValue } from './memory.ts';
-import { isNarrow, materialize } from './numbers.ts';
+import { materialize } from './numbers.ts';
 import { Reading, type ReadingOptions } from './reading.ts';
 import { Site } from './site.ts';
 import { itemsOf, scalar, type Term, UNDEFINED } from './terms.ts';
-import { frozenAggregate } from './variables.ts';
 
 export interface KernelSource {
   readonly name: string;

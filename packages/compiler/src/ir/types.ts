@@ -103,6 +103,8 @@ export interface Address {
   readonly index: Value;
   readonly stride: number;
   readonly offset: number;
+  /** The source gave the index as a u32, and an error shows it so. */
+  readonly unsigned?: boolean;
 }
 
 interface Located {

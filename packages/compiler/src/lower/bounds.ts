@@ -75,7 +75,8 @@ export function addBoundsChecks(kernel: IrKernel): IrKernel {
         continue;
       }
       const condition = s.guard ? b.op('or', b.op('not', s.guard), ok) : ok;
-      b.emit({ kind: 'check', reason: 'bounds', condition, message: describe(memory, extent, element) });
+      const shown = address.unsigned ? b.convert(element, 'u32') : element;
+      b.emit({ kind: 'check', reason: 'bounds', condition, message: describe(memory, extent, shown) });
       b.emit({ ...s, guard: s.guard ? b.op('and', s.guard, ok) : ok });
     }
   };

@@ -1,5 +1,5 @@
 /** Bounds errors, assertions, logs, and what becomes of a failed launch's outputs. */
-import { f32, f64, i32, i64, u8, vec2 } from '@lockstep-gpu/compiler';
+import { f32, f64, i32, i64, u8, u32, vec2 } from '@lockstep-gpu/compiler';
 import { BoundsError, inout, input, kernel, LaunchError, output } from '@lockstep-gpu/core';
 import { batchOf, type Case, type Context } from '../case.ts';
 import { expectError, expectValues } from '../expect.ts';
@@ -105,6 +105,18 @@ const outOfRange = (access: Access) => async (context: Context) => {
   }
 };
 
+async function unsignedIndex({ device, poisoned }: Context) {
+  const pick = kernel({
+    name: 'pick',
+    params: { out: output(i32), index: u32 },
+    body({ out, index }) {
+      out[index] = 1;
+    },
+  });
+  device.launch(pick, { out: poisoned(i32, 1), index: 4000000000 }, { threads: 1 });
+  await expectError(() => device.synchronize(), BoundsError, 'index 4000000000');
+}
+
 const chatter = kernel({
   name: 'chatter',
   params: { x: f32, precise: f64, long: i64 },
@@ -172,6 +184,7 @@ const others: Record<string, Case['run']> = {
 export const failureCases: Case[] = [
   ...batchOf('failures', {
     ...Object.fromEntries(Object.keys(ACCESSES).map((access) => [`bounds/${access}`, outOfRange(access as Access)])),
+    'bounds/u32-index': unsignedIndex,
     ...others,
   }),
   { address: 'faults/out-of-range-write', batch: 'failures', run: outOfRange('store') },

@@ -1,24 +1,23 @@
 /** `Math`, `Number`, `BigInt` and the other JavaScript globals that kernels may use. */
+
 import { OPS, type OpName } from '../../ir/ops.ts';
 import { constant, isSigned } from '../../ir/scalars.ts';
-import { listItems, readMember, settle } from '../members.ts';
+import { fromCondition, isNaNTerm } from '../comparisons.ts';
+import { convertExplicitly, toCondition, toCount, toInt32 } from '../conversions.ts';
+import { listPlaces, readMember, settle } from '../members.ts';
 import {
-  convertExplicitly,
   isBig,
   isFractional,
   materialize,
   naturalType,
   onFloats,
   roundQuotient,
-  toCondition,
-  toCount,
-  toInt32,
   toNumeric,
   toValue,
   unexpected,
   wholeness,
 } from '../numbers.ts';
-import { floatPower, fromCondition, isNaNTerm, onIntegers } from '../operators.ts';
+import { floatPower, onIntegers } from '../operators.ts';
 import { LIMITS, type Reading } from '../reading.ts';
 import { type Intrinsic, type Known, known, type Primitive, scalar, type Term, UNDEFINED, Whole } from '../terms.ts';
 import { makeArray } from '../variables.ts';
@@ -115,12 +114,12 @@ const ARRAY: Members = {
     const length = () => toCount(cx, readMember(cx, source, known('length'), String), 'a length');
     const isList = source.kind !== 'aggregate' || source.isArray;
     const items = isList
-      ? listItems(cx, source)
-      : Array.from({ length: unrolledLength(cx, length()) }, () => UNDEFINED);
+      ? listPlaces(cx, source)
+      : Array.from({ length: unrolledLength(cx, length()) }, () => ({ read: () => UNDEFINED }));
     return makeArray(
       cx,
       ARRAY,
-      items.map((item, i) => (callback ? settle(cx, cx.call(callback, [item, known(i)])) : item)),
+      items.map((item, i) => (callback ? settle(cx, cx.call(callback, [item.read(), known(i)])) : item.read())),
     );
   }),
 };
@@ -141,24 +140,31 @@ const toBigInt = builtin(1, (cx, x) => {
   if (wholeness(number) === Whole.no) throw unexpected(cx, number, 'a whole number', 'Round it, or use gpu.i64(x).');
   if (isBig(number)) return number;
   // A u32 is never negative, so it may go on to meet either 64-bit type.
-  const origin = naturalType(number) === 'u32' ? 'constants' : undefined;
-  return { kind: 'scalar', value: convertExplicitly(cx, number, 'i64'), origin };
+  const fromU32 = naturalType(number) === 'u32';
+  const value = convertExplicitly(cx, number, 'i64');
+  return { kind: 'scalar', value, origin: fromU32 ? 'constants' : undefined, fromU32 };
+});
+
+const makeHoles = builtin(0, (cx) => {
+  throw cx.refuse('makes an empty array', 'Use Array.from({ length }, () => 0), or gpu.local(type, length).');
 });
 
 const GLOBALS = new Map<unknown, Global>([
   [Math, { name: 'Math', members: MATH }],
   [Number, { name: 'Number', members: NUMBER, call: toNumber }],
   [BigInt, { name: 'BigInt', members: BIGINT, call: toBigInt }],
-  [Array, { name: 'Array', members: ARRAY }],
+  [Array, { name: 'Array', members: ARRAY, call: makeHoles }],
   [Boolean, { name: 'Boolean', call: builtin(1, (cx, x) => fromCondition(toCondition(cx, x))) }],
 ]);
 
 const isKnown = (term: Term): term is Known => term.kind === 'known';
 
+const UNFOLDED = new Set<unknown>([Math.random, Array, Array.from]);
+
 /** Calls on constants are JavaScript's own. */
 function folding(cx: Reading, name: string, host: unknown, term: Term): Intrinsic {
   const call = (args: Term[]) => {
-    const folds = typeof host === 'function' && host !== Math.random && host !== Array.from && args.every(isKnown);
+    const folds = typeof host === 'function' && !UNFOLDED.has(host) && args.every(isKnown);
     if (!folds) return cx.call(term, args);
     try {
       return known(host(...args.map((arg) => arg.value)) as Primitive);

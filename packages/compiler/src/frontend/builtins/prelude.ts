@@ -39,11 +39,12 @@ export const GPU_PRELUDE: Readonly<Record<string, AnyFunction>> = {
   }),
 
   rotateLeft: withGpu((x: number | bigint, count: number) => {
-    if (typeof x === 'bigint') {
+    if (gpu.typeOf(x).size === 8) {
       const bits = gpu.u64(x);
       return gpu.cast(gpu.typeOf(x), (bits << gpu.u64(count & 63)) | (bits >> gpu.u64((64 - gpu.i32(count)) & 63)));
     }
-    return gpu.cast(gpu.typeOf(x), (x << count) | (x >>> (32 - gpu.i32(count))));
+    const bits = x as number;
+    return gpu.cast(gpu.typeOf(x), (bits << count) | (bits >>> (32 - gpu.i32(count))));
   }),
   clamp: (x: number, low: number, high: number) => Math.min(Math.max(x, low), high),
 

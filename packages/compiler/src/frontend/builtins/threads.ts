@@ -1,17 +1,20 @@
 /** The members of `gpu` that concern threads and memory. */
+
 import { threadsIn } from '../../features.ts';
 import { LaunchHeader } from '../../ir/arguments.ts';
 import { constant } from '../../ir/scalars.ts';
 import type { AtomicOp, Axis, Value } from '../../ir/types.ts';
 import { leavesOf, type ScalarType } from '../../language/data-types.ts';
+import { fromCondition } from '../comparisons.ts';
+import { toCondition, toCount, toInt32, toStored } from '../conversions.ts';
+import { frozenAggregate } from '../copies.ts';
 import { listItems } from '../members.ts';
-import { addressOf, elementOf, loadScalars, requireWritable, storeScalars } from '../memory.ts';
+import { addressOf, elementOf, loadScalars, requireWritable, storeScalars, toElement } from '../memory.ts';
 import { toMessage } from '../messages.ts';
-import { materialize, toCondition, toCount, toIndex, toInt32, toStored, unexpected } from '../numbers.ts';
-import { fromCondition } from '../operators.ts';
+import { materialize, unexpected } from '../numbers.ts';
 import type { Reading } from '../reading.ts';
 import { type Element, known, type MemoryArray, scalar, type Term, UNDEFINED } from '../terms.ts';
-import { frozenAggregate, makeArray } from '../variables.ts';
+import { makeArray } from '../variables.ts';
 import { builtin, type Member, type Members, rounding } from './namespace.ts';
 import { mapWords, toType } from './values.ts';
 
@@ -73,7 +76,7 @@ function clear(cx: Reading, array: MemoryArray, length: number): void {
 function scalarElement(cx: Reading, array: Term, index: Term): Element & { type: ScalarType } {
   if (array.kind !== 'array' || array.type.kind !== 'scalar')
     throw unexpected(cx, array, 'a buffer, shared or local array of scalars');
-  return { ...elementOf(array, toIndex(cx, index)), type: array.type };
+  return { ...toElement(cx, array, index), type: array.type };
 }
 
 const atomic = (op: AtomicOp | 'sub', operands: number) =>

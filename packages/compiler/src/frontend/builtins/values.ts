@@ -1,26 +1,22 @@
 /** The members of `gpu` that work on values: types and conversions, bits, maths and vectors. */
+
 import { OPS, type OpName } from '../../ir/ops.ts';
 import { bitWidth, isFloat } from '../../ir/scalars.ts';
 import type { Value } from '../../ir/types.ts';
 import { type DataType, leavesOf, SCALAR_TYPES, type ScalarName } from '../../language/data-types.ts';
+import { convertExplicitly, isNarrow, toCount, toHalf, toInt32, wrapNarrow } from '../conversions.ts';
 import { listItems, settle } from '../members.ts';
 import { assembleValue, fieldAt } from '../memory.ts';
 import {
-  convertExplicitly,
   floatTypeOf,
   isFractional,
-  isNarrow,
   materialize,
   meetIntegers,
   naturalType,
-  toCount,
   toFloats,
-  toHalf,
-  toInt32,
   toNumeric,
   toValue,
   unexpected,
-  wrapNarrow,
 } from '../numbers.ts';
 import { binary } from '../operators.ts';
 import type { Reading } from '../reading.ts';
@@ -70,7 +66,7 @@ function bitcast(cx: Reading, typeArgument: Term, term: Term): Value {
     throw cx.refuse('takes the bits of a constant that has no type', 'Give it one: gpu.f32(1), or gpu.i32(1).');
   }
   const floatOfSize = size === 8 ? 'f64' : 'f32';
-  const untypedAs = isFractional(number) ? floatOfSize : size === 8 ? 'u64' : 'u32';
+  const untypedAs = isFloat(naturalType(number)) ? floatOfSize : size === 8 ? 'u64' : 'u32';
   const value = number.kind === 'scalar' ? number.value : toValue(cx, number, untypedAs);
   if (bitWidth(value.type) === size * 8) return builder.bitcast(value, name as Value['type']);
   throw cx.refuse(
@@ -140,6 +136,7 @@ function componentwise(cx: Reading, operator: string, a: Term, b: Term): Aggrega
   const shape = a.kind === 'aggregate' ? a : b;
   if (shape.kind !== 'aggregate') throw unexpected(cx, a, 'a vector', `Numbers use the operator ${operator}.`);
   if (b.kind === 'aggregate' && !sameShape(shape, b)) throw unexpected(cx, b, 'two vectors of one size');
+  if (shape.fields.size === 0) throw unexpected(cx, shape, 'a vector');
   const component = (term: Term, key: string) => (term.kind === 'aggregate' ? term.fields.get(key)!.read() : term);
   const entries = [...shape.fields.keys()].map(
     (key) => [key, binary(cx, operator, component(a, key), component(b, key))] as const,
