@@ -1,4 +1,4 @@
-import { type Case, type KernelExamples, suite, userKernelCases } from '@lockstep-gpu/conformance';
+import { type Case, checkpointCases, type KernelExamples, suite, userKernelCases } from '@lockstep-gpu/conformance';
 import { loadBackend } from './backends.ts';
 import { importUserModule, kernelsOf, membersOf } from './user-module.ts';
 
@@ -6,9 +6,12 @@ import { importUserModule, kernelsOf, membersOf } from './user-module.ts';
 export interface SuiteSource {
   readonly kernels?: string;
   readonly tolerance?: number;
+  /** If set, every launch runs as a job that stops up to this many times in a row at the very next yield point. */
+  readonly stops?: number;
 }
 
-export async function loadCases({ kernels, tolerance }: SuiteSource): Promise<readonly Case[]> {
+export async function loadCases({ kernels, tolerance, stops }: SuiteSource): Promise<readonly Case[]> {
+  if (stops !== undefined) return checkpointCases(await loadCases({ kernels, tolerance }), { everyPoint: stops });
   if (kernels === undefined) return suite;
   const exports = await importUserModule(kernels);
   const examples = (membersOf(exports).conformance ?? {}) as KernelExamples;

@@ -43,6 +43,12 @@ program
     'with --kernels: how far floats may differ (default: 1e-4 for f32, 1e-12 for f64)',
     numberThat((share) => share >= 0 && Number.isFinite(share), 'a number of 0 or more'),
   )
+  .option('--checkpoint', 'run every launch as a job, stopped at every yield point and again at random ones')
+  .option(
+    '--stops <n>',
+    'with --checkpoint: the most stops in a row at every point (default: 1024)',
+    integerFrom(1, 2 ** 24),
+  )
   .option('--seed <n>', 'the seed of every random input', integerFrom(0, 2 ** 32 - 1), 1)
   .option('-j, --jobs <n>', 'processes for each backend (default: by the number of cores)', integerFrom(1, 64))
   .option('--timeout <seconds>', 'how long one case may take', integerFrom(1, 86_400), 120)
@@ -61,6 +67,12 @@ program
   .option('--group-size <threads>', 'for kernels that state none', integerFrom(1, 2 ** 16))
   .option('--json', 'print JSON')
   .action(async (module, options) => (await import('./commands/compile.ts')).compile(module, options));
+
+program
+  .command('schedule')
+  .description("let urgent work in one of your processes preempt the others' background jobs; runs until it is stopped")
+  .option('--socket <path>', 'where to listen; jobs then need it in LOCKSTEP_SCHEDULER')
+  .action(async (options) => (await import('./commands/schedule.ts')).schedule(options));
 
 // A reader such as `head` may leave before the output ends.
 process.stdout.on('error', (error: NodeJS.ErrnoException) => {

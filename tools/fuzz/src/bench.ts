@@ -1,4 +1,5 @@
 /** Runs programs on a device, and holds what comes back against what the evaluator expects. */
+import { launchWithStops } from '@lockstep-gpu/checkpoint';
 import * as core from '@lockstep-gpu/core';
 import { addParts } from './coverage.ts';
 import { Fault, type Outcome } from './evaluate/evaluate.ts';
@@ -24,6 +25,7 @@ type Host = Record<string, unknown>;
 
 /** Each launch's copy of an allocation starts at a multiple of this many elements, so all are aligned alike. */
 const COPY_ALIGNMENT = 16;
+const STOPS = { everyPoint: 48, atRandom: 8 };
 
 function toProblem(error: unknown): Problem {
   const { name, message, stack } = error as Error;
@@ -86,8 +88,12 @@ export class Bench {
   #device!: core.Device;
   #logs: string[] = [];
 
-  static async open(backend: core.Backend): Promise<Bench> {
+  #checkpoint = false;
+
+  /** With `checkpoint`, every launch runs as a job that keeps stopping. */
+  static async open(backend: core.Backend, checkpoint = false): Promise<Bench> {
     const bench = new Bench();
+    bench.#checkpoint = checkpoint;
     const open: core.Backend['open'] = async (info) => {
       const device = await backend.open(info);
       const compile = device.compile.bind(device);
@@ -142,6 +148,16 @@ export class Bench {
     }
   }
 
+  #launch(kernel: core.Kernel, args: Host, { threads }: Setup, which: number): void {
+    if (!this.#checkpoint) this.#device.launch(kernel, args, { threads });
+    else {
+      // The stops depend only on the program, so a failure repeats while it is shrunk.
+      let draws = which;
+      const random = () => (++draws * Math.SQRT2) % 1;
+      void launchWithStops(this.#device, kernel, args, { threads }, { ...STOPS, random });
+    }
+  }
+
   #kernelFor(setup: Setup, body: Statement[]): core.Kernel {
     const written = define(printProgram({ setup, body, which: 0 }));
     const translate = (shape: core.KernelShape) => {
@@ -174,7 +190,7 @@ export class Bench {
         const first = start + copy * (resident?.stride ?? 0);
         if (resident) args[name] = resident.buffer.view(first, first + length);
       }
-      this.timed('compiling', () => device.launch(kernel, args, { threads: setup.threads }));
+      this.timed('compiling', () => this.#launch(kernel, args, setup, launches[copy]!.which));
     };
     const failure = () => device.synchronize().catch((error: Error) => error);
 

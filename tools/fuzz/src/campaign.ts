@@ -9,6 +9,7 @@ export interface Plan extends Batch {
   readonly jobs: number;
   /** The most kernels in one compilation. */
   readonly fuse: number;
+  readonly checkpoint?: boolean;
   /** In seconds: until no more batches start, for one batch, and for shrinking one failure. */
   readonly timeLimit: number;
   readonly timeout: number;
@@ -62,7 +63,12 @@ class Campaign {
       track.workers++;
       const worker = new Worker();
       try {
-        track.result.device = await worker.call(this.#plan.timeout, 'open', track.result.backend);
+        track.result.device = await worker.call(
+          this.#plan.timeout,
+          'open',
+          track.result.backend,
+          this.#plan.checkpoint,
+        );
         await this.#drain(worker, track);
       } catch (error) {
         track.result.error = (error as Error).message;

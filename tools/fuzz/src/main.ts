@@ -17,6 +17,7 @@ const USAGE = `Usage: pnpm fuzz [options]
   --time-limit s   start no more batches after this long
   --timeout s      after which a batch counts as hung (120)
   --shrink s       time for shrinking one failure (60)
+  --checkpoint     run each launch as a job, stopped at every yield point and then at random ones
   --print          print the kernels as the first backend would get them, and run nothing
   --json           print the summary as JSON`;
 
@@ -33,6 +34,7 @@ function readOptions() {
       'time-limit': text(1e6),
       timeout: text(120),
       shrink: text(60),
+      checkpoint: flag,
       print: flag,
       json: flag,
       help: flag,
@@ -52,6 +54,7 @@ function readOptions() {
     count: whole('count', 1, 1e7),
     jobs: whole('jobs', 1, 1024),
     fuse: whole('fuse', 1, FAMILY_SIZE),
+    checkpoint: values.checkpoint,
     timeLimit: whole('time-limit', 1),
     timeout: whole('timeout', 1),
     shrink: whole('shrink', 0),

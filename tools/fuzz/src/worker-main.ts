@@ -7,8 +7,8 @@ import { noStatistics } from './statistics.ts';
 let bench: Bench;
 
 const service = {
-  async open(backend: BackendName) {
-    bench = await Bench.open(await BACKENDS[backend]());
+  async open(backend: BackendName, checkpoint?: boolean) {
+    bench = await Bench.open(await BACKENDS[backend](), checkpoint);
     return bench.info.name;
   },
   async run(batch: Batch) {

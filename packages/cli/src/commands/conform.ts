@@ -13,6 +13,8 @@ interface Options {
   readonly plugin?: string;
   readonly kernels?: string;
   readonly tolerance?: number;
+  readonly checkpoint?: boolean;
+  readonly stops?: number;
   readonly seed: number;
   readonly jobs?: number;
   readonly timeout: number;
@@ -23,11 +25,15 @@ interface Options {
 
 /** Each process holds a driver's context, and so some of the device's memory. */
 const MOST_DEFAULT_JOBS = 4;
+const DEFAULT_STOPS = 1024;
 
 export async function conform(filter: string | undefined, options: Options): Promise<void> {
   const { plugin, kernels, tolerance, seed, device } = options;
   if (tolerance !== undefined && kernels === undefined) throw new UsageError('--tolerance applies only with --kernels');
-  const cases = selectCases(await loadCases({ kernels, tolerance }), filter);
+  if (options.stops !== undefined && !options.checkpoint)
+    throw new UsageError('--stops applies only with --checkpoint');
+  const suite = { kernels, tolerance, stops: options.checkpoint ? (options.stops ?? DEFAULT_STOPS) : undefined };
+  const cases = selectCases(await loadCases(suite), filter);
   if (cases.length === 0)
     throw new UsageError(`no case matches "${filter ?? ''}"; \`lockstep conform --list\` prints them`);
   if (options.list) {
@@ -51,7 +57,7 @@ export async function conform(filter: string | undefined, options: Options): Pro
   const runColumn = async (source: BackendSource): Promise<Column> => {
     try {
       const results = await runInChildren(source, cases, {
-        suite: { kernels, tolerance },
+        suite,
         jobs: options.jobs ?? Math.max(1, Math.min(share, MOST_DEFAULT_JOBS)),
         timeoutSeconds: options.timeout,
         device: device !== undefined && /^\d+$/.test(device) ? Number(device) : device,

@@ -1,0 +1,180 @@
+/** A job's launches and state on one device. It enqueues what it is told to, and decides nothing about time. */
+import { threadsIn } from '@lockstep-gpu/compiler';
+import { type Buffer, type Device, type DeviceInfo, u32 } from '@lockstep-gpu/core';
+import { JobDevice } from './job-device.ts';
+import { JOB, kernelOf, STATE } from './job-kernel.ts';
+import { Control, HOLDING, type JobWord, PERIOD } from './protocol.ts';
+import type { Step } from './step.ts';
+
+/** How far a job has come, in terms that suit any device. */
+export interface Position {
+  /** The number of launches that are complete. */
+  readonly turn: number;
+  /** The first group of the next launch that has not been claimed. */
+  readonly next: number;
+  /** The stopped groups of that launch. */
+  readonly frames: readonly Uint8Array[];
+}
+
+export interface Status {
+  readonly turn: number;
+  /** The latest epoch that was told to stop. */
+  readonly stop: number;
+  /** From 0 to 1. */
+  readonly progress: number;
+}
+
+export interface Slice {
+  readonly epoch: number;
+  readonly budget: number;
+  /** Each thread spends its own budget without stopping the others, and claims stay large to the end. */
+  readonly isThorough?: boolean;
+}
+
+/** More than the largest GPUs hold at once. A slot that finds no room waits its turn, and then no work. */
+const GPU_THREADS = 160 * 2048;
+const GPU_GROUPS = 160 * 32;
+const CPU_GROUPS = 32;
+/** Kernels with large local arrays get fewer slots. */
+const MOST_FRAME_BYTES = 2 ** 28;
+const MOST_CLAIMED = 32;
+/** A claim takes at most this fraction of a slot's fair share of the groups left. */
+const CLAIMS_PER_SHARE = 4;
+const LINE_WORDS = 32;
+
+function slotsFor({ type, backend, limits }: DeviceInfo, { program, groups }: Step): number {
+  const onGpu = Math.min(Math.ceil(GPU_THREADS / threadsIn(program.ir.groupSize)), GPU_GROUPS);
+  const resident = backend === 'cpu' ? 2 : type === 'cpu' ? CPU_GROUPS : onGpu;
+  const affordable = Math.floor(Math.min(MOST_FRAME_BYTES, limits.maxBufferBytes / 2) / (4 * program.frameWords));
+  return Math.max(1, Math.min(resident, affordable, threadsIn(groups)));
+}
+
+export interface ExecutionOptions {
+  readonly repeat: number;
+  readonly from?: Position | undefined;
+  readonly mostSlots?: number;
+  readonly isSignalled?: boolean;
+}
+
+export class Execution {
+  readonly device: Device;
+  readonly steps: readonly Step[];
+  readonly repeat: number;
+  /** The number of launches in all. */
+  readonly turns: number;
+  readonly #shared: JobDevice;
+  /** What was allocated, of which `#state` is the part in use. */
+  readonly #memory: Buffer<typeof u32>;
+  readonly #state: Buffer<typeof u32>;
+  readonly #slots: readonly number[];
+  readonly #framesAt: number;
+
+  constructor(
+    device: Device,
+    steps: readonly Step[],
+    { repeat, from, mostSlots = GPU_GROUPS, isSignalled }: ExecutionOptions,
+  ) {
+    this.device = device;
+    this.steps = steps;
+    this.repeat = repeat;
+    this.turns = steps.length * repeat;
+    const stopped = (i: number) => (from && i === from.turn % steps.length ? from.frames.length : 0);
+    const slots = steps.map((step, i) => Math.max(Math.min(slotsFor(device.info, step), mostSlots), stopped(i)));
+    const most = (values: readonly number[]) => values.reduce((a, b) => Math.max(a, b));
+    this.#slots = slots;
+    this.#framesAt = Math.ceil((Control.slots + most(slots)) / LINE_WORDS) * LINE_WORDS;
+    const words = this.#framesAt + most(steps.map(({ program }, i) => slots[i]! * program.frameWords));
+    this.#shared = JobDevice.of(device);
+    this.#memory = isSignalled ? this.#shared.takeState(words) : device.alloc(u32, words);
+    this.#state = this.#memory.view(0, words);
+    if (from || isSignalled) this.#place(from ?? { turn: 0, next: 0, frames: [] });
+  }
+
+  /** Tells the launches of this epoch and earlier ones to stop, even if they are running. */
+  signal(epoch: number): void {
+    this.#state.writeNow([epoch], Control.stop);
+  }
+
+  dispose(isIntact = false): void {
+    if (isIntact) this.#shared.recycle(this.#memory);
+    else this.#memory.dispose();
+  }
+
+  stepAt(turn: number): Step {
+    return this.steps[turn % this.steps.length]!;
+  }
+
+  /** Throws whatever the device has against a launch, by enqueueing each as one that is told to stop at once. */
+  compile(): void {
+    for (let turn = 0; turn < this.steps.length; turn++) this.#launch(turn, { epoch: 0, budget: 0 }, 1);
+  }
+
+  /** Does nothing on the device unless all earlier launches, and not this one, are complete by then. */
+  enqueue(turn: number, slice: Slice): void {
+    this.#launch(turn, slice, this.#slots[turn % this.steps.length]!);
+  }
+
+  async status(): Promise<Status> {
+    const words = await this.#state.read(0, this.#framesAt);
+    const turn = words[Control.turn]!;
+    const groups = threadsIn(this.stepAt(turn).groups);
+    const finished = Math.min(words[Control.next]!, groups) - this.#holders(words).length;
+    const progress = turn === this.turns ? 1 : (turn + Math.max(finished, 0) / (groups || 1)) / this.turns;
+    return { turn, stop: words[Control.stop]!, progress };
+  }
+
+  async position(): Promise<Position> {
+    const words = await this.#state.read();
+    const turn = words[Control.turn]!;
+    const { program, groups } = this.stepAt(turn);
+    const frames = this.#holders(words).map((slot) => {
+      const start = this.#framesAt + slot * program.frameWords;
+      return new Uint8Array(words.slice(start, start + program.frameWords).buffer);
+    });
+    return { turn, next: Math.min(words[Control.next]!, threadsIn(groups)), frames };
+  }
+
+  #holders(words: Uint32Array): number[] {
+    const holders: number[] = [];
+    for (let at: number = Control.slots; at < this.#framesAt; at++) {
+      if (words[at] === HOLDING) holders.push(at - Control.slots);
+    }
+    return holders;
+  }
+
+  #place({ turn, next, frames }: Position): void {
+    const { frameWords } = this.stepAt(turn).program;
+    const words = new Uint32Array(this.#framesAt + frames.length * frameWords);
+    words[Control.turn] = turn;
+    words[Control.next] = next;
+    words.fill(HOLDING, Control.slots, Control.slots + frames.length);
+    const bytes = new Uint8Array(words.buffer);
+    for (const [slot, frame] of frames.entries()) bytes.set(frame, 4 * (this.#framesAt + slot * frameWords));
+    // Not the stop word: a signal may overtake this write.
+    this.#state.write(words.subarray(Control.next), Control.next);
+  }
+
+  #launch(turn: number, { epoch, budget, isThorough }: Slice, slots: number): void {
+    const { program, threads, groups, args } = this.stepAt(turn);
+    const affordable = Math.floor(Math.min(PERIOD, budget) / program.groupCost);
+    const job: Record<JobWord, number> = {
+      turn,
+      epoch,
+      budget,
+      period: PERIOD,
+      raise: isThorough ? 0 : epoch,
+      share: isThorough ? 1 : slots * CLAIMS_PER_SHARE,
+      mostClaimed: program.groupsWait ? 1 : Math.min(affordable, MOST_CLAIMED),
+      framesAt: this.#framesAt,
+      frameWords: program.frameWords,
+      groups: threadsIn(groups),
+      threadsX: threads[0],
+      threadsY: threads[1],
+      threadsZ: threads[2],
+      groupsX: groups[0],
+      groupsY: groups[1],
+      groupsZ: groups[2],
+    };
+    this.device.launch(kernelOf(program), { ...args, [STATE]: this.#state, [JOB]: job }, { groups: slots });
+  }
+}

@@ -1,0 +1,7 @@
+export { SnapshotError } from './errors.ts';
+export type { Job, JobOptions, JobState } from './job.ts';
+export type { SaveOptions } from './saver.ts';
+export { type Scheduler, startScheduler } from './schedule/server.ts';
+export { Snapshot } from './snapshot/snapshot.ts';
+export { type ResumeOptions, resumeJob, type SequenceOptions, startJob, startSequence } from './start.ts';
+export { launchWithStops, type StopPlan } from './testing.ts';

@@ -1,0 +1,153 @@
+/** Runs an execution in slices of a steady length, by fitting a work budget to the time that slices take. */
+
+import type { Execution, Status } from './execution.ts';
+import { JobDevice } from './job-device.ts';
+import { UNLIMITED } from './protocol.ts';
+import type { Program } from './step.ts';
+
+/** Where a running kernel cannot be signalled, a slice is also how long a stop takes. */
+const SLICE_MILLISECONDS = { signalled: 50, unsignalled: 10 };
+/** First guesses, on the low side, at a thread's work in a millisecond. */
+const FIRST_RATE = { gpu: 40_000, other: 200 };
+/** A slice whose fixed costs exceed its length must still get something done. */
+const LEAST_RATE = 50;
+const MOST_GROWTH = 8;
+/** Launches in one slice. With two, the end of a long launch runs on into the next. */
+const WINDOW = { least: 2, most: 1024 };
+
+interface Flight {
+  readonly epoch: number;
+  /** The turn after its last. */
+  readonly end: number;
+  readonly enqueuedAt: number;
+  /** The rate that each of its launches was given. */
+  readonly rates: ReadonlyMap<Program, number>;
+  readonly status: Promise<Status>;
+}
+
+export class Slicer {
+  status: Status;
+  readonly #execution: Execution;
+  readonly #shared: JobDevice;
+  readonly #milliseconds: number;
+  readonly #onStatus: (status: Status) => void;
+  #epoch = 0;
+  #isInterrupted = false;
+  #isRunning = false;
+  #window = WINDOW.least;
+  /** Where the next slice starts: a guess if one is in flight. A wrong guess makes launches that do nothing. */
+  #cursor: number;
+  #expectsStop = true;
+
+  constructor(
+    execution: Execution,
+    turn: number,
+    milliseconds: number | undefined,
+    onStatus: (status: Status) => void,
+  ) {
+    this.status = { turn, stop: 0, progress: turn / (execution.turns || 1) };
+    this.#execution = execution;
+    this.#shared = JobDevice.of(execution.device);
+    this.#milliseconds = milliseconds ?? SLICE_MILLISECONDS[this.#shared.canSignal ? 'signalled' : 'unsignalled'];
+    this.#onStatus = onStatus;
+    this.#cursor = turn;
+  }
+
+  get isComplete(): boolean {
+    return this.status.turn >= this.#execution.turns;
+  }
+
+  /** Ends the current `run` as soon as the device can. */
+  interrupt(): void {
+    const isNews = this.#isRunning && !this.#isInterrupted;
+    this.#isInterrupted = true;
+    if (!isNews || !this.#shared.canSignal) return;
+    try {
+      this.#execution.signal(this.#epoch);
+    } catch {
+      // The device is lost or closed, which the slice itself will report.
+    }
+  }
+
+  /** Runs slices until the job is complete, is interrupted, or `mayGoOn` says no. */
+  async run(mayGoOn: () => boolean): Promise<void> {
+    // Where a wait is slow and the queue cannot be cut short anyway, the next slice is enqueued before it.
+    const depth = !this.#shared.canSignal && this.#execution.device.info.type === 'gpu' ? 2 : 1;
+    await this.#fly(async () => {
+      const flights: Flight[] = [];
+      let landedAt = 0;
+      flights.push(this.#enqueue(this.#milliseconds));
+      while (flights.length > 0 && !this.isComplete) {
+        const goesOn = () => !this.#isInterrupted && this.#cursor < this.#execution.turns && mayGoOn();
+        if (flights.length < depth && goesOn()) flights.push(this.#enqueue(this.#milliseconds));
+        const flight = flights.shift()!;
+        const before = this.status;
+        this.#land(flight, await flight.status);
+        const startedAt = Math.max(landedAt, flight.enqueuedAt);
+        landedAt = performance.now();
+        if (!this.#isInterrupted) this.#calibrate(flight, before, landedAt - startedAt);
+        if (flights.length === 0 && !this.isComplete && goesOn()) flights.push(this.#enqueue(this.#milliseconds));
+      }
+    });
+  }
+
+  /** One short slice among other work, whose time says nothing about its own speed. */
+  async runBriefly(milliseconds: number): Promise<void> {
+    await this.#fly(async () => {
+      const flight = this.#enqueue(Math.min(milliseconds, this.#milliseconds));
+      this.#land(flight, await flight.status);
+    });
+  }
+
+  async #fly(run: () => Promise<void>): Promise<void> {
+    this.#isInterrupted = false;
+    this.#isRunning = true;
+    this.#cursor = this.status.turn;
+    try {
+      await run();
+    } finally {
+      this.#isRunning = false;
+    }
+  }
+
+  #enqueue(milliseconds: number): Flight {
+    const execution = this.#execution;
+    const epoch = this.#shared.nextEpoch();
+    this.#epoch = epoch;
+    const window = Math.ceil((this.#window * milliseconds) / this.#milliseconds);
+    const end = Math.min(this.#cursor + window, execution.turns);
+    const rates = new Map<Program, number>();
+    const status = this.#shared.own(() => {
+      for (let turn = this.#cursor; turn < end; turn++) {
+        const { program } = execution.stepAt(turn);
+        const rate =
+          this.#shared.rates.get(program) ?? FIRST_RATE[execution.device.info.type === 'gpu' ? 'gpu' : 'other'];
+        rates.set(program, rate);
+        execution.enqueue(turn, { epoch, budget: Math.min(Math.ceil(rate * milliseconds), UNLIMITED) });
+      }
+      return execution.status();
+    });
+    // Nobody waits for a slice that was enqueued behind the last, or behind one that failed.
+    status.catch(() => {});
+    if (!this.#expectsStop) this.#cursor = end;
+    return { epoch, end, enqueuedAt: performance.now(), rates, status };
+  }
+
+  #land({ end }: Flight, status: Status): void {
+    this.#expectsStop = status.turn < end;
+    this.#cursor = this.#expectsStop ? status.turn : Math.max(this.#cursor, status.turn);
+    this.status = { ...status, progress: Math.max(status.progress, this.status.progress) };
+    this.#onStatus(this.status);
+  }
+
+  #calibrate({ epoch, rates }: Flight, before: Status, elapsed: number): void {
+    const { turn, stop } = this.status;
+    const completed = turn - before.turn;
+    const scale = Math.min(this.#milliseconds / elapsed, MOST_GROWTH);
+    if (completed > 0) this.#window = Math.min(Math.max(Math.round(completed * scale), WINDOW.least), WINDOW.most);
+    const { program } = this.#execution.stepAt(turn);
+    const rate = rates.get(program);
+    if (rate && stop >= epoch && (completed === 0 || scale > 1))
+      this.#shared.rates.set(program, Math.max(rate * scale, LEAST_RATE));
+  }
+}

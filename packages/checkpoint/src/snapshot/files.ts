@@ -1,0 +1,63 @@
+import { SnapshotError } from '../errors.ts';
+import { requireNode } from '../node.ts';
+import type { Contents } from './contents.ts';
+import { decode, encode } from './format.ts';
+
+const SCRATCH_SUFFIX = /^\.(\d+)\.[\da-f]+\.partial$/;
+
+function isAlive(pid: number): boolean {
+  try {
+    return process.kill(pid, 0);
+  } catch (error) {
+    return (error as NodeJS.ErrnoException).code !== 'ESRCH';
+  }
+}
+
+/** A process that is killed while it saves leaves its scratch file, which may be huge. */
+async function removeLeftovers(file: string): Promise<void> {
+  const [{ promises: fs }, path] = [requireNode('fs'), requireNode('path')];
+  const name = path.basename(file);
+  for (const entry of await fs.readdir(path.dirname(file))) {
+    const pid = entry.startsWith(name) && SCRATCH_SUFFIX.exec(entry.slice(name.length))?.[1];
+    if (pid && !isAlive(Number(pid))) await fs.rm(path.join(path.dirname(file), entry), { force: true });
+  }
+}
+
+/** Write, sync, rename, sync: whenever the process or the machine dies, `file` is the old snapshot or the new. */
+export async function writeFile(file: string, contents: Contents): Promise<void> {
+  const { promises: fs } = requireNode('fs');
+  await removeLeftovers(file);
+  const scratch = `${file}.${process.pid}.${requireNode('crypto').randomBytes(4).toString('hex')}.partial`;
+  try {
+    await fs.writeFile(scratch, encode(contents), { flag: 'wx', flush: true });
+    await fs.rename(scratch, file);
+  } catch (error) {
+    await fs.rm(scratch, { force: true });
+    throw error;
+  }
+  if (process.platform === 'win32') return;
+  const directory = await fs.open(requireNode('path').dirname(file));
+  await directory.sync().finally(() => directory.close());
+}
+
+export async function readFile(file: string): Promise<Contents> {
+  const handle = await requireNode('fs').promises.open(file);
+  try {
+    const decoder = decode((await handle.stat()).size);
+    let step = decoder.next();
+    while (!step.done) {
+      const bytes = new Uint8Array(step.value);
+      for (let filled = 0; filled < bytes.length; ) {
+        const { bytesRead } = await handle.read(bytes, filled, bytes.length - filled, null);
+        if (bytesRead === 0) throw new SnapshotError('the snapshot is truncated: it shrank while it was read');
+        filled += bytesRead;
+      }
+      step = decoder.next(bytes);
+    }
+    return step.value;
+  } catch (error) {
+    throw error instanceof SnapshotError ? new SnapshotError(`${file}: ${error.message}`, { cause: error }) : error;
+  } finally {
+    await handle.close();
+  }
+}

@@ -1,0 +1,10 @@
+import { once } from 'node:events';
+import { startScheduler } from '@lockstep-gpu/checkpoint';
+
+export async function schedule({ socket }: { readonly socket?: string }): Promise<void> {
+  const stopped = Promise.race([once(process, 'SIGINT'), once(process, 'SIGTERM')]);
+  const scheduler = await startScheduler(socket);
+  console.log(`Scheduling at ${scheduler.path}`);
+  await stopped;
+  await scheduler.close();
+}

@@ -1,0 +1,44 @@
+/** Runs cases with every launch as a job that keeps stopping. A case's own expectations judge the result. */
+import { launchWithStops, type StopPlan } from '@lockstep-gpu/checkpoint';
+import type { Device } from '@lockstep-gpu/core';
+import type { Case, Context } from './case.ts';
+import { Random } from './random.ts';
+
+export interface StopCounts {
+  /** The most stops in a row at the very next yield point. A longer launch then goes on with random ones. */
+  readonly everyPoint: number;
+  readonly atRandom?: number;
+}
+
+/** Buffers know their device, and library calls launch through it, so it is the device itself that must change. */
+function stopLaunches(device: Device, plan: StopPlan): () => void {
+  const restore = () => void Reflect.deleteProperty(device, 'launch');
+  const launch: Device['launch'] = (kernel, args, config) => {
+    restore();
+    try {
+      launchWithStops(device, kernel, args, config, plan);
+    } finally {
+      device.launch = launch;
+    }
+  };
+  device.launch = launch;
+  return restore;
+}
+
+function withStops(entry: Case, mode: string, counts: Omit<StopPlan, 'random'>): Case {
+  return {
+    address: `${mode}/${entry.address}`,
+    batch: `${mode}/${entry.batch ?? entry.address}`,
+    async run(context: Context) {
+      const random = new Random(context.random.u32(), mode);
+      const restore = stopLaunches(context.device, { ...counts, random: () => random.between(0, 1) });
+      await entry.run(context).finally(restore);
+    },
+  };
+}
+
+/** Each case twice: stopped at every point, with one in even the shortest loop; and as jobs are compiled, at random. */
+export const checkpointCases = (cases: readonly Case[], { everyPoint, atRandom = 24 }: StopCounts): Case[] => [
+  ...cases.map((entry) => withStops(entry, 'every-point', { everyPoint, atRandom })),
+  ...cases.map((entry) => withStops(entry, 'at-random', { everyPoint: 0, atRandom })),
+];
