@@ -143,7 +143,7 @@ export class Grid {
     for (const option in typeof config === 'object' ? config : undefined) {
       if (option === 'threads' || option === 'groups' || option === 'items')
         given += config[option] === undefined ? 0 : 1;
-      else if (option !== 'groupSize' && option !== 'size')
+      else if (option !== 'groupSize' && option !== 'size' && option !== 'stream')
         throw new ArgumentError(`${this.#context}: \`${option}\` is not a launch option`);
     }
     if (given !== 1) {

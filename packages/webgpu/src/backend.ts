@@ -1,4 +1,4 @@
-import { type Backend, BackendUnavailableError, type DeviceInfo } from '@lockstep-gpu/core';
+import { ArgumentError, type Backend, BackendUnavailableError, type DeviceInfo } from '@lockstep-gpu/core';
 import { loadGpu, NO_ADAPTER_ADVICE } from '#gpu';
 import { describeAdapter, offlineTarget } from './describe.ts';
 import { WebGpuDevice } from './device.ts';
@@ -26,6 +26,7 @@ async function open({ index, name, features }: DeviceInfo): Promise<WebGpuDevice
   const requiredLimits: Record<string, number> = {};
   for (const limit in adapter.limits) requiredLimits[limit] = Reflect.get(adapter.limits, limit);
   const requiredFeatures: GPUFeatureName[] = features.subgroupSize ? ['subgroups'] : [];
+  if (adapter.features.has('timestamp-query')) requiredFeatures.push('timestamp-query');
   const device = await adapter.requestDevice({ requiredLimits, requiredFeatures }).catch((cause: Error) => {
     throw new BackendUnavailableError(`WebGPU could not open ${name}: ${cause.message}`, { cause });
   });
@@ -40,3 +41,10 @@ export const webgpu: Backend = {
   offlineTarget,
   emit: (kernel, { vendor }) => emitWgsl(kernel, vendor).code,
 };
+
+/** A backend whose one device is a `GPUDevice` that the caller opened, and goes on owning. */
+export function webgpuOn(device: GPUDevice): Backend {
+  if (!device?.adapterInfo) throw new ArgumentError('webgpuOn() takes a GPUDevice');
+  const info = describeAdapter({ features: device.features, limits: device.limits, info: device.adapterInfo }, 0);
+  return { ...webgpu, devices: async () => [info], open: async () => new WebGpuDevice(device, info.vendor, true) };
+}

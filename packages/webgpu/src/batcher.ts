@@ -6,7 +6,9 @@ import type { Dim3 } from '@lockstep-gpu/compiler';
 import { type ByteRange, type CommandFailure, DeviceLostError, type Ticket } from '@lockstep-gpu/core';
 import { type Allocation, collectError, type Program, type Resource, Usage, watchForErrors } from './resources.ts';
 
-const BATCH_COMMANDS = 128;
+export const BATCH_COMMANDS = 256;
+/** A mebibyte, which holds some 4,000 launches. */
+const BATCH_WORDS = 2 ** 18;
 /** The most that one command needs: a kernel's words and buffer offsets, or a few aligned slots for a transfer. */
 const COMMAND_WORDS = 256;
 /** 256 bytes, the dynamic offset alignment that every device accepts. */
@@ -21,6 +23,7 @@ interface Batch {
   readonly tickets: Ticket[];
   /** Those whose creation may yet turn out to have failed. */
   readonly unproven: Resource[];
+  readonly beforeSubmit: (() => void)[];
   readonly afterSubmit: (() => Promise<void> | void)[];
   encoder?: GPUCommandEncoder;
   pass?: GPUComputePassEncoder;
@@ -32,14 +35,17 @@ interface Batch {
 const suspectName = (resource: Resource | undefined) => (resource?.isolations ? `${resource.id},` : '');
 
 export class Batcher {
+  /** Called when a command has been opened. */
+  onBegin: (() => void) | undefined;
   readonly #device: GPUDevice;
   readonly #queue: GPUQueue;
   /** Every batch overwrites this buffer, which is safe because the queue orders that after the batch before. */
   readonly #wordBuffer: GPUBuffer;
-  readonly #words = new Uint32Array(BATCH_COMMANDS * COMMAND_WORDS);
+  readonly #words = new Uint32Array(BATCH_WORDS);
   readonly #dynamicOffset = new Uint32Array(1);
   #batch: Batch | undefined;
   #batchCount = 0;
+  #commandLimit = BATCH_COMMANDS;
   #flushScheduled = false;
   /** Resolves once the outcome of every submitted batch is known. */
   #settled: Promise<unknown> = Promise.resolve();
@@ -64,18 +70,35 @@ export class Batcher {
     let suspects = suspectName(program);
     for (const { allocation } of ranges) {
       error ??= allocation.failure;
-      suspects += suspectName(allocation);
+      if (allocation.isolations) suspects += suspectName(allocation);
     }
     if (error) {
       this.#failures.push({ ticket, error });
       return false;
     }
-    if (this.#batch?.suspects !== suspects || this.#batch.tickets.length === BATCH_COMMANDS) this.flush();
+    const open = this.#batch;
+    const isFull = open && (open.tickets.length >= this.#commandLimit || open.usedWords > BATCH_WORDS - COMMAND_WORDS);
+    if (isFull || open?.suspects !== suspects) this.flush();
     const batch = this.#batch ?? this.#open(suspects);
     batch.tickets.push(ticket);
     if (program) this.#use(batch, program);
     for (const { allocation } of ranges) this.#use(batch, allocation);
+    this.onBegin?.();
     return true;
+  }
+
+  /** Submits the commands that `enqueue` opens as one batch, as far as their words fit. */
+  together(enqueue: () => void): void {
+    this.#commandLimit = Number.POSITIVE_INFINITY;
+    try {
+      enqueue();
+    } finally {
+      this.#commandLimit = BATCH_COMMANDS;
+    }
+  }
+
+  get isOpen(): boolean {
+    return this.#batch !== undefined;
   }
 
   /** Whether the batch that is still being recorded uses it. */
@@ -111,6 +134,10 @@ export class Batcher {
     pass.dispatchWorkgroups(groups[0], groups[1], groups[2]);
   }
 
+  beforeSubmit(action: () => void): void {
+    this.#batch!.beforeSubmit.push(action);
+  }
+
   /** `finish` waits for what `action` returns. If that rejects though the batch was valid, the device is gone. */
   afterSubmit(action: () => Promise<void> | void): void {
     this.#batch!.afterSubmit.push(action);
@@ -119,6 +146,7 @@ export class Batcher {
   flush(): void {
     const batch = this.#batch;
     if (!batch) return;
+    for (const action of batch.beforeSubmit) action();
     if (batch.usedWords) this.#queue.writeBuffer(this.#wordBuffer, 0, this.#words, 0, batch.usedWords);
     this.#queue.submit(batch.encoder ? [this.encoder().finish()] : []);
     this.#batch = undefined;
@@ -149,7 +177,15 @@ export class Batcher {
         this.flush();
       });
     }
-    this.#batch = { id: ++this.#batchCount, suspects, tickets: [], unproven: [], afterSubmit: [], usedWords: 0 };
+    this.#batch = {
+      id: ++this.#batchCount,
+      suspects,
+      tickets: [],
+      unproven: [],
+      beforeSubmit: [],
+      afterSubmit: [],
+      usedWords: 0,
+    };
     return this.#batch;
   }
 

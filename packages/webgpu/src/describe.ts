@@ -58,8 +58,11 @@ const featuresWith = (subgroupSize: number): Features => ({
   nativeOps: NATIVE_OPS,
 });
 
+/** An adapter, or a device with its adapter's info. */
+type Described = Pick<GPUAdapter, 'features' | 'limits' | 'info'>;
+
 /** Where the driver picks a size for each shader, a kernel could not know it at compile time. */
-function fixedSubgroupSize({ features, info: { subgroupMinSize, subgroupMaxSize } }: GPUAdapter): number {
+function fixedSubgroupSize({ features, info: { subgroupMinSize, subgroupMaxSize } }: Described): number {
   const size = subgroupMinSize === subgroupMaxSize ? (subgroupMinSize ?? 0) : 0;
   return features.has('subgroups') && size <= 32 ? size : 0;
 }
@@ -75,7 +78,7 @@ function readableName({ vendor, architecture, device, description }: GPUAdapterI
   return capitalised.join(' ') || 'WebGPU device';
 }
 
-export function describeAdapter(adapter: GPUAdapter, index: number): DeviceInfo {
+export function describeAdapter(adapter: Described, index: number): DeviceInfo {
   const { info } = adapter;
   const vendor = info.vendor.toLowerCase() || 'unknown';
   const name = readableName(info);

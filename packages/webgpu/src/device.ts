@@ -1,9 +1,20 @@
 import type { Dim3, IrKernel } from '@lockstep-gpu/compiler';
-import type { BackendDevice, ByteRange, CommandFailure, Ticket } from '@lockstep-gpu/core';
+import {
+  ArgumentError,
+  type BackendDevice,
+  type BackendGraph,
+  type ByteRange,
+  type CommandFailure,
+  type GraphCommand,
+  type Interop,
+  type Ticket,
+  type TimeSpan,
+} from '@lockstep-gpu/core';
 import { Batcher } from './batcher.ts';
 import { BYTE_SHADERS, COPY_GROUP_SIZE } from './byte-shaders.ts';
 import { Readback } from './readback.ts';
-import { Allocation, Program } from './resources.ts';
+import { ALLOCATION_USAGE, Allocation, Program } from './resources.ts';
+import { Timer } from './timer.ts';
 import { emitWgsl } from './wgsl/emit.ts';
 
 type Range = ByteRange<Allocation>;
@@ -22,28 +33,44 @@ function wholeWords({ byteOffset, byteLength }: Range): [start: number, end: num
 }
 
 export class WebGpuDevice implements BackendDevice<Allocation, Program> {
+  readonly interop: Interop<Allocation>;
+  readonly time?: (span: TimeSpan, enqueue: () => void) => void;
   readonly #device: GPUDevice;
   readonly #vendor: string;
   readonly #batcher: Batcher;
   readonly #readback: Readback;
   readonly #bytePrograms: Partial<Record<keyof typeof BYTE_SHADERS, Program>> = {};
+  /** Every allocation, by its buffer. A buffer that is wrapped twice must be seen to be one. */
+  readonly #allocations = new Map<GPUBuffer, Allocation>();
+  readonly #isBorrowed: boolean;
 
-  constructor(device: GPUDevice, vendor: string) {
+  /** A device that `isBorrowed` outlives `close`. */
+  constructor(device: GPUDevice, vendor: string, isBorrowed = false) {
+    this.#isBorrowed = isBorrowed;
+    this.interop = { device, wrap: (buffer, bytes) => this.#wrap(buffer, bytes), handleOf: ({ buffer }) => buffer };
     this.#vendor = vendor;
     this.#device = device;
     this.#batcher = new Batcher(device);
     this.#readback = new Readback(device, this.#batcher);
+    let timer: Timer | undefined;
+    if (device.features.has('timestamp-query')) {
+      this.time = (span, enqueue) => {
+        timer ??= new Timer(device, this.#batcher, this.#readback);
+        timer.time(span, enqueue);
+      };
+    }
   }
 
   allocate(byteLength: number): Allocation {
     this.#batcher.assertAlive();
-    return new Allocation(this.#device, byteLength);
+    return this.#add(new Allocation(this.#device, byteLength));
   }
 
   free(allocation: Allocation): void {
     // Submitting now, rather than destroying later, lets the very next allocation have the memory.
     if (this.#batcher.holds(allocation)) this.#batcher.flush();
-    allocation.buffer.destroy();
+    this.#allocations.delete(allocation.buffer);
+    if (!allocation.isForeign) allocation.buffer.destroy();
   }
 
   write(target: Range, bytes: Uint8Array, ticket: Ticket): void {
@@ -63,7 +90,7 @@ export class WebGpuDevice implements BackendDevice<Allocation, Program> {
   }
 
   read(source: Range, into: Uint8Array, ticket: Ticket): void {
-    if (this.#batcher.begin(ticket, [source])) this.#readback.read(source, into);
+    if (this.#batcher.begin(ticket, [source])) this.#readback.read(source.allocation.buffer, source.byteOffset, into);
   }
 
   copy(target: Range, source: Range, ticket: Ticket): void {
@@ -103,14 +130,49 @@ export class WebGpuDevice implements BackendDevice<Allocation, Program> {
     if (this.#batcher.begin(ticket, buffers, program)) this.#batcher.dispatch(program, buffers, words, groups);
   }
 
+  createGraph(commands: readonly GraphCommand<Allocation, Program>[]): BackendGraph {
+    const enqueue = (ticket: Ticket) => {
+      for (const command of commands) {
+        if (command.kind === 'clear') this.clear(command.target, ticket);
+        else if (command.kind === 'copy') this.copy(command.target, command.source, ticket);
+        else this.launch(command.program, command.buffers, command.words, command.groups, ticket);
+      }
+    };
+    return { launch: (_, ticket) => this.#batcher.together(() => enqueue(ticket)), free() {} };
+  }
+
   finish(): Promise<readonly CommandFailure[]> {
     return this.#batcher.finish();
   }
 
   async close(): Promise<void> {
     await Promise.allSettled([this.finish()]);
+    for (const allocation of this.#allocations.values()) this.free(allocation);
+    if (this.#isBorrowed) return;
     this.#device.destroy();
     await this.#device.lost;
+  }
+
+  #add(allocation: Allocation): Allocation {
+    this.#allocations.set(allocation.buffer, allocation);
+    return allocation;
+  }
+
+  /** Shaders bind the whole buffer, and may see it as vectors of 16 bytes. */
+  #wrap(handle: unknown, byteLength: number): Allocation {
+    const buffer = Object(handle) as GPUBuffer;
+    if (typeof buffer.mapAsync !== 'function') throw new ArgumentError('wrap() takes a GPUBuffer on webgpu');
+    if ((buffer.usage & ALLOCATION_USAGE) !== ALLOCATION_USAGE) {
+      throw new ArgumentError('wrap(): the GPUBuffer needs the usages STORAGE, COPY_SRC and COPY_DST');
+    }
+    const { size } = buffer;
+    const most = this.#device.limits.maxStorageBufferBindingSize;
+    if (size < Math.max(byteLength, 16) || size > most || size % 16 !== 0) {
+      throw new ArgumentError(
+        `wrap(): the GPUBuffer has ${size} bytes, and needs a multiple of 16 from ${byteLength} to ${most}`,
+      );
+    }
+    return this.#allocations.get(buffer) ?? this.#add(new Allocation(this.#device, size, buffer));
   }
 
   #byteProgram(name: keyof typeof BYTE_SHADERS): Program {

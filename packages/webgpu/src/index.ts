@@ -1,2 +1,2 @@
 /// <reference types="@webgpu/types" />
-export { webgpu } from './backend.ts';
+export { webgpu, webgpuOn } from './backend.ts';

@@ -4,7 +4,15 @@ import type { Bindings } from './wgsl/bindings.ts';
 import type { Shader } from './wgsl/emit.ts';
 
 /** The values of GPUBufferUsage, GPUMapMode and GPUShaderStage, which Node does not have as globals. */
-export const Usage = { mapRead: 0x1, copySource: 0x4, copyTarget: 0x8, uniform: 0x40, storage: 0x80 } as const;
+export const Usage = {
+  mapRead: 0x1,
+  copySource: 0x4,
+  copyTarget: 0x8,
+  uniform: 0x40,
+  storage: 0x80,
+  queryResolve: 0x200,
+} as const;
+export const ALLOCATION_USAGE = Usage.storage | Usage.copySource | Usage.copyTarget;
 export const MAP_READ = 0x1;
 const COMPUTE_STAGE = 0x4;
 
@@ -57,12 +65,16 @@ export class Resource {
 
 export class Allocation extends Resource {
   readonly buffer: GPUBuffer;
+  /** Whether the buffer is someone else's. */
+  readonly isForeign: boolean;
 
-  constructor(device: GPUDevice, size: number) {
+  constructor(device: GPUDevice, size: number, foreign?: GPUBuffer) {
     super();
-    const usage = Usage.storage | Usage.copySource | Usage.copyTarget;
+    this.isForeign = foreign !== undefined;
+    const usage = ALLOCATION_USAGE;
     const large = size >= LARGE_ALLOCATION_BYTES;
-    this.buffer = this.create(device, `a buffer of ${size} bytes`, large, () => device.createBuffer({ size, usage }));
+    this.buffer =
+      foreign ?? this.create(device, `a buffer of ${size} bytes`, large, () => device.createBuffer({ size, usage }));
   }
 }
 

@@ -8,7 +8,8 @@ let instance: Promise<GPU> | undefined;
 
 export function loadGpu(): Promise<GPU> {
   instance ??= import('webgpu').then(
-    ({ create }) => create([]),
+    // Dawn would round timestamps to 65 µs, as a browser must.
+    ({ create }) => create(['disable-dawn-features=timestamp_quantization']),
     (cause: Error) => {
       const message = `Dawn (the "webgpu" package) did not load: ${cause.message}. On Linux it needs glibc 2.34 or later.`;
       throw new BackendUnavailableError(message, { cause });
