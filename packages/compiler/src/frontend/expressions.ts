@@ -71,12 +71,30 @@ function fieldsOf(cx: Reading, term: Term): [string, Term][] {
 }
 
 function evaluateObject(cx: Reading, node: Syntax.ObjectExpression, scope: Scope): Term {
-  const entries = node.properties.flatMap((property): [string, Term][] =>
-    property.type === 'SpreadElement'
-      ? fieldsOf(cx, evaluate(cx, property.argument, scope))
-      : [[propertyName(cx, property, scope), evaluate(cx, property.value, scope)]],
-  );
-  return makeAggregate(cx, node, false, new Map(entries));
+  const entries = new Map<string, Term>();
+  for (const property of node.properties) {
+    if (property.type !== 'SpreadElement') {
+      entries.set(propertyName(cx, property, scope), evaluate(cx, property.value, scope));
+      continue;
+    }
+    const source = evaluate(cx, property.argument, scope);
+    for (const [key, field] of fieldsOf(cx, source)) {
+      // Spreading `undefined` overrides nothing.
+      const earlier = entries.get(key);
+      entries.set(
+        key,
+        earlier
+          ? choose(
+              cx,
+              isUnset(cx, source),
+              () => earlier,
+              () => field,
+            )
+          : field,
+      );
+    }
+  }
+  return makeAggregate(cx, node, false, entries);
 }
 
 function placeOf(cx: Reading, node: Node, scope: Scope): Place {

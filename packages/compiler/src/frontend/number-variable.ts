@@ -19,6 +19,25 @@ function widthOf(number: Numeric): Width {
   return type === 'f32' && number.kind !== 'scalar' ? 'flexible' : type;
 }
 
+const isWider = (width: Width, site: Site) => WIDENING.indexOf(width) > WIDENING.indexOf(site.type ?? 'bool');
+
+/** The variable that a term was read from. */
+const readFrom = new WeakMap<Term, Site>();
+
+/** Without this, a window that slides through n variables would take n readings. Returns whether any site changed. */
+function widenFollowers(source: Site, width: Width): boolean {
+  const reached = new Set(source.followers);
+  let changed = false;
+  for (const site of reached) {
+    if (!isWider(width, site) && site.whole <= source.whole) continue;
+    changed = true;
+    if (isWider(width, site)) site.type = width;
+    site.whole = Math.min(site.whole, source.whole);
+    for (const follower of site.followers ?? []) reached.add(follower);
+  }
+  return changed;
+}
+
 export class NumberVariable {
   readonly #cx: Reading;
   readonly #site: Site;
@@ -46,13 +65,15 @@ export class NumberVariable {
     const site = this.#site;
     const whole = Math.min(site.whole, wholeness(number));
     const width = widthOf(number);
-    const widens = !this.#typed && WIDENING.indexOf(width) > WIDENING.indexOf(site.type ?? 'bool');
+    const widens = !this.#typed && isWider(width, site);
     const [current] = this.#versions;
     if (current && (widens || (whole !== site.whole && isFloat(current.type)))) this.#cx.outdated = true;
     if (widens) site.type = width;
     // This reading is void, but goes on in the new type to learn what follows from it.
     if (current && widens) this.#declare(known(0), width);
+    const learnt = widens || whole !== site.whole;
     site.whole = whole;
+    if (learnt && !this.#typed && widenFollowers(site, site.type!)) this.#cx.outdated = true;
   }
 
   #convert(term: Term, type: ValueType): Value {
@@ -86,11 +107,17 @@ export class NumberVariable {
   read(unset: Value | undefined): Term {
     const [value, f64] = this.#versions.map((variable) => this.#cx.builder.get(variable)) as [Value, Value?];
     const { whole } = this.#site;
-    return f64 ? { kind: 'flexible', f32: value, f64, whole, unset } : { kind: 'scalar', value, whole, unset };
+    const term: Term = f64
+      ? { kind: 'flexible', f32: value, f64, whole, unset }
+      : { kind: 'scalar', value, whole, unset };
+    readFrom.set(term, this.#site);
+    return term;
   }
 
   write(term: Term): void {
     const cx = this.#cx;
+    const source = readFrom.get(term);
+    if (source && !this.#typed) source.followers = (source.followers ?? new Set()).add(this.#site);
     const value = term.kind === 'mixed' ? term : settleNumber(cx, term);
     if (!isBoolean(value)) this.#learn(value.kind === 'mixed' ? scalar(value.value) : toNumeric(cx, value));
     for (const variable of this.#versions) cx.builder.set(variable, this.#convert(value, variable.type));

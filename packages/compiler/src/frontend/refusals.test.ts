@@ -152,6 +152,17 @@ test('a refusal that a later assignment cures is not reported', () => {
   ]);
 });
 
+test('a type travels through a long sliding window', () => {
+  const kernel = translate(`
+    const window = Array.from({ length: 300 }, () => 0);
+    for (let i = 0; i < x; i++) {
+      for (const k of gpu.unroll(299)) window[k] = window[k + 1];
+      window[299] = data[i];
+    }
+    out[0] = window[0];`);
+  expect(kernel.body.filter((s) => s.kind === 'declare' && s.variable.type === 'f32')).toHaveLength(300);
+});
+
 test('CRLF and tabs keep the caret under the cause', () => {
   expect(refusal('// é\r\n\tints[0] = x / 2;\r\n')).toContain('  4 |   ints[0] = x / 2;\n    |             ^^^^^\n');
 });

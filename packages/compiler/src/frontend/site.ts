@@ -10,6 +10,8 @@ export class Site {
   changes = false;
   /** The widest type assigned to it. Floats that have no type yet are `flexible`. */
   type: ValueType | 'flexible' | undefined;
+  /** The variables that are assigned this one as it is, and so widen with it. */
+  followers: Set<Site> | undefined;
   /** It holds `undefined` or `null` on some paths. */
   mayBeUnset = false;
   whole: number = Whole.rounded;

@@ -22,7 +22,7 @@ const programs = programCases('language/variables', {
     let hit: { at: number } | null | undefined = null;
     if (a > b) hit = { at: c };
     else if (a < 0) hit = undefined;
-    return hit ? hit.at : hit === null ? 100 : 200;
+    return (hit ? hit.at : hit === null ? 100 : 200) + { at: 7, ...hit }.at;
   },
   'case-labels-in-order'(a) {
     let count = 0;
