@@ -224,6 +224,7 @@ export class OpenDevice extends Device {
   }
 
   synchronize(): Promise<void> {
+    if (this.#runtime.sink instanceof Recorder) this.#runtime.queueFor('synchronize()');
     return this.#runtime.synchronize();
   }
 

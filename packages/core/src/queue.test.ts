@@ -19,12 +19,13 @@ const produce = mockKernel({ out: output(u32) });
 const map = mockKernel({ out: output(u32), from: input(u32) });
 const update = mockKernel({ out: inout(u32), from: input(u32) });
 
-test('reads reject exactly where a model of each element says so', async () => {
+test('reads reject exactly where a model of each element says so, whatever the streams', async () => {
   const LENGTH = 12;
   const place = fc.record({ buffer: fc.nat(2), start: fc.nat(LENGTH) });
   const step = fc.record({
     action: fc.constantFrom('map', 'update', 'copy', 'write', 'fill', 'clear', 'read', 'read', 'wait', 'renew'),
     outcome: fc.constantFrom(0, 0, 0, Outcome.report, Outcome.failLate, Outcome.throw),
+    stream: fc.nat(2),
     to: place,
     from: place,
     length: fc.nat(LENGTH),
@@ -32,6 +33,7 @@ test('reads reject exactly where a model of each element says so', async () => {
   const property = fc.asyncProperty(fc.array(step, { maxLength: 60, size: 'max' }), async (steps) => {
     const { device, driver } = await openMock();
     const buffers = [0, 1, 2].map(() => device.alloc(u32, LENGTH));
+    const streams = [device.defaultStream, device.createStream(), device.createStream({ priority: 'high' })];
     const model = buffers.map(() => new Array(LENGTH).fill(false));
     const [expected, actual] = [[], []];
     const probe = (buffer, start, end) => {
@@ -39,7 +41,7 @@ test('reads reject exactly where a model of each element says so', async () => {
       actual.push(Promise.allSettled([buffers[buffer].read(start, end)]).then(([{ status }]) => status));
     };
 
-    for (const { action, outcome, to, from, ...step } of steps) {
+    const take = ({ action, outcome, to, from, ...step }) => {
       const length = Math.min(step.length, LENGTH - to.start, LENGTH - from.start);
       const [out, source] = [to, from].map(({ buffer, start }) => buffers[buffer].view(start, start + length));
       const [outBad, sourceBad] = [to, from].map(({ buffer, start }) => model[buffer].slice(start, start + length));
@@ -65,7 +67,11 @@ test('reads reject exactly where a model of each element says so', async () => {
         buffers[to.buffer] = device.alloc(u32, LENGTH);
         model[to.buffer].fill(false);
       } else if (action === 'read') probe(to.buffer, to.start, to.start + length);
-      else await device.synchronize().catch(() => {});
+    };
+    for (const step of steps) {
+      const stream = streams[step.stream];
+      if (step.action === 'wait') await stream.synchronize().catch(() => {});
+      else stream.run(() => take(step));
     }
     for (const buffer of buffers.keys()) for (let i = 0; i < LENGTH; i++) probe(buffer, i, i + 1);
     expect(await Promise.all(actual)).toEqual(expected);

@@ -42,11 +42,15 @@ class MockDevice {
   compiled = [];
   launches = [];
   downloads = [];
+  clears = 0;
   closed = false;
   /** By method name, an error for its next call to throw, or to report later. */
   throwNext = {};
   failNext = {};
+  concurrency = { signal() {}, wait() {} };
   #failures = [];
+  #turns = 0;
+  #finished = Promise.resolve();
 
   #command(name, ticket, run) {
     const [thrown, error] = [this.throwNext[name], this.failNext[name]];
@@ -81,6 +85,7 @@ class MockDevice {
     });
   }
   clear(target, ticket) {
+    this.clears++;
     this.#command('clear', ticket, () => bytesOf(target).fill(0));
   }
   compile(kernel) {
@@ -100,7 +105,19 @@ class MockDevice {
     }
   }
   async finish() {
-    return this.#command('finish', -1, () => this.#failures.splice(0));
+    const failures = this.#command('finish', -1, () => this.#failures.splice(0));
+    if (this.#turns) this.#finished = this.#finished.then(() => this.#idle(this.#turns));
+    if (this.#turns) await this.#finished;
+    return failures;
+  }
+  async #idle(turns) {
+    for (let i = 0; i < turns; i++) await undefined;
+  }
+  /** Commands still run at once, but each queue takes its own time to say so. */
+  createQueue(priority) {
+    const queue = Object.assign(new MockDevice(), { throwNext: this.throwNext, failNext: this.failNext });
+    queue.#turns = priority === 'high' ? 1 : 20;
+    return queue;
   }
   async close() {
     this.closed = true;
