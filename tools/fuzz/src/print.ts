@@ -2,6 +2,7 @@
 import {
   type Element,
   type Expression,
+  int,
   isFloat,
   type KernelArray,
   type Literal,
@@ -41,6 +42,7 @@ const isBareAllowed = (template: string, args: readonly Expression[], i: number)
 export const operatorOf = (template: string): string | undefined =>
   /^\(\$0 ([-+*/%&|^]|<<|>>>?) \$1\)$/.exec(template)?.[1];
 
+const use = (value: string) => `gpu.assert(which >= 0, ${value})`;
 const list = (args: readonly Expression[]) => args.map(bare).join(', ');
 const typeInBody = ({ name, definition }: Element) => (definition ? name : `gpu.${name}`);
 
@@ -76,8 +78,10 @@ function operand(node: Expression, mayBeUntyped = false): string {
     case '&&':
     case '||':
       return `(${operand(args[0]!)} ${node.kind} ${operand(args[1]!)})`;
-    case 'load':
-      return place(node.array, args[0]!, node.leaf);
+    case 'load': {
+      const load = place(node.array, args[0]!, node.leaf);
+      return node.isKept ? `(((x) => (${use('x')}, x))(${load}))` : load;
+    }
     case 'atomic':
       return `gpu.atomic${node.name}(${node.array.name}, ${list(args)})`;
   }
@@ -187,8 +191,14 @@ function printStatement(node: Statement, jumps: Jumps): string[] {
   }
 }
 
+function useOf(node: Statement): string[] {
+  if (!node.isKept) return [];
+  if (node.kind === 'unpack') return [`${use(node.names.join(', '))};`];
+  return node.kind === 'store' && node.array.space === 'local' ? [`${use(place(node.array, int(0), 0))};`] : [];
+}
+
 const printBody = (body: readonly Statement[], jumps: Jumps): string[] =>
-  body.flatMap((node) => printStatement(node, jumps));
+  body.flatMap((node) => [...printStatement(node, jumps), ...useOf(node)]);
 
 function localsIn(body: readonly Statement[]): KernelArray[] {
   return body.flatMap((node) => (node.kind === 'local' ? [node.array] : node.bodies.flatMap(localsIn)));

@@ -82,34 +82,40 @@ export interface Collective {
 export type Reduction = 'Add' | 'Sub' | 'Min' | 'Max' | 'And' | 'Or' | 'Xor';
 export type AtomicName = Reduction | 'Exchange' | 'CompareExchange' | 'Load' | 'Store';
 
-export type Expression = { readonly type: Type; readonly args: Expression[] } & (
-  | { readonly kind: 'literal'; readonly value: Literal; readonly untyped?: boolean }
-  | { readonly kind: 'name' | 'assign' | 'increment' | 'call'; readonly name: string }
-  | { readonly kind: 'operation'; readonly operation: Operation }
-  | { readonly kind: '?:' | '&&' | '||' }
-  | { readonly kind: 'load'; readonly array: KernelArray; readonly leaf: number }
-  | { readonly kind: 'atomic'; readonly array: KernelArray; readonly name: AtomicName; readonly isReduction: boolean }
-);
+interface Node {
+  readonly args: Expression[];
+  /** An access whose effect nothing uses is dropped with its bounds check. This one is given a use. */
+  isKept?: boolean;
+}
+
+export type Expression = Node & { readonly type: Type } & (
+    | { readonly kind: 'literal'; readonly value: Literal; readonly untyped?: boolean }
+    | { readonly kind: 'name' | 'assign' | 'increment' | 'call'; readonly name: string }
+    | { readonly kind: 'operation'; readonly operation: Operation }
+    | { readonly kind: '?:' | '&&' | '||' }
+    | { readonly kind: 'load'; readonly array: KernelArray; readonly leaf: number }
+    | { readonly kind: 'atomic'; readonly array: KernelArray; readonly name: AtomicName; readonly isReduction: boolean }
+  );
 
 /** One leaf of an element, all its leaves, or four scalar elements. */
 export type Part = number | 'element' | 'four';
 
-export type Statement = { readonly args: Expression[]; readonly bodies: Statement[][] } & (
-  | { readonly kind: 'const' | 'let'; readonly name: string }
-  | { readonly kind: 'effect' | 'if' | 'return' | 'barrier' | 'assert' }
-  | { readonly kind: 'store'; readonly array: KernelArray; readonly part: Part; readonly compound?: Operation }
-  | { readonly kind: 'unpack'; readonly array: KernelArray; readonly part: Part; readonly names: readonly string[] }
-  | { readonly kind: 'local'; readonly array: KernelArray }
-  /** `args` are the counter's first value, the test and the update. `while` and `do` update before their body. */
-  | { readonly kind: 'for' | 'while' | 'do'; readonly label: string; readonly name: string }
-  | { readonly kind: 'each'; readonly label: string; readonly name: string }
-  | { readonly kind: 'switch'; readonly label: string; readonly cases: readonly (bigint | 'default')[] }
-  | { readonly kind: 'block' | 'break' | 'continue'; readonly label: string }
-  /** `args` is the value of its last `return`. */
-  | { readonly kind: 'function'; readonly name: string; readonly params: readonly string[] }
-  | { readonly kind: 'collective'; readonly name: string; readonly collective: Collective }
-  | { readonly kind: 'log'; readonly tag: string }
-);
+export type Statement = Node & { readonly bodies: Statement[][] } & (
+    | { readonly kind: 'const' | 'let'; readonly name: string }
+    | { readonly kind: 'effect' | 'if' | 'return' | 'barrier' | 'assert' }
+    | { readonly kind: 'store'; readonly array: KernelArray; readonly part: Part; readonly compound?: Operation }
+    | { readonly kind: 'unpack'; readonly array: KernelArray; readonly part: Part; readonly names: readonly string[] }
+    | { readonly kind: 'local'; readonly array: KernelArray }
+    /** `args` are the counter's first value, the test and the update. `while` and `do` update before their body. */
+    | { readonly kind: 'for' | 'while' | 'do'; readonly label: string; readonly name: string }
+    | { readonly kind: 'each'; readonly label: string; readonly name: string }
+    | { readonly kind: 'switch'; readonly label: string; readonly cases: readonly (bigint | 'default')[] }
+    | { readonly kind: 'block' | 'break' | 'continue'; readonly label: string }
+    /** `args` is the value of its last `return`. */
+    | { readonly kind: 'function'; readonly name: string; readonly params: readonly string[] }
+    | { readonly kind: 'collective'; readonly name: string; readonly collective: Collective }
+    | { readonly kind: 'log'; readonly tag: string }
+  );
 
 export interface Program {
   readonly setup: Setup;
@@ -118,7 +124,7 @@ export interface Program {
   readonly which: number;
 }
 
-type Fields<Node> = Node extends unknown ? Omit<Node, 'args' | 'bodies'> : never;
+type Fields<Kind> = Kind extends unknown ? Omit<Kind, 'args' | 'bodies'> : never;
 
 export const statement = (fields: Fields<Statement>, args: Expression[] = [], ...bodies: Statement[][]): Statement => ({
   ...fields,

@@ -362,8 +362,8 @@ export function evaluate(program: Program, machine: Machine): Outcome | Fault | 
   try {
     return new Evaluation(program, machine);
   } catch (stop) {
-    if (stop instanceof Fault && stop.node.kind !== 'assert' && !program.setup.checked) {
-      return new Meaningless('it indexes out of range, unchecked', { cause: stop });
+    if (stop instanceof Fault && stop.node.kind !== 'assert' && !(program.setup.checked && stop.node.isKept)) {
+      return new Meaningless('it indexes out of range, where that need not be reported', { cause: stop });
     }
     if (stop instanceof Fault || stop instanceof Undecided || stop instanceof Meaningless) return stop;
     throw stop;

@@ -113,8 +113,9 @@ function recondition(program: Program, machine: Machine, mayFault: boolean): Tri
     if (expected instanceof Undecided) removeDoubt(expected);
     else if (expected instanceof Fault && !mayFault) removeFault(expected);
     else if (!(expected instanceof Meaningless)) return { program, expected };
-    else if (expected.cause instanceof Fault) removeFault(expected.cause);
-    else break;
+    else if (!(expected.cause instanceof Fault)) break;
+    else if (mayFault && program.setup.checked) expected.cause.node.isKept = true;
+    else removeFault(expected.cause);
   }
   return undefined;
 }
