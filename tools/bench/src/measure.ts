@@ -1,7 +1,7 @@
 import type { Device } from '@lockstep-gpu/core';
 
-const BATCH_MS = 15;
-const BATCHES = 7;
+const BATCH_MS = 40;
+const BATCHES = 5;
 
 async function timeBatch(device: Device, run: () => void, count: number): Promise<number> {
   const start = performance.now();
