@@ -93,7 +93,8 @@ export const limitCases: Case[] = [
 
     async 'out-of-memory'({ backend, open }) {
       // Filling a real device would starve everything else on the machine, so one request is made past any device.
-      const MARKED = 4112;
+      // One of the sizes that the pool rounds to.
+      const MARKED = 5120;
       const greedy = wrapBackend(backend, {
         device: (device) => ({ allocate: (bytes) => device.allocate(bytes === MARKED ? 2 ** 46 : bytes) }),
       });
