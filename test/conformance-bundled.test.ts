@@ -3,11 +3,11 @@ import { build } from 'esbuild';
 import { expect, test } from 'vitest';
 
 const PAGE = `
-  import { Runner, suite } from '@lockstep-gpu/conformance';
+  import { quickSuite, Runner } from '@lockstep-gpu/conformance';
   import { cpu } from '@lockstep-gpu/cpu';
   const runner = await Runner.open(cpu);
   export const results = [];
-  for (const entry of suite) results.push(await runner.run(entry));
+  for (const entry of quickSuite) results.push(await runner.run(entry));
   await runner.close();`;
 
 test('the suite passes when bundled for a browser and minified', { timeout: 600_000 }, async () => {

@@ -4,7 +4,7 @@ import { mkdtemp, rm, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
-import { Runner, suite, wrapBackend } from '@lockstep-gpu/conformance';
+import { quickSuite, Runner, wrapBackend } from '@lockstep-gpu/conformance';
 import { cpu } from '@lockstep-gpu/cpu';
 import { cuda } from '@lockstep-gpu/cuda';
 import { expect, test } from 'vitest';
@@ -33,7 +33,7 @@ test('the suite passes when lowered for CUDA, and ptxas accepts all its PTX', { 
   });
   const problems = [];
   const runner = await Runner.open(lookalike);
-  for (const entry of suite) {
+  for (const entry of quickSuite) {
     running = entry.address;
     const { status, reason } = await runner.run(entry);
     if (status !== 'pass') problems.push(`${running}: ${reason}`);

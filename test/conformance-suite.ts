@@ -1,4 +1,4 @@
-import { Runner, suite } from '@lockstep-gpu/conformance';
+import { quickSuite, Runner } from '@lockstep-gpu/conformance';
 import { BackendUnavailableError } from '@lockstep-gpu/core';
 import { afterAll, describe, test } from 'vitest';
 
@@ -18,7 +18,7 @@ export async function testConformance(name, backend) {
   }
   describe(`conformance on ${name}`, () => {
     afterAll(() => runner.close());
-    for (const entry of suite) {
+    for (const entry of quickSuite) {
       // The runner has its own deadline, after which it carries on with a new device.
       test(entry.address, { timeout: 0 }, async ({ skip }) => {
         const { status, reason } = await runner.run(entry);

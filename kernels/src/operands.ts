@@ -66,6 +66,9 @@ export function checkShape(call: string, name: string, buffer: Buffer | undefine
   throw refuse(call, `\`${name}\` has ${buffer.length} elements, where ${needs} are needed`);
 }
 
+/** For a buffer that one launch writes all of, so that it need not be zeroed. */
+export const OVERWRITTEN = { overwritten: true };
+
 /**
  * Has `compute` fill `out`, or a new buffer like `like`. If `out` overlaps any of `hazards`, which are still being read
  * while the result is written, the result goes through a temporary.
@@ -78,7 +81,7 @@ export function produce<T extends DataType>(
   compute: (result: Buffer<T>) => void,
 ): Buffer<T> {
   const direct = out && !hazards.some((input) => input.overlaps(out));
-  const result = direct ? out : like.device.alloc(like.type, length);
+  const result = direct ? out : like.device.alloc(like.type, length, OVERWRITTEN);
   let returned = direct;
   try {
     compute(result);

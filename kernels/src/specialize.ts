@@ -1,7 +1,7 @@
 /** Kernels that are made for a call's types and functions, and kept for the next call like it. */
-import { type DataType, f32, fingerprint, i32 } from '@lockstep-gpu/core';
+import { type DataType, Fingerprint, f32, i32 } from '@lockstep-gpu/core';
 
-/** For each maker. Past this many, the oldest kernel is dropped. */
+/** For each maker. Past this many, the kernel that has gone unused for longest is dropped. */
 const KEPT_KERNELS = 256;
 
 /**
@@ -12,16 +12,15 @@ const KEPT_KERNELS = 256;
 export function specialize<A extends readonly unknown[], K>(
   define: (checked: boolean, ...args: A) => K,
 ): (...args: A) => K {
-  const kernels = new Map<string, K>();
+  /** The latest used first. */
+  const kept: { fingerprint: Fingerprint; made: K }[] = [];
   return (...args) => {
-    const { key, usesGpu } = fingerprint(args);
-    let known = kernels.get(key);
-    if (known === undefined) {
-      known = define(usesGpu, ...args);
-      if (kernels.size === KEPT_KERNELS) kernels.delete(kernels.keys().next().value!);
-      kernels.set(key, known);
-    }
-    return known;
+    const fingerprint = new Fingerprint(args);
+    const place = kept.findIndex((entry) => entry.fingerprint.equals(fingerprint));
+    const entry = kept[place] ?? { fingerprint, made: define(fingerprint.usesGpu, ...args) };
+    for (let i = place < 0 ? Math.min(kept.length, KEPT_KERNELS - 1) : place; i > 0; i--) kept[i] = kept[i - 1]!;
+    kept[0] = entry;
+    return entry.made;
   };
 }
 

@@ -18,7 +18,8 @@ import { checkBuffers, checkFunctions, checkShape, refuse } from '../operands.ts
 /** One buffer, or several of one length. */
 export type Inputs = Buffer | readonly [Buffer, ...Buffer[]];
 
-type ElementsOf<I> = I extends Buffer<infer T> ? [ValueOf<T>] : { [K in keyof I]: ElementsOf<I[K]>[0] };
+type ElementOf<B> = B extends Buffer<infer T> ? ValueOf<T> : never;
+type ElementsOf<I> = I extends Buffer ? [ElementOf<I>] : { [K in keyof I]: ElementOf<I[K]> };
 
 export type FirstType<I> =
   I extends Buffer<infer T> ? T : I extends readonly [Buffer<infer T>, ...unknown[]] ? T : never;
@@ -64,7 +65,7 @@ export function bindMapping(
   lambda: AnyLambda,
   { params = {}, args = {} }: LambdaOptions<Params> = {},
 ): BoundMapping {
-  const inputs: readonly Buffer[] = Array.isArray(given) ? given : [given];
+  const inputs = (Array.isArray(given) ? given : [given]) as readonly Buffer[];
   if (inputs.length === 0) throw refuse(call, 'the list of inputs is empty. Give it at least one buffer.');
   const nameOf = (i: number) => (inputs === given ? `inputs[${i}]` : 'input');
   checkBuffers(call, Object.fromEntries(inputs.map((buffer, i) => [nameOf(i), buffer ?? null])));

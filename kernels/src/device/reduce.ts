@@ -11,7 +11,15 @@ import {
 } from '@lockstep-gpu/core';
 import { complete, groupReduce, type Monoid } from '../group/scan.ts';
 import { loadBlocked, loadStriped, tileOf } from '../group/tile.ts';
-import { checkBuffers, checkShape, checkType, type OutputOption, produce, withTemporaries } from '../operands.ts';
+import {
+  checkBuffers,
+  checkShape,
+  checkType,
+  type OutputOption,
+  OVERWRITTEN,
+  produce,
+  withTemporaries,
+} from '../operands.ts';
 import { itemsWithin, specialize } from '../specialize.ts';
 import {
   type BoundMapping,
@@ -98,7 +106,7 @@ export function runReduction<T extends DataType>(
     if (tiles <= alone) return device.launch(whole, { ...args, $out, $share: tiles }, { groups: 1 });
     withTemporaries((temporary) => {
       const $share = Math.ceil(tiles / groups);
-      const totals = temporary(device.alloc(type, Math.ceil(tiles / $share)));
+      const totals = temporary(device.alloc(type, Math.ceil(tiles / $share), OVERWRITTEN));
       const partial = reduceKernel(mapping, { ...reduction, finish: itself, type });
       device.launch(partial, { ...args, $out: totals, $share }, { groups: totals.length });
       const last = reduceKernel({ types: [type], lambda: itself, params: {} }, reduction);

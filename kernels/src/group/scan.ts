@@ -2,7 +2,7 @@
  * Reducing and scanning one value from each thread of a group. Values are combined in thread order along a balanced
  * binary tree, the same one for every subgroup size, so float results have the same bits too.
  */
-import { type DataType, gpu, helper } from '@lockstep-gpu/core';
+import { type DataType, gpu, helper, type KernelArray } from '@lockstep-gpu/core';
 
 /** Associative, but not necessarily commutative. */
 export type Operator<T> = (left: T, right: T) => T;
@@ -63,7 +63,7 @@ export const groupScan = helper({
     // The others go through shared memory, four at a time.
     for (const level of gpu.unroll(subgroupLevels, 32 - Math.clz32(threads - 1), 4)) {
       const count = Math.ceil(threads / 2 ** level);
-      const totals = gpu.shared(type, count) as { [index: number]: T };
+      const totals = gpu.shared(type, count) as KernelArray<unknown> as KernelArray<T>;
       const own = gpu.localIndex >> level;
       if ((gpu.localIndex & (2 ** level - 1)) === 0) totals[own] = total;
       gpu.barrier();

@@ -56,10 +56,10 @@ export const consumed = <T>(one: (index: number, item: T) => void): Sink<T> => (
 /** The elements of a buffer or shared array. */
 export const from = helper({
   uses: () => [gpu, computed],
-  body<T>(array: ReadonlyKernelArray<T>): Source<T> {
+  body<T>(array: ReadonlyKernelArray<T> | KernelArray<T>): Source<T> {
     const one = (index: number) => array[index] as T;
     if (gpu.typeOf(array).kind !== 'scalar') return computed(one);
-    return { one, four: (index) => gpu.load4(array as KernelArray<number>, index) as T[] };
+    return { one, four: (index) => gpu.load4(array as never, index) as unknown[] as T[] };
   },
 });
 
@@ -70,7 +70,7 @@ export const into = helper({
       array[index] = item;
     };
     if (gpu.typeOf(array).kind !== 'scalar') return consumed(one);
-    return { one, four: (index, items) => gpu.store4(array as KernelArray<number>, index, items as number[]) };
+    return { one, four: (index, items) => gpu.store4(array as never, index, items as readonly never[]) };
   },
 });
 

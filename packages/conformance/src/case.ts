@@ -26,6 +26,8 @@ export interface Case {
   readonly address: string;
   /** Cases of one batch share kernels, so they are cheapest in a row on one device. */
   readonly batch?: string;
+  /** Slow on a CPU, so the repository's own tests leave it to `lockstep conform`. */
+  readonly thorough?: boolean;
   /** Resolves for a pass, and throws for a failure. */
   run(context: Context): Promise<void>;
 }
@@ -37,6 +39,8 @@ export const casesOf = (prefix: string, runs: Readonly<Record<string, Case['run'
 /** Like `casesOf`, for cases that share kernels. */
 export const batchOf = (prefix: string, runs: Readonly<Record<string, Case['run']>>): Case[] =>
   casesOf(prefix, runs).map((entry) => ({ ...entry, batch: prefix }));
+
+export const thorough = (cases: readonly Case[]): Case[] => cases.map((entry) => ({ ...entry, thorough: true }));
 
 /** The cases whose address holds one of the filter's comma-separated parts, in which `*` stands for any text. */
 export function selectCases(cases: readonly Case[], filter = ''): Case[] {

@@ -45,3 +45,6 @@ export const suite: readonly Case[] = [
   ...limitCases,
   ...runtimeCases,
 ];
+
+/** The suite without its thorough cases. */
+export const quickSuite: readonly Case[] = suite.filter(({ thorough }) => !thorough);

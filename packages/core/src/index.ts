@@ -20,10 +20,10 @@ export type {
   VectorType,
 } from '@lockstep-gpu/compiler';
 export {
+  Fingerprint,
   f16,
   f32,
   f64,
-  fingerprint,
   gpu,
   helper,
   i8,

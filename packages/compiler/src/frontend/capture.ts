@@ -125,8 +125,9 @@ export function helper<Body extends AnyFunction>(definition: FunctionDefinition<
   return definition.body;
 }
 
-/** What a function would use if a kernel that lists it were defined now. */
-export const captureNow = (body: AnyFunction): CapturedFunction => helpers.get(body) ?? capture({ body });
+/** What a function would use if a kernel that lists it were defined now; undefined if nothing. */
+export const captureNow = (body: AnyFunction): CapturedFunction | undefined =>
+  helpers.get(body) ?? (Object.hasOwn(body, Symbol.for(ANNOTATION)) ? capture({ body }) : undefined);
 
 const undeclared = new WeakMap<AnyFunction, CapturedFunction>();
 

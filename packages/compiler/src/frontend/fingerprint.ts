@@ -3,21 +3,10 @@ import { isDataType } from '../language/data-types.ts';
 import { gpu } from '../language/gpu.ts';
 import { type AnyFunction, type CapturedFunction, capturedHelper, captureNow, isPlainObject } from './capture.ts';
 
-export interface Fingerprint {
-  /** Equal for values that a kernel cannot tell apart. */
-  readonly key: string;
-  /** Whether any function among them has `gpu`, without which it can make no shared or local array. */
-  readonly usesGpu: boolean;
-}
+/** What starts each kind of value, so that no two run together. */
+const MARKS = { type: {}, cycle: {}, function: {}, bytes: {}, array: {}, object: {}, instance: {}, end: {} };
 
-/** Long texts are numbered, which keeps keys short. There are only as many as the program has functions. */
-const texts = new Map<string, number>();
-
-function numberOf(fn: AnyFunction | undefined): number {
-  const text = fn ? Function.prototype.toString.call(fn) : '';
-  if (!texts.has(text)) texts.set(text, texts.size);
-  return texts.get(text)!;
-}
+const { toString: textOf } = Function.prototype;
 
 function readLate(read: () => unknown): unknown {
   try {
@@ -27,38 +16,69 @@ function readLate(read: () => unknown): unknown {
   }
 }
 
-/** Functions count by their text and what they use, and arrays and plain objects by their contents. */
-export function fingerprint(values: readonly unknown[]): Fingerprint {
-  const seen = new Map<unknown, number>();
-  let usesGpu = false;
+/** A library takes one at every call, so it is a flat list to compare and not a text to build. */
+export class Fingerprint {
+  readonly #tokens: unknown[] = [];
+  /** The values being walked, any of which may contain itself. */
+  readonly #path: unknown[] = [];
 
-  function ofFunction(fn: AnyFunction, user: CapturedFunction | undefined): string {
+  /** Functions count by their text and what they use, and arrays and plain objects by their contents. */
+  constructor(values: readonly unknown[]) {
+    for (const value of values) this.#add(value, undefined);
+  }
+
+  /** Whether any of the functions has `gpu`, without which it can make no shared or local array. */
+  get usesGpu(): boolean {
+    return this.#tokens.includes(gpu);
+  }
+
+  equals(other: Fingerprint): boolean {
+    const [own, others] = [this.#tokens, other.#tokens];
+    if (own.length !== others.length) return false;
+    for (let i = 0; i < own.length; i++) if (!Object.is(own[i], others[i])) return false;
+    return true;
+  }
+
+  #add(value: unknown, user: CapturedFunction | undefined): void {
+    const tokens = this.#tokens;
+    const isWhole = typeof value === 'object' ? value === null || value === gpu : typeof value !== 'function';
+    if (isWhole) tokens.push(value);
+    else if (this.#path.includes(value)) tokens.push(MARKS.cycle, this.#path.indexOf(value));
+    else {
+      this.#path.push(value);
+      this.#addParts(value, user);
+      this.#path.pop();
+    }
+  }
+
+  #addParts(value: unknown, user: CapturedFunction | undefined): void {
+    const tokens = this.#tokens;
+    if (typeof value === 'function') this.#addFunction(value as AnyFunction, user);
+    else if (Array.isArray(value)) {
+      tokens.push(MARKS.array, value.length);
+      for (const item of value) this.#add(item, user);
+    } else if (isDataType(value)) tokens.push(MARKS.type, value.name);
+    else if (isPlainObject(value)) {
+      tokens.push(MARKS.object);
+      for (const key in value) {
+        tokens.push(key);
+        this.#add(value[key], user);
+      }
+      tokens.push(MARKS.end);
+    } else if (ArrayBuffer.isView(value)) {
+      const bytes = new Uint8Array(value.buffer, value.byteOffset, value.byteLength);
+      tokens.push(MARKS.bytes, value.constructor.name, bytes.join());
+    } else tokens.push(MARKS.instance);
+  }
+
+  #addFunction(fn: AnyFunction, user: CapturedFunction | undefined): void {
     const captured = user ? capturedHelper(fn, user) : captureNow(fn);
-    const used = captured.values.map((value, i) => (captured.late.has(i) ? readLate(captured.late.get(i)!) : value));
     // The text of `uses` pairs the values with their names.
-    return `${numberOf(fn)}:${numberOf(captured.uses)}(${used.map((value) => of(value, captured))})`;
-  }
-
-  function of(value: unknown, user?: CapturedFunction): string {
-    if (typeof value === 'string') return JSON.stringify(value);
-    if (typeof value === 'bigint') return `${value}n`;
-    if (Object(value) !== value) return Object.is(value, -0) ? '-0' : String(value);
-    if (value === gpu) {
-      usesGpu = true;
-      return 'gpu';
+    this.#tokens.push(MARKS.function, textOf.call(fn), captured?.uses && textOf.call(captured.uses));
+    for (let i = 0; captured && i < captured.values.length; i++) {
+      const late = captured.late.get(i);
+      this.#add(late ? readLate(late) : captured.values[i], captured);
     }
-    if (isDataType(value)) return `<${value.name}>`;
-    if (seen.has(value)) return `#${seen.get(value)}`;
-    seen.set(value, seen.size);
-    if (typeof value === 'function') return ofFunction(value as AnyFunction, user);
-    if (ArrayBuffer.isView(value)) {
-      return `${value.constructor.name}[${new Uint8Array(value.buffer, value.byteOffset, value.byteLength)}]`;
-    }
-    if (Array.isArray(value)) return `[${value.map((item) => of(item, user))}]`;
-    if (!isPlainObject(value)) return 'instance';
-    return `{${Object.entries(value).map(([key, field]) => `${JSON.stringify(key)}:${of(field, user)}`)}}`;
+    this.#tokens.push(MARKS.end);
   }
-
-  const key = of(values);
-  return { key, usesGpu };
 }

@@ -8,6 +8,6 @@ export {
   helper,
   type Origin,
 } from './capture.ts';
-export { type Fingerprint, fingerprint } from './fingerprint.ts';
+export { Fingerprint } from './fingerprint.ts';
 export { GLOBALS } from './parse.ts';
 export * from './translate.ts';

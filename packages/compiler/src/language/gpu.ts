@@ -110,7 +110,7 @@ export interface Gpu extends Conversions {
   /** The type of a number, or of an array's elements, at compile time: `gpu.typeOf(x) === gpu.f64`. */
   typeOf(value: number | ReadonlyKernelArray<number>): ScalarType<Exclude<ScalarName, 'i64' | 'u64'>>;
   typeOf(value: bigint | ReadonlyKernelArray<bigint>): ScalarType<'i64' | 'u64'>;
-  typeOf(value: Numeric | ReadonlyKernelArray<unknown>): DataType;
+  typeOf(value: Numeric | ArrayLike<unknown>): DataType;
 
   clz(x: Numeric): number;
   ctz(x: Numeric): number;

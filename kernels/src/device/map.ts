@@ -1,0 +1,135 @@
+import {
+  type Buffer,
+  type DataType,
+  i32,
+  inout,
+  input,
+  type KernelArray,
+  kernel,
+  output,
+  type Params,
+  type ReadonlyKernelArray,
+  type ScalarType,
+  u32,
+  type ValueOf,
+} from '@lockstep-gpu/core';
+import { copyWholeTile, into, tileOf } from '../group/tile.ts';
+import { checkBuffers, checkCounts, checkShape, checkType, type OutputOption, produce, refuse } from '../operands.ts';
+import { specialize } from '../specialize.ts';
+import {
+  type BoundMapping,
+  bindMapping,
+  type FirstType,
+  hasTables,
+  type Inputs,
+  type Lambda,
+  type LambdaOptions,
+  type Mapping,
+  mappedSource,
+  mappingParams,
+  resultType,
+} from './lambda.ts';
+
+const mapKernel = specialize((checked, name: string, mapping: Mapping, type: DataType) => {
+  const sourceOf = mappedSource(mapping);
+  return kernel({
+    name,
+    params: { $out: output(type), ...mappingParams(mapping) } as Params,
+    launchBox: { default: { nt: 256, vt: [type, ...mapping.types].every(({ kind }) => kind === 'scalar') ? 4 : 1 } },
+    checked: checked || hasTables(mapping),
+    uses: () => [sourceOf, tileOf, copyWholeTile, into],
+    body(args, gpu, { nt, vt }) {
+      const source = sourceOf(args);
+      const sink = into(args.$out as KernelArray<unknown>);
+      const { start, count } = tileOf(source.length, vt);
+      if (count === nt * vt) copyWholeTile(sink, start, source, start, vt);
+      else for (let i = gpu.localId.x; i < count; i += nt) sink.one(start + i, source.one(start + i));
+    },
+  });
+});
+
+function runMapping<T extends DataType>(call: string, bound: BoundMapping, type: T, out: Buffer<T> | undefined) {
+  const { mapping, inputs, tables, args } = bound;
+  const { device, length } = inputs[0]!;
+  checkType(call, 'out', out, type);
+  checkShape(call, 'out', out, [length]);
+  const hazards = [...inputs.filter((buffer) => buffer !== out), ...tables];
+  return produce({ device, type }, length, out, hazards, ($out) =>
+    device.launch(mapKernel(call, mapping, type), { ...args, $out }, { items: length }),
+  );
+}
+
+export interface MapOptions<T extends DataType, P extends Params> extends OutputOption<T>, LambdaOptions<P> {
+  /** The type of the results: by default that of `out`, or else of the first input. */
+  readonly type?: T | undefined;
+}
+
+/** `out[i] = lambda(a[i], b[i], …, i, args)`, in one pass. */
+export function map<const I extends Inputs, T extends DataType = FirstType<I>, P extends Params = Params>(
+  inputs: I,
+  lambda: Lambda<I, P, NoInfer<ValueOf<T>>>,
+  options: MapOptions<T, P> = {},
+): Buffer<T> {
+  const bound = bindMapping('map', inputs, lambda, options as LambdaOptions<Params>);
+  return runMapping('map', bound, resultType('map', options, bound.inputs[0]!) as T, options.out);
+}
+
+export type Indices = Buffer<ScalarType<'i32'>> | Buffer<ScalarType<'u32'>>;
+
+const lookUp = (index: number, _: number, { items }: { items: ReadonlyKernelArray<unknown> }) => items[index];
+
+/** `out[i] = items[indices[i]]`. An index out of range fails the launch. */
+export function gather<T extends DataType>(
+  items: Buffer<T>,
+  indices: Indices,
+  { out }: OutputOption<T> = {},
+): Buffer<T> {
+  checkBuffers('gather', { items, indices: indices ?? null, out });
+  checkType('gather', 'indices', indices, i32, u32);
+  const bound = bindMapping('gather', indices, lookUp, { params: { items: input(items.type) }, args: { items } });
+  return runMapping('gather', bound, items.type, out);
+}
+
+const scatterKernel = specialize((_, type: DataType, index: ScalarType<'i32' | 'u32'>) =>
+  kernel({
+    name: 'scatter',
+    params: { out: inout(type), items: input(type), indices: input(index) },
+    body({ out, items, indices }, gpu) {
+      out[indices[gpu.globalId.x]!] = items[gpu.globalId.x]!;
+    },
+  }),
+);
+
+export interface ScatterOptions<T extends DataType> extends OutputOption<T> {
+  /** The length of a new, zeroed result; that of `items` by default. */
+  readonly length?: number | undefined;
+}
+
+/**
+ * `out[indices[i]] = items[i]`; the rest of `out` stays as it was. An index out of range fails the launch. Where an
+ * index repeats, each scalar of that element comes from one of the items sent there.
+ */
+export function scatter<T extends DataType>(
+  items: Buffer<T>,
+  indices: Indices,
+  { out, length }: ScatterOptions<T> = {},
+): Buffer<T> {
+  checkBuffers('scatter', { items, indices: indices ?? null, out });
+  checkType('scatter', 'indices', indices, i32, u32);
+  checkType('scatter', 'out', out, items.type);
+  checkShape('scatter', 'indices', indices, [items.length]);
+  if (length !== undefined) checkCounts('scatter', { length });
+  if (out && length !== undefined) throw refuse('scatter', 'both `out` and `length` are given. Leave out `length`.');
+  const { device, type } = items;
+  return device.scope(() => {
+    const apart = <B extends Buffer>(buffer: B) =>
+      out?.overlaps(buffer) ? device.alloc(buffer.type, buffer.length).copyFrom(buffer) : buffer;
+    const args = {
+      items: apart(items),
+      indices: apart(indices),
+      out: out ?? device.alloc(type, length ?? items.length),
+    };
+    device.launch(scatterKernel(type, indices.type), args as never, { threads: items.length });
+    return args.out;
+  });
+}

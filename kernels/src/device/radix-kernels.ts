@@ -1,0 +1,258 @@
+/** The kernels of a least-significant-digit radix sort: one pass of onesweep (Adinets and Merrill, 2022), or one tile. */
+import {
+  type DataType,
+  gpu,
+  helper,
+  i32,
+  inout,
+  input,
+  type KernelArray,
+  kernel,
+  optional,
+  output,
+  type ReadonlyKernelArray,
+  type ScalarType,
+  type Target,
+} from '@lockstep-gpu/core';
+import { PATIENCE } from '../group/look-back.ts';
+import { countDigits, rankOrder, takePlace } from '../group/rank.ts';
+import { groupScan } from '../group/scan.ts';
+import { type Tile, tileOf } from '../group/tile.ts';
+import { specialize } from '../specialize.ts';
+import { limitsOf } from './statistics.ts';
+
+/** TypeScript has no arithmetic generic over number and bigint, so bodies are checked for these. */
+type Key = ScalarType<'f32'>;
+type Value = ScalarType<'i32'>;
+
+export interface Order {
+  readonly type: ScalarType;
+  readonly descending: boolean;
+}
+
+/** The `bits` bits from `shift` on of an unsigned integer that rises with a key's place in the order. NaN is last. */
+export const digitOf = helper({
+  uses: () => [gpu],
+  body({ type, descending }: Order, key: number, shift: number, bits: number): number {
+    const isFloat = type.name === 'f16' || type.name === 'f32' || type.name === 'f64';
+    const isSigned = type.name === 'i8' || type.name === 'i16' || type.name === 'i32' || type.name === 'i64';
+    const wide = type.size === 8 ? gpu.bitcast(gpu.u64, key) : 0n;
+    const narrow = type.name === 'f16' ? gpu.bitcast(gpu.u16, key) : key;
+    const top = type.size === 8 ? gpu.u32(wide >> 32n) : gpu.bitcast(gpu.u32, narrow);
+    const sign = 2 ** Math.min(8 * type.size - 1, 31);
+
+    // Negative floats have all their bits flipped, and other signed keys their sign bit.
+    const flip = isFloat && (top & sign) !== 0 ? -1 : 0;
+    const high = top ^ (flip | (isFloat || isSigned ? sign : 0));
+    const word = type.size === 8 && shift < 32 ? gpu.u32(wide) ^ flip : high;
+    const mask = (1 << bits) - 1;
+    const digit = ((word >>> shift) ^ (descending ? mask : 0)) & mask;
+    return isFloat && Number.isNaN(key) ? mask : digit;
+  },
+});
+
+/** A key that no other comes after. */
+const lastKey = ({ type, descending }: Order) =>
+  (type.name.startsWith('f') ? Number.NaN : limitsOf(type)[descending ? 0 : 1]) as number;
+
+/** The thread's items at `places` in the tile, with `padding` past its end. */
+const loadPlaces = helper({
+  uses: () => [gpu],
+  body(array: ReadonlyKernelArray<number>, { start, count, vt }: Tile, places: number[], padding: number): number[] {
+    if (count === gpu.groupSize.x * vt) return places.map((i) => array[start + i]!);
+    return places.map((i) => (i < count ? array[start + i]! : gpu.cast(gpu.typeOf(array), padding)));
+  },
+});
+
+const bytesOf = ({ type }: Order, value: DataType | undefined) =>
+  Math.max(type.size, 4) + (value ? Math.max(value.size, 4) : 0);
+
+/** Ballots pay where they are native and 32 wide. */
+export const digitBits = ({ features }: Target): number => (features.subgroupSize === 32 ? 8 : 4);
+
+function sortBox(target: Target, itemBytes: number, mostBytes: number) {
+  const bits = digitBits(target);
+  const [nt, width] = bits === 8 ? [256, 32] : [64, 1];
+  const counterBytes = 4 * ((nt / width + 3) << bits);
+  const bytes = Math.min(mostBytes, (target.limits.maxSharedBytes - counterBytes - 1024) / nt);
+  return { nt, vt: Math.max(1, Math.floor(bytes / itemBytes)), bits, width };
+}
+
+/** Values that are not given, but are asked for, are the keys' indices. */
+const sortParams = ({ type }: Order, value: DataType = i32) => ({
+  keys: input(type as Key),
+  values: optional(input(value as Value)),
+  sortedKeys: optional(output(type as Key)),
+  sortedValues: optional(output(value as Value)),
+});
+
+/** Sorts a whole input of at most one tile. `mostBytes` caps a thread's share. The outputs may be the inputs. */
+export const sortTileKernel = specialize((_, order: Order, value: DataType | undefined, mostBytes: number) => {
+  const padding = lastKey(order);
+  return kernel({
+    name: 'sortTile',
+    params: sortParams(order, value),
+    launchBox: (target) => ({ default: sortBox(target, bytesOf(order, value), mostBytes) }),
+    checked: false,
+    uses: () => [order, padding, tileOf, rankOrder, loadPlaces, digitOf, countDigits, takePlace],
+    body({ keys, values, sortedKeys, sortedValues }, gpu, box) {
+      const { nt, vt, bits } = box;
+      const tile = tileOf(keys.length, vt, 0);
+      const places = rankOrder(box, vt);
+      const keyStage = gpu.shared(gpu.typeOf(keys), nt * vt);
+      const valueStage = sortedValues && gpu.shared(gpu.typeOf(sortedValues), nt * vt);
+      let ownKeys = loadPlaces(keys, tile, places, padding);
+      let ownValues = values ? loadPlaces(values, tile, places, 0) : places;
+
+      for (let shift = 0; shift < 8 * order.type.size; shift += bits) {
+        const digits = ownKeys.map((key) => digitOf(order, key, shift, bits));
+        const counters = countDigits(box, digits);
+        for (const step of gpu.unroll(vt)) {
+          const place = takePlace(box, counters, digits[step]!);
+          keyStage[place] = ownKeys[step]!;
+          if (valueStage) valueStage[place] = ownValues[step]!;
+        }
+        gpu.barrier();
+        ownKeys = places.map((i) => keyStage[i]!);
+        if (valueStage) ownValues = places.map((i) => valueStage[i]!);
+      }
+
+      for (let i = gpu.localId.x; i < tile.count; i += nt) {
+        if (sortedKeys) sortedKeys[i] = keyStage[i]!;
+        if (sortedValues) sortedValues[i] = valueStage![i]!;
+      }
+    },
+  });
+});
+
+/** Marks a status word that counts all tiles up to its own. Other words are a tile's own count plus one, or zero. */
+const INCLUSIVE = -(2 ** 31);
+
+/**
+ * Where the items of this thread's digit start in the output, for the group's tile. `state` has a row of status words
+ * for each tile from `rows` on, after one for the digits' own starts. The group walks back through them, `reach` at a
+ * time, and fills in with `missingRow` any that it has waited too long for.
+ */
+const lookBackByDigit = helper({
+  uses: () => [gpu, PATIENCE, INCLUSIVE],
+  body(state: KernelArray<number>, rows: number, radix: number, reach: number, missingRow: (row: number) => number) {
+    const digit = gpu.localId.x;
+    const stalled = gpu.shared(gpu.i32, 1);
+    let row = digit < radix ? gpu.groupId.x : -1;
+    let start = 0;
+    let patience = gpu.groupId.x === 0 ? 1 : PATIENCE;
+    for (;;) {
+      if (digit === 0) stalled[0] = -1;
+      gpu.barrier();
+      for (let polls = 0; row >= 0 && polls < patience; ) {
+        const words = gpu
+          .unroll(reach)
+          .map((back) => gpu.atomicLoad(state, rows + Math.max(row - back, 0) * radix + digit));
+        let isOpen = true;
+        for (const word of words) {
+          isOpen &&= word !== 0;
+          start += isOpen ? (word < 0 ? word - INCLUSIVE : word - 1) : 0;
+          row = isOpen ? (word < 0 ? -1 : row - 1) : row;
+          isOpen &&= word > 0;
+        }
+        polls += words[0] === 0 ? 1 : 0;
+      }
+      if (row >= 0) gpu.atomicMax(stalled, 0, row);
+      gpu.barrier();
+      const missing = gpu.uniform(digit === 0 ? stalled[0]! : 0);
+      if (missing < 0) return start;
+      const word = missingRow(missing);
+      if (digit < radix) gpu.atomicCompareExchange(state, rows + missing * radix + digit, 0, word);
+      patience = 1;
+    }
+  },
+});
+
+/**
+ * Orders the items by the digit at `shift`. `state` starts with every pass's digit counts. Of its two tables of status
+ * words, a pass uses the one at `rows` and clears the one at `nextRows`.
+ */
+export const sweepKernel = specialize((_, order: Order, value: DataType | undefined) => {
+  const padding = lastKey(order);
+  return kernel({
+    name: 'sort',
+    params: { ...sortParams(order, value), state: inout(i32), shift: i32, rows: i32, nextRows: i32 },
+    launchBox: (target) => ({ default: { ...sortBox(target, bytesOf(order, value), value ? 128 : 96), reach: 4 } }),
+    groupsWait: true,
+    checked: false,
+    uses: () => [
+      order,
+      padding,
+      INCLUSIVE,
+      tileOf,
+      rankOrder,
+      loadPlaces,
+      digitOf,
+      countDigits,
+      takePlace,
+      groupScan,
+      lookBackByDigit,
+    ],
+    body({ keys, values, sortedKeys, sortedValues, state, shift, rows, nextRows }, gpu, box) {
+      const { nt, vt, bits, reach } = box;
+      const radix = 1 << bits;
+      const thread = gpu.localId.x;
+      const ownsDigit = thread < radix;
+      const status = (gpu.groupId.x + 1) * radix + thread;
+      const tile = tileOf(keys.length, vt);
+      const places = rankOrder(box, vt);
+      const digit = (key: number) => digitOf(order, key, shift, bits);
+
+      // Count first, so that later tiles need not wait for the ranking. Padding spoils only the last tile's counts.
+      const ownKeys = loadPlaces(keys, tile, places, padding);
+      const counters = countDigits(
+        box,
+        ownKeys.map((key) => digit(key)),
+      );
+      const digitStart = ownsDigit ? counters[thread]! : 0;
+      const digitCount = (thread < radix - 1 ? counters[thread + 1]! : nt * vt) - digitStart;
+      if (ownsDigit) {
+        gpu.atomicStore(state, rows + status, digitCount + 1);
+        state[nextRows + status] = 0;
+        if (gpu.groupId.x === 0) state[nextRows + thread] = 0;
+      }
+      const ownValues = values ? loadPlaces(values, tile, places, 0) : places.map((i) => tile.start + i);
+      gpu.barrier();
+
+      // Sort the tile in shared memory.
+      const keyStage = gpu.shared(gpu.typeOf(keys), nt * vt);
+      const valueStage = sortedValues && gpu.shared(gpu.typeOf(sortedValues), nt * vt);
+      for (const step of gpu.unroll(vt)) {
+        const place = takePlace(box, counters, digit(ownKeys[step]!));
+        keyStage[place] = ownKeys[step]!;
+        if (valueStage) valueStage[place] = ownValues[step]!;
+      }
+
+      const offsets = gpu.shared(gpu.i32, radix);
+      const start = lookBackByDigit(state, rows, radix, reach, (row) => {
+        if (row === 0)
+          return groupScan(ownsDigit ? state[Math.floor(shift / bits) * radix + thread]! : 0).prefix | INCLUSIVE;
+        if (ownsDigit) offsets[thread] = 1;
+        gpu.barrier();
+        for (let i = thread; i < nt * vt; i += nt) gpu.atomicAdd(offsets, digit(keys[(row - 1) * nt * vt + i]!), 1);
+        gpu.barrier();
+        return ownsDigit ? offsets[thread]! : 0;
+      });
+      if (ownsDigit) {
+        gpu.atomicStore(state, rows + status, (start + digitCount) | INCLUSIVE);
+        offsets[thread] = start - digitStart;
+      }
+      gpu.barrier();
+
+      // Each digit's items go out as one run.
+      const store = (i: number) => {
+        const key = keyStage[i]!;
+        const target = offsets[digit(key)]! + i;
+        if (sortedKeys) sortedKeys[target] = key;
+        if (sortedValues) sortedValues[target] = valueStage![i]!;
+      };
+      if (tile.count === nt * vt) for (const step of gpu.unroll(vt)) store(step * nt + thread);
+      else for (let i = thread; i < tile.count; i += nt) store(i);
+    },
+  });
+});

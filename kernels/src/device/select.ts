@@ -1,0 +1,188 @@
+/** Keeping some of a buffer's elements, in their order. */
+import {
+  type Buffer,
+  type DataType,
+  helper,
+  i32,
+  input,
+  type Kernel,
+  kernel,
+  output,
+  type Params,
+  type ReadonlyKernelArray,
+  type ValueOf,
+} from '@lockstep-gpu/core';
+import { allocSlots } from '../group/look-back.ts';
+import { from, type Source } from '../group/tile.ts';
+import {
+  checkBuffers,
+  checkFunctions,
+  checkShape,
+  checkType,
+  type OutputOption,
+  OVERWRITTEN,
+  refuse,
+} from '../operands.ts';
+import { specialize } from '../specialize.ts';
+import {
+  type BoundMapping,
+  bindMapping,
+  type FirstType,
+  type Inputs,
+  itself,
+  type Lambda,
+  type LambdaOptions,
+  type Mapping,
+  mappedSource,
+} from './lambda.ts';
+import { runReduction } from './reduce.ts';
+import { defineSelect } from './select-kernel.ts';
+
+type Counts = Buffer<typeof i32>;
+
+export interface Selection<T extends DataType> {
+  /** As long as the input. The selected elements come first. */
+  readonly values: Buffer<T>;
+  /** One element: how many were selected. */
+  readonly count: Counts;
+}
+
+export const filterKernel = specialize((checked, mapping: Mapping) =>
+  defineSelect(checked, mapping, mappedSource(mapping), false),
+);
+
+/** Here the mapping's function says whether two neighbours are equal. */
+const runsKernel = specialize((checked, mapping: Mapping, withIndices: boolean) => {
+  const equals = mapping.lambda as (a: unknown, b: unknown) => unknown;
+  const startsOf = helper({
+    uses: () => [equals, from],
+    body({ $input0 }: { $input0: ReadonlyKernelArray<unknown> }): Source<boolean> {
+      const differs = (i: number, item: unknown) => !equals($input0[Math.max(i - 1, 0)], item) || i === 0;
+      return {
+        one: (i) => differs(i, $input0[i]),
+        four: (i) =>
+          from($input0)
+            .four(i)
+            .map((item, lane, quad) => (lane === 0 ? differs(i, item) : !equals(quad[lane - 1], item))),
+      };
+    },
+  });
+  return defineSelect(checked, mapping, startsOf, withIndices);
+});
+
+/** Launches a kernel from `defineSelect`, within a scope of the device. `results` are its optional buffers. */
+function runSelect<T extends DataType>(
+  call: string,
+  selector: Kernel,
+  { inputs, tables, args }: BoundMapping,
+  out: Buffer<T> | undefined,
+  results: { $count?: Counts; $split?: Counts; $indices?: Counts },
+): Buffer<T> {
+  const { device, type, length } = inputs[0] as Buffer<T>;
+  checkBuffers(call, { input: inputs[0], out });
+  checkType(call, 'out', out, type);
+  checkShape(call, 'out', out, [length]);
+  const isDirect = out && ![...inputs, ...tables].some((buffer) => buffer.overlaps(out));
+  const $out = isDirect ? out : device.alloc(type, length, { overwritten: results.$split !== undefined });
+  if (out && !isDirect && !results.$split) $out.copyFrom(out);
+  const { nt, vt } = selector.boxFor(device.info, length);
+  // Even with no elements, one group has a count to write.
+  const groups = Math.max(1, Math.ceil(length / (nt * vt)));
+  const $slots = allocSlots(device, i32, groups, nt);
+  device.launch(selector, { ...args, ...results, $out, $slots }, { groups, size: length });
+  return out && !isDirect ? out.copyFrom($out) : $out;
+}
+
+export interface FilterOptions<T extends DataType, P extends Params> extends OutputOption<T>, LambdaOptions<P> {}
+
+/** The elements of the first input for which `keep` holds. The rest of `out` stays as it was. */
+export function compact<const I extends Inputs, P extends Params = Params>(
+  inputs: I,
+  keep: Lambda<I, P, unknown>,
+  options: FilterOptions<FirstType<I>, P> = {},
+): Selection<FirstType<I>> {
+  const bound = bindMapping('compact', inputs, keep, options as LambdaOptions<Params>);
+  const { device } = bound.inputs[0]!;
+  return device.scope(() => {
+    const count = device.alloc(i32, 1, OVERWRITTEN);
+    return { values: runSelect('compact', filterKernel(bound.mapping), bound, options.out, { $count: count }), count };
+  });
+}
+
+const counterOf = specialize((_, keep: Mapping['lambda']) =>
+  helper({ uses: () => [keep], body: (...args: never[]) => (keep(...args) ? 1 : 0) }),
+);
+
+/** The elements of the first input for which `keep` holds, then the others. Both parts keep their order. */
+export function partition<const I extends Inputs, P extends Params = Params>(
+  inputs: I,
+  keep: Lambda<I, P, unknown>,
+  options: FilterOptions<FirstType<I>, P> = {},
+): Selection<FirstType<I>> {
+  const bound = bindMapping('partition', inputs, keep, options as LambdaOptions<Params>);
+  const { mapping } = bound;
+  return bound.inputs[0]!.device.scope(() => {
+    const counting = { ...bound, mapping: { ...mapping, lambda: counterOf(mapping.lambda) } };
+    const total = { monoid: { type: i32 }, commutative: true, finish: itself, type: i32 };
+    const count = runReduction<typeof i32>('partition', counting, total, undefined);
+    return { values: runSelect('partition', filterKernel(mapping), bound, options.out, { $split: count }), count };
+  });
+}
+
+export interface RunOptions<T extends DataType> extends OutputOption<T> {
+  /** Whether an element continues the run of the one before it. By default `===`, so that every NaN is a run. */
+  readonly equals?: ((before: ValueOf<T>, item: ValueOf<T>) => boolean) | undefined;
+}
+
+const same = (a: unknown, b: unknown) => a === b;
+
+function bindRuns<T extends DataType>(call: string, items: Buffer<T>, { equals }: RunOptions<T>): BoundMapping {
+  checkBuffers(call, { items });
+  checkFunctions(call, { equals });
+  if (!equals && items.type.kind !== 'scalar') {
+    throw refuse(call, `values of ${items.type.name} cannot be compared. Give an \`equals\` function.`);
+  }
+  return bindMapping(call, items, equals ?? same);
+}
+
+/** The first element of each run of equal ones. Sort first to get each value once. */
+export function unique<T extends DataType>(items: Buffer<T>, options: RunOptions<T> = {}): Selection<T> {
+  const bound = bindRuns('unique', items, options);
+  return items.device.scope(() => {
+    const count = items.device.alloc(i32, 1, OVERWRITTEN);
+    const selector = runsKernel(bound.mapping, false);
+    return { values: runSelect('unique', selector, bound, options.out, { $count: count }), count };
+  });
+}
+
+const lengthsKernel = kernel({
+  name: 'runLengths',
+  params: { lengths: output(i32), starts: input(i32), count: input(i32) },
+  launchBox: { default: { nt: 256, vt: 4 } },
+  checked: false,
+  body({ lengths, starts, count }, gpu, { nt, vt }) {
+    const runs = count[0]!;
+    for (const step of gpu.unroll(vt)) {
+      const i = (gpu.groupId.x * vt + step) * nt + gpu.localId.x;
+      if (i < lengths.length) lengths[i] = i < runs ? (i + 1 < runs ? starts[i + 1]! : lengths.length) - starts[i]! : 0;
+    }
+  },
+});
+
+export interface Runs<T extends DataType> extends Selection<T> {
+  /** As long as the input: the length of each run, then zeros. */
+  readonly lengths: Counts;
+}
+
+/** The first element and the length of each run of equal elements. */
+export function runLengthEncode<T extends DataType>(items: Buffer<T>, options: RunOptions<T> = {}): Runs<T> {
+  const bound = bindRuns('runLengthEncode', items, options);
+  const { device, length } = items;
+  return device.scope(() => {
+    const [count, starts, lengths] = [1, length, length].map((size) => device.alloc(i32, size, OVERWRITTEN));
+    const selector = runsKernel(bound.mapping, true);
+    const values = runSelect('runLengthEncode', selector, bound, options.out, { $count: count!, $indices: starts! });
+    device.launch(lengthsKernel, { lengths: lengths!, starts: starts!, count: count! }, { items: length });
+    return { values, lengths: lengths!, count: count! };
+  });
+}
