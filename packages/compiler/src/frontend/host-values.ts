@@ -56,7 +56,7 @@ function convert(cx: Reading, value: object, builtIn?: boolean): Term {
         'Pass it in a buffer.',
       );
     }
-    const type = isTypedArray ? (ELEMENT_TYPES[value.constructor.name] ?? 'i32') : undefined;
+    const type = isTypedArray ? (ELEMENT_TYPES[Reflect.get(value, Symbol.toStringTag)] ?? 'i32') : undefined;
     const terms = Array.from(items, (item) => (type ? scalar(constant(type, item as Literal)) : fromHost(cx, item)));
     return frozenAggregate(cx, 'captured', true, numbered(terms));
   }

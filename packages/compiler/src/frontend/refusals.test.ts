@@ -134,6 +134,11 @@ describe('captured values', () => {
     ['out[0] = later(f)', { later: async (v) => v }, 'async or generator'],
   ])('%s', (code, captured, text) => expect(refusal(code, captured)).toContain(text));
 
+  test('a subclass of a typed array keeps its element type', () => {
+    class Weights extends Float32Array {}
+    expect(translate('out[0] = weights[0]', { weights: Weights.of(0.5) }).body.at(-1).values[0].value).toBe(0.5);
+  });
+
   test('are read once, when the kernel is defined', () => {
     const config = { sizes: [3] };
     const body = capture({ uses: () => [config], body: ({ ints }) => (ints[0] = config.sizes[0]) });
