@@ -213,6 +213,7 @@ export abstract class StreamEvent {
 
 /** Stands for a scalar argument that each replay supplies. */
 export abstract class Variable<T extends ScalarType = ScalarType> {
+  readonly kind = 'variable';
   abstract readonly type: T;
 }
 

@@ -38,13 +38,15 @@ export class ArgumentPacker {
   readonly isPresent: boolean[] = [];
   readonly #floats: Float32Array;
   readonly #slots: readonly Slot[];
-  readonly #kernel: Pick<Kernel, 'name' | 'params'>;
+  readonly #params: Kernel['params'];
+  readonly #context: string;
   readonly #device: Device;
 
-  constructor(kernel: Pick<Kernel, 'name' | 'params'>, device: Device) {
+  /** Error messages start with `context`. */
+  constructor(kernel: Pick<Kernel, 'name' | 'params'>, device: Device, context = inKernel(kernel.name)) {
     const { firstWord, words } = layOutArguments(kernel.params);
     if (words > MAX_ARGUMENT_WORDS) {
-      const what = `${inKernel(kernel.name)}: the number of 32-bit argument words`;
+      const what = `${context}: the number of 32-bit argument words`;
       throw new LimitError(what, words, 'limit', MAX_ARGUMENT_WORDS);
     }
     this.words = new Uint32Array(words);
@@ -54,19 +56,20 @@ export class ArgumentPacker {
       const scalars = leaves?.map((leaf) => ({ ...leaf, accepts: SCALAR_RULES[leaf.type.name].accepts }));
       return { name, param, word: firstWord.get(name)!, scalars };
     });
-    this.#kernel = kernel;
+    this.#params = kernel.params;
+    this.#context = context;
     this.#device = device;
   }
 
   pack(args: Readonly<Record<string, unknown>>): void {
     if (typeof args !== 'object' || args === null || Array.isArray(args)) {
-      throw new ArgumentError(`${inKernel(this.#kernel.name)}: the arguments must be an object, not ${describe(args)}`);
+      throw new ArgumentError(`${this.#context}: the arguments must be an object, not ${describe(args)}`);
     }
     const slots = this.#slots;
     // Names usually come in the order of the parameters, which spares looking them up.
     let place = 0;
     for (const name in args) {
-      if (slots[place++]?.name !== name && !Object.hasOwn(this.#kernel.params, name)) throw this.#unknown(name);
+      if (slots[place++]?.name !== name && !Object.hasOwn(this.#params, name)) throw this.#unknown(name);
     }
 
     let buffers = 0;
@@ -127,7 +130,7 @@ export class ArgumentPacker {
   }
 
   #argument(name: string): string {
-    return `${inKernel(this.#kernel.name)}: argument \`${name}\``;
+    return `${this.#context}: argument \`${name}\``;
   }
 
   #unknown(name: string): ArgumentError {

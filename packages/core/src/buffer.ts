@@ -142,21 +142,26 @@ export class DeviceBuffer<T extends DataType = DataType> extends Buffer<T> {
     const ends = [source as DeviceBuffer<T>, this];
     const range = this.#whole('transferFrom()');
     const from = this.#rangeOfSource('transferFrom()', source, source.device);
-    const [reader, writer] = ends.map((end) => end.#memory.runtime.queueFor('transferFrom()'));
+    const [reader, writer] = ends.map((end) => {
+      const { runtime } = end.#memory;
+      const queue = runtime.queueFor('transferFrom()');
+      // Its stream may be disposed meanwhile.
+      return () => (queue.hasEnded ? runtime.main : queue);
+    });
     const assertLive = () => ends.map((end) => end.#whole('transferFrom()'));
     // Each of two relays takes every other piece, so that one is read while the other is written.
     const relay = async (first: number) => {
       const bytes = new Uint8Array(Math.max(0, Math.min(RELAY_BYTES, range.byteLength - first)));
       for (let at = first; at < range.byteLength; at += 2 * RELAY_BYTES) {
         const piece = bytes.subarray(0, range.byteLength - at);
-        await reader!.read(subrange(from, at, piece.length), piece);
+        await reader!().read(subrange(from, at, piece.length), piece);
         assertLive();
-        writer!.write(subrange(range, at, piece.length), piece);
+        writer!().write(subrange(range, at, piece.length), piece);
       }
     };
     for (const outcome of await Promise.allSettled([relay(0), relay(RELAY_BYTES)])) {
       if (outcome.status === 'fulfilled') continue;
-      if (!this.#memory.freed) writer!.abandon(range, outcome.reason);
+      if (!this.#memory.freed) writer!().abandon(range, outcome.reason);
       throw outcome.reason;
     }
     return this;

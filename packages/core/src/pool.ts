@@ -72,6 +72,7 @@ export class Block {
 const LEAST_BYTES = 256;
 const LARGEST_STEP = 2 ** 21;
 const SIZES_PER_DOUBLING = 8;
+const SEARCHED_BLOCKS = 32;
 /** For a device that does not say how much memory it has. */
 const ASSUMED_BYTES = { gpu: 2 ** 33, cpu: 2 ** 30, other: 2 ** 30 };
 
@@ -142,8 +143,7 @@ export class Pool {
     block.idleSince = this.#releases++;
     (this.#idle.get(size) ?? this.#idle.set(size, []).get(size)!).push(block);
     this.statistics.pooledBytes += size;
-    // Halving it makes the cost of sorting rare.
-    if (this.statistics.pooledBytes > this.#deviceBytes / 4) this.trim(this.#deviceBytes / 8);
+    this.#limit(this.#deviceBytes / 4);
   }
 
   /** Gives idle blocks back to the backend, the longest idle first, until at most `keptBytes` are left. */
@@ -175,8 +175,9 @@ export class Pool {
   #reuse(size: number, queue: Timeline): Block | undefined {
     const idle = this.#idle.get(size);
     if (!idle) return undefined;
+    // The latest are likely this queue's own, and the oldest is the likeliest to be done with.
     let at = idle.length - 1;
-    while (at >= 0 && !idle[at]!.isFreeFor(queue)) at--;
+    while (at >= 0 && !idle[at]!.isFreeFor(queue)) at = at > 0 && at <= idle.length - SEARCHED_BLOCKS ? 0 : at - 1;
     if (at < 0) return undefined;
     this.statistics.pooledBytes -= size;
     return at === idle.length - 1 ? idle.pop() : idle.splice(at, 1)[0];
@@ -184,7 +185,7 @@ export class Pool {
 
   #allocate(size: number): Block {
     // Some backends learn too late that they are full, so idle memory is given back well before that.
-    this.trim(Math.max(0, this.#deviceBytes * 0.75 - this.statistics.usedBytes - size));
+    this.#limit(Math.max(0, this.#deviceBytes * 0.75 - this.statistics.usedBytes - size));
     let allocation: unknown;
     try {
       allocation = this.#backend.allocate(size);
@@ -197,6 +198,11 @@ export class Pool {
     const block = new Block(allocation, size, this.#generation);
     this.#blocks.set(allocation, block);
     return block;
+  }
+
+  /** Going to half of the limit makes trimming rare. */
+  #limit(idleBytes: number): void {
+    if (this.statistics.pooledBytes > idleBytes) this.trim(idleBytes / 2);
   }
 
   #discard(block: Block): void {

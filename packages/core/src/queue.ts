@@ -61,6 +61,7 @@ export class Queue extends Sink {
   readonly name: string;
   readonly backend: BackendQueue;
   settledBatches = 0;
+  hasEnded = false;
   readonly #context: QueueContext;
   readonly #health: Health;
   readonly #ledger: Ledger;
@@ -70,7 +71,6 @@ export class Queue extends Sink {
   #firstTicket: Ticket = 0;
   #ring: ReportRing | undefined;
   #lastSignal: Signal | undefined;
-  #hasEnded = false;
   /** For each other queue, the last of its batches that this one has been told to wait for. */
   readonly #awaited = new WeakMap<Queue, number>();
   /** Those batches are settled before this queue's. */
@@ -203,7 +203,7 @@ export class Queue extends Sink {
 
   /** Ends the open batch. */
   signal(): Signal {
-    if (this.#hasEnded) return this.#lastSignal!;
+    if (this.hasEnded) return this.#lastSignal!;
     const batch = this.#batch;
     const mark = this.backend.concurrency?.signal();
     const settled = this.wait().catch((error) => this.#ledger.noteUnreported(error));
@@ -214,7 +214,7 @@ export class Queue extends Sink {
   /** Ends the last batch. */
   end(): Signal {
     const signal = this.signal();
-    this.#hasEnded = true;
+    this.hasEnded = true;
     return signal;
   }
 
@@ -246,7 +246,7 @@ export class Queue extends Sink {
   async wait(then?: () => void): Promise<void> {
     const health = this.#health;
     health.assertUsable();
-    if (this.#hasEnded) return this.#lastSignal!.settled.then(then);
+    if (this.hasEnded) return this.#lastSignal!.settled.then(then);
     const harvest = this.#ring?.harvest();
     const batch = { entries: this.#journal, firstTicket: this.#firstTicket, harvest };
     const gate = this.#gate;

@@ -129,7 +129,7 @@ export class DeviceRecording<V extends VariableTypes> extends Recording<V> {
       throw new ArgumentError('record() takes its variables as scalar types by name, as in { step: f32 }');
     }
     this.#runtime = runtime;
-    this.#packer = new ArgumentPacker({ name: 'replay()', params: types }, device);
+    this.#packer = new ArgumentPacker({ name: 'replay', params: types }, device, 'replay()');
     const recorder = new Recorder(runtime.pool, runtime.queueFor('record()'));
     const { firstWord } = layOutArguments(types);
     const variables = Object.entries(types).map(([name, type]) => [

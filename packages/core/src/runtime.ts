@@ -27,6 +27,7 @@ export class Runtime implements QueueContext {
     this.pool.statistics.reclaimedBuffers++;
     this.release(block);
   });
+  readonly forgottenStreams = new FinalizationRegistry<Queue>((queue) => this.closeQueue(queue));
   readonly #queues = new Set<Queue>();
   #urgent: Queue | undefined;
   #closing: Promise<void> | undefined;
@@ -108,7 +109,7 @@ export class Runtime implements QueueContext {
   }
 
   closeQueue(queue: Queue): void {
-    if (queue === this.main || this.health.isGone) return;
+    if (queue === this.main || queue.hasEnded || this.health.isGone) return;
     // Until then it stays in the set, so that `synchronize` covers it; after that the main queue has its failure.
     void queue.end().settled.then(() => {
       if (this.health.isGone) return;

@@ -49,6 +49,7 @@ export class DeviceStream extends Stream {
     this.priority = priority;
     this.#runtime = runtime;
     this.#queue = queue;
+    runtime.forgottenStreams.register(this, queue);
   }
 
   static queueOf(stream: unknown, runtime: Runtime, call: string): Queue {

@@ -87,6 +87,17 @@ device.launch(step, { ...args, mass: device.alloc(f64, 1) }, { items: 1 });
 device.launch(step, { ...args, seed: 1 }, { items: 1 });
 // @ts-expect-error: two sizes
 device.launch(step, args, { threads: 1, groups: 1 });
+// @ts-expect-error: a buffer for a scalar
+device.launch(step, { ...args, dt: floats }, { items: 1 });
+
+const recording = device.record({ dt: f32 }, ({ dt }) => {
+  device.launch(step, { ...args, dt }, { items: 1 });
+  // @ts-expect-error: a variable of another type
+  device.launch(step, { ...args, seed: dt }, { items: 1 });
+});
+recording.replay({ dt: 0.5 });
+// @ts-expect-error: a bigint for a number
+recording.replay({ dt: 1n });
 
 export function copyOf<T extends DataType>(source: Buffer<T>): Buffer<T> {
   const copy = kernel({ name: 'copy', params: { out: output(source.type), source: input(source.type) }, body() {} });
