@@ -3,6 +3,7 @@ import { threadsIn } from '@lockstep-gpu/compiler';
 import { type Buffer, type Device, type DeviceInfo, u32 } from '@lockstep-gpu/core';
 import { JobDevice } from './job-device.ts';
 import { JOB, kernelOf, STATE } from './job-kernel.ts';
+import { nodeModule } from './node.ts';
 import { Control, HOLDING, type JobWord, PERIOD } from './protocol.ts';
 import type { Step } from './step.ts';
 
@@ -34,7 +35,6 @@ export interface Slice {
 /** More than the largest GPUs hold at once. A slot that finds no room waits its turn, and then no work. */
 const GPU_THREADS = 160 * 2048;
 const GPU_GROUPS = 160 * 32;
-const CPU_GROUPS = 32;
 /** Kernels with large local arrays get fewer slots. */
 const MOST_FRAME_BYTES = 2 ** 28;
 const MOST_CLAIMED = 32;
@@ -44,7 +44,8 @@ const LINE_WORDS = 32;
 
 function slotsFor({ type, backend, limits }: DeviceInfo, { program, groups }: Step): number {
   const onGpu = Math.min(Math.ceil(GPU_THREADS / threadsIn(program.ir.groupSize)), GPU_GROUPS);
-  const resident = backend === 'cpu' ? 2 : type === 'cpu' ? CPU_GROUPS : onGpu;
+  const cores = nodeModule('os')?.availableParallelism() ?? navigator.hardwareConcurrency;
+  const resident = backend === 'cpu' ? 2 : type === 'cpu' ? cores : onGpu;
   const affordable = Math.floor(Math.min(MOST_FRAME_BYTES, limits.maxBufferBytes / 2) / (4 * program.frameWords));
   return Math.max(1, Math.min(resident, affordable, threadsIn(groups)));
 }

@@ -2,15 +2,15 @@
 
 import type { Execution, Status } from './execution.ts';
 import { JobDevice } from './job-device.ts';
-import { UNLIMITED } from './protocol.ts';
+import { PERIOD, UNLIMITED } from './protocol.ts';
 import type { Program } from './step.ts';
 
 /** Where a running kernel cannot be signalled, a slice is also how long a stop takes. */
 const SLICE_MILLISECONDS = { signalled: 50, unsignalled: 10 };
 /** First guesses, on the low side, at a thread's work in a millisecond. */
 const FIRST_RATE = { gpu: 40_000, other: 200 };
-/** A slice whose fixed costs exceed its length must still get something done. */
-const LEAST_RATE = 50;
+/** Where saving and restoring alone take longer than a slice should, it must still get something done. */
+const LEAST_BUDGET = 2 * PERIOD;
 const MOST_GROWTH = 8;
 /** Launches in one slice. With two, the end of a long launch runs on into the next. */
 const WINDOW = { least: 2, most: 1024 };
@@ -123,7 +123,10 @@ export class Slicer {
         const rate =
           this.#shared.rates.get(program) ?? FIRST_RATE[execution.device.info.type === 'gpu' ? 'gpu' : 'other'];
         rates.set(program, rate);
-        execution.enqueue(turn, { epoch, budget: Math.min(Math.ceil(rate * milliseconds), UNLIMITED) });
+        execution.enqueue(turn, {
+          epoch,
+          budget: Math.min(Math.max(Math.ceil(rate * milliseconds), LEAST_BUDGET), UNLIMITED),
+        });
       }
       return execution.status();
     });
@@ -148,6 +151,6 @@ export class Slicer {
     const { program } = this.#execution.stepAt(turn);
     const rate = rates.get(program);
     if (rate && stop >= epoch && (completed === 0 || scale > 1))
-      this.#shared.rates.set(program, Math.max(rate * scale, LEAST_RATE));
+      this.#shared.rates.set(program, Math.max(rate * scale, LEAST_BUDGET / this.#milliseconds));
   }
 }

@@ -7,7 +7,14 @@ import {
   type Params,
   specializableWords,
 } from '@lockstep-gpu/compiler';
-import { type Device, type Kernel, type LaunchConfig, type LaunchPlan, planLaunch } from '@lockstep-gpu/core';
+import {
+  ArgumentError,
+  type Device,
+  type Kernel,
+  type LaunchConfig,
+  type LaunchPlan,
+  planLaunch,
+} from '@lockstep-gpu/core';
 import { makePausable, type Pausable } from './pass/index.ts';
 import { PERIOD } from './protocol.ts';
 import { assembleValue, scalarsOf } from './values.ts';
@@ -81,6 +88,7 @@ function programFor(kernel: Kernel, plan: LaunchPlan, rank: number, shortLoop: n
 /** Throws what `device.launch` would. The step keeps copies of the values, as a launch does. */
 export function stepOf(device: Device, { kernel, args, config }: Launch, shortLoop = SHORT_LOOP): Step {
   const plan = planLaunch(device, kernel, args, config);
+  if (config.stream) throw new ArgumentError('a job runs on a stream of its own; leave `stream` out');
   const axes = (word: number): Dim3 => [plan.words[word]!, plan.words[word + 1]!, plan.words[word + 2]!];
   const groups = axes(LaunchHeader.groupCount);
   const rank = Math.max(1, groups.findLastIndex((count) => count > 1) + 1);

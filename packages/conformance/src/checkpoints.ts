@@ -10,6 +10,9 @@ export interface StopCounts {
   readonly atRandom?: number;
 }
 
+/** Jobs take no stream and are not recorded, and they add launches and 32 bytes of shared memory to what these count. */
+const ABOUT_LAUNCHING = /^(streams|recordings|tools)\/|^limits\/shared-memory$/;
+
 /** Buffers know their device, and library calls launch through it, so it is the device itself that must change. */
 function stopLaunches(device: Device, plan: StopPlan): () => void {
   const restore = () => void Reflect.deleteProperty(device, 'launch');
@@ -38,7 +41,10 @@ function withStops(entry: Case, mode: string, counts: Omit<StopPlan, 'random'>):
 }
 
 /** Each case twice: stopped at every point, with one in even the shortest loop; and as jobs are compiled, at random. */
-export const checkpointCases = (cases: readonly Case[], { everyPoint, atRandom = 24 }: StopCounts): Case[] => [
-  ...cases.map((entry) => withStops(entry, 'every-point', { everyPoint, atRandom })),
-  ...cases.map((entry) => withStops(entry, 'at-random', { everyPoint: 0, atRandom })),
-];
+export function checkpointCases(cases: readonly Case[], { everyPoint, atRandom = 24 }: StopCounts): Case[] {
+  const suited = cases.filter(({ address }) => !ABOUT_LAUNCHING.test(address));
+  return [
+    ...suited.map((entry) => withStops(entry, 'every-point', { everyPoint, atRandom })),
+    ...suited.map((entry) => withStops(entry, 'at-random', { everyPoint: 0, atRandom })),
+  ];
+}

@@ -1,0 +1,173 @@
+import { mkdtempSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { BoundsError, i32, inout, input, kernel, openDevice, output } from '@lockstep-gpu/core';
+import { cpu, createCpu } from '@lockstep-gpu/cpu';
+import { afterAll, expect, test } from 'vitest';
+import { expectedMix, expectedSpin, mixer, mixerArgs, readMix, spinner, spinnerArgs } from '../test/workloads.ts';
+import { resumeJob, Snapshot, startJob, startSequence } from './index.ts';
+
+const logs: string[] = [];
+const device = await openDevice(cpu, { onLog: (line) => logs.push(line) });
+afterAll(() => device.close());
+
+/** Starts a job with the shortest slices, and pauses it after `slices` of them. */
+function pauseAfter(slices: number, start) {
+  let left = slices;
+  return new Promise<{ job; snapshot: Snapshot }>((resolve) => {
+    const onProgress = () => --left === 0 && resolve(job.pause().then((snapshot) => ({ job, snapshot })));
+    const job = start({ sliceMilliseconds: 0.01, onProgress });
+  });
+}
+
+const endless = (options = {}) =>
+  startJob(device, spinner, spinnerArgs(device, 2 ** 30, 2 ** 30), { groups: 1 }, options);
+
+test('a paused job carries on both in place and from its snapshot, where subgroups are narrower', async () => {
+  const args = mixerArgs(device, 3, 200);
+  const { job, snapshot } = await pauseAfter(2, (options) => startJob(device, mixer, args, { groups: 3 }, options));
+  expect([job.state, snapshot.stateBytes > 0]).toEqual(['paused', true]);
+  await job.resume().done;
+  expect(await readMix(args)).toEqual(expectedMix(3, 200));
+  expect([job.state, job.progress, await job.pause()]).toEqual(['done', 1, undefined]);
+
+  await using other = await openDevice(createCpu({ subgroupSize: 0, sanitize: true }));
+  const resumed = await resumeJob(other, Snapshot.fromBytes(snapshot.toBytes()), { kernel: mixer });
+  await resumed.done;
+  expect(await readMix(resumed.args)).toEqual(expectedMix(3, 200));
+  expect(resumed.args.rounds).toBe(200);
+});
+
+test('a job survives being snapshotted again and again', async () => {
+  let { job, snapshot } = await pauseAfter(1, (options) =>
+    startJob(device, spinner, spinnerArgs(device, 7, 9000), { groups: 1 }, options),
+  );
+  let hops = 0;
+  while (snapshot) {
+    job.cancel();
+    const paused = Promise.resolve(snapshot.toBytes());
+    job = await resumeJob(device, Snapshot.fromBytes(await paused), {
+      sliceMilliseconds: 0.01,
+      onProgress: () => job.suspend(),
+    });
+    while (job.state === 'running') await new Promise(setImmediate);
+    snapshot = await job.pause();
+    hops++;
+  }
+  expect(hops).toBeGreaterThan(3);
+  expect(await job.args.out.read()).toEqual(expectedSpin(63_000));
+});
+
+test('saved state does not grow with the grid', async () => {
+  const stateBytes = async (groups: number) => {
+    const { job, snapshot } = await pauseAfter(1, (options) =>
+      startJob(device, mixer, mixerArgs(device, groups, 999), { groups }, options),
+    );
+    job.cancel();
+    return snapshot.stateBytes;
+  };
+  expect(await stateBytes(200)).toBe(await stateBytes(20));
+});
+
+const blend = kernel({
+  name: 'blend',
+  params: { to: output(i32), from: input(i32) },
+  body({ to, from }, gpu) {
+    const i = gpu.globalId.x;
+    to[i] = from[i]! * 3 + from[(i + 1) % from.length]!;
+  },
+});
+
+test('a repeated sequence resumes in mid-launch, with views of one buffer, and its progress only grows', async () => {
+  const [n, repeat] = [30_000, 6];
+  const first = Int32Array.from({ length: n }, (_, i) => i);
+  const both = device.alloc(i32, 2 * n).write(first);
+  const [a, b] = [both.view(0, n), both.view(n)];
+  const launches = [
+    { kernel: blend, args: { to: b, from: a }, config: { threads: n } },
+    { kernel: blend, args: { to: a, from: both.view(n) }, config: { threads: n } },
+  ];
+  const { job, snapshot } = await pauseAfter(5, (options) => startSequence(device, launches, { repeat, ...options }));
+  job.cancel();
+  expect([snapshot.kernels, snapshot.bufferBytes]).toEqual([['blend', 'blend'], 8 * n]);
+  expect(snapshot.completedLaunches).toBeLessThan(2 * repeat);
+
+  const seen: number[] = [];
+  const resumed = await resumeJob(device, Snapshot.fromBytes(snapshot.toBytes()), { onProgress: (p) => seen.push(p) });
+  await resumed.done;
+  let expected = first;
+  for (let i = 0; i < 2 * repeat; i++) expected = expected.map((x, j, all) => Math.imul(x, 3) + all[(j + 1) % n]);
+  expect(await resumed.launches[1].args.to.read()).toEqual(expected);
+  expect([seen.toSorted((x, y) => x - y), seen.at(-1)]).toEqual([seen, 1]);
+});
+
+test('empty jobs finish', async () => {
+  const args = { to: device.alloc(i32, 0), from: device.alloc(i32, 0) };
+  await startJob(device, blend, args, { threads: 0 }).done;
+  await startSequence(device, [{ kernel: blend, args, config: { threads: 9 } }], { repeat: 0 }).done;
+});
+
+test('a signal cancels a job, running or paused', async () => {
+  for (const pauses of [false, true]) {
+    const controller = new AbortController();
+    const job = endless({ signal: controller.signal });
+    if (pauses) await job.pause();
+    controller.abort(new Error('enough'));
+    await expect(job.done).rejects.toThrow('enough');
+    await expect(job.pause()).rejects.toThrow('enough');
+    expect(job.state).toBe('cancelled');
+  }
+  await expect(endless({ signal: AbortSignal.abort() }).done).rejects.toMatchObject({ name: 'AbortError' });
+});
+
+test('checks and logs work across stops, and a failed job has no snapshot', async () => {
+  const walker = kernel({
+    name: 'walker',
+    params: { cells: inout(i32), steps: i32 },
+    body({ cells, steps }, gpu) {
+      for (let i = 0; i < steps; i++) {
+        if (i % 20_000 === 0) gpu.log('at', i);
+        cells[i] = i;
+      }
+    },
+  });
+  const cells = device.alloc(i32, 50_000);
+  const job = startJob(device, walker, { cells, steps: 2 ** 30 }, { threads: 1 }, { sliceMilliseconds: 0.01 });
+  await expect(job.done).rejects.toThrow('index 50000 is out of range for buffer "cells"');
+  await expect(job.pause()).rejects.toThrow(BoundsError);
+  await expect(cells.read()).rejects.toThrow(BoundsError);
+  await expect(device.synchronize()).rejects.toThrow(BoundsError);
+  expect(logs.map((line) => line.split(' ').at(-1))).toEqual(['0', '20000', '40000']);
+});
+
+test('urgent jobs and ordinary launches finish beside endless jobs, which all make progress', async () => {
+  const slices = [0, 0, 0];
+  const jobs = slices.map((_, i) => endless({ onProgress: () => slices[i]++ }));
+  const args = spinnerArgs(device, 2, 1e6);
+  await startJob(device, spinner, args, { groups: 1 }, { priority: 'urgent' }).done;
+  while (slices.includes(0)) {
+    device.launch(spinner, spinnerArgs(device, 1, 1000), { groups: 1 });
+    await device.synchronize();
+  }
+  expect(await args.out.read()).toEqual(expectedSpin(2e6));
+  for (const job of jobs) job.cancel();
+});
+
+test('a job that cannot be saved fails, and so does one whose device closes', async () => {
+  const path = mkdtempSync(`${tmpdir()}/lockstep-`);
+  await expect(endless({ save: { path, every: 1 } }).done).rejects.toThrow(path);
+  rmSync(path, { recursive: true });
+  expect(() => endless({ save: { path: `${path}/job` } })).toThrow('ENOENT');
+
+  const other = await openDevice(cpu);
+  const job = startJob(other, spinner, spinnerArgs(other, 2 ** 30, 2 ** 30), { groups: 1 });
+  await other.close();
+  await expect(job.done).rejects.toThrow('closed');
+});
+
+test('mistakes are refused at once', () => {
+  expect(() => endless({ priority: 'high' })).toThrow("`priority` must be 'background' or 'urgent'");
+  expect(() => endless({ repeat: 2 })).toThrow('`repeat` is not an option');
+  expect(() => endless({ save: { path: 'job', every: 0 } })).toThrow('`every` must be a number above 0');
+  expect(() => startJob(device, mixer, {}, { groups: 1 })).toThrow('argument `out` is missing');
+  expect(() => startSequence(device, [])).toThrow('one or more');
+});

@@ -1,0 +1,107 @@
+import { i32, inout, kernel, openDevice } from '@lockstep-gpu/core';
+import { cpu, sanitizer } from '@lockstep-gpu/cpu';
+import { afterAll, expect, test } from 'vitest';
+import { expectedMix, mixer, mixerArgs, readMix } from '../../test/workloads.ts';
+import { stepOf } from '../step.ts';
+import { launchWithStops } from '../testing.ts';
+
+const [device, watched] = await Promise.all([openDevice(cpu), openDevice(sanitizer)]);
+afterAll(() => Promise.all([device.close(), watched.close()]));
+
+const EVERY_POINT = { everyPoint: 600, atRandom: 0, random: () => 0 };
+const define = (body, options = {}) =>
+  kernel({ name: 'k', params: { out: inout(i32), n: i32 }, groupSize: 4, body, ...options });
+const programOf = (defined) =>
+  stepOf(device, { kernel: defined, args: { out: device.alloc(i32, 4), n: 9 }, config: { groups: 1 } }).program;
+
+test('stopping at every point, under the sanitizer, changes nothing', async () => {
+  const args = mixerArgs(watched, 4, 4);
+  expect(await launchWithStops(watched, mixer, args, { groups: 4 }, EVERY_POINT)).toBe(true);
+  expect(await readMix(args)).toEqual(expectedMix(4, 4));
+});
+
+/** Bodies with no barrier also run as plain JavaScript. */
+const ALONE = {
+  'counters that fall, include their bound, or end at the edge of their type'({ out, n }, gpu) {
+    let sum = gpu.globalId.x;
+    for (let i = n; i >= 0; i -= 2) sum += i;
+    for (let i = n; i > -n; i--) sum ^= i;
+    for (let i = 2147483647 - n; i < 2147483647; i++) sum += i & 3;
+    for (let i = -2147483648 + n; i > -2147483648; i--) sum += i & 5;
+    for (let i = 0; i <= n; i += 3) sum += i;
+    out[gpu.globalId.x] = sum;
+  },
+  'labelled exits and a return from nested loops'({ out, n }, gpu) {
+    const t = gpu.globalId.x;
+    rows: for (let i = 0; i < n; i++) {
+      for (let j = 0; j < n; j++) {
+        out[t] += j;
+        if (j === t) continue rows;
+        if (i * j > 20 + t) break rows;
+        if (i + j === t + 3) return;
+      }
+    }
+    out[t] += 1000;
+  },
+  'loops in both branches, after a value that only one of them needs'({ out, n }, gpu) {
+    const t = gpu.globalId.x;
+    const kept = out[t] + t;
+    let x = t + 1;
+    if (t & 1) for (let i = 0; i < n && x < 200; i++) x = 2 * x + kept;
+    else while (x !== 1) x = x & 1 ? 3 * x + 1 : x >> 1;
+    out[t] = x;
+  },
+};
+
+test.each(Object.entries(ALONE))('%s', async (_, body) => {
+  const expected = new Int32Array(12);
+  for (const x of expected.keys()) body({ out: expected, n: 9 }, { globalId: { x } });
+  const out = device.alloc(i32, 12);
+  expect(await launchWithStops(device, define(body), { out, n: 9 }, { groups: 3 }, EVERY_POINT)).toBe(true);
+  expect(await out.read()).toEqual(expected);
+});
+
+test('a bound that a loop computes stays uniform for the barriers after it', async () => {
+  const defined = define(({ out, n }, gpu) => {
+    let rounds = 0;
+    for (let m = n; m > 0; m >>= 1) rounds++;
+    for (let round = 0; round < rounds; round++) {
+      for (let i = 0; i < gpu.localId.x * n; i++) out[gpu.globalId.x] += 1;
+      gpu.barrier();
+      if (round === n - 7) return;
+    }
+  });
+  const out = watched.alloc(i32, 4);
+  expect(await launchWithStops(watched, defined, { out, n: 9 }, { groups: 1 }, EVERY_POINT)).toBe(true);
+  expect(await out.read()).toEqual(Int32Array.of(0, 27, 54, 81));
+});
+
+test('only live values are saved, and nothing that ids and arguments give', () => {
+  const lean = define(({ out, n }, gpu) => {
+    let x = out[0];
+    for (let i = 0; i < n; i++) x = x * x + 1;
+    out[gpu.localId.x] = x;
+  });
+  const cluttered = define(({ out, n }, gpu) => {
+    const place = (gpu.globalId.x * n) & 3;
+    let x = out[0] * out[1] + out[2];
+    for (let i = 0; i < n; i++) {
+      const square = x * x;
+      x = square + place;
+    }
+    out[place] = x;
+  });
+  // Two point numbers, the groups left, the group's id, x and i.
+  expect([lean, cluttered].map((defined) => programOf(defined).frameWords / 4)).toEqual([6, 6]);
+});
+
+test('groups that wait on one another, and those with only short loops, never stop inside', () => {
+  const looping = ({ out, n }) => {
+    for (let i = 0; i < n; i++) out[i & 3] += i;
+  };
+  const short = ({ out, n }) => {
+    for (let i = 0; i < Math.min(n, 100); i++) out[i & 3] += i;
+  };
+  const kernels = [define(looping), define(looping, { groupsWait: true }), define(short)];
+  expect(kernels.map((defined) => programOf(defined).frameWords > 0)).toEqual([true, false, false]);
+});

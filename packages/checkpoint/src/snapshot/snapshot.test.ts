@@ -1,0 +1,157 @@
+import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { crc32, gunzipSync } from 'node:zlib';
+import {
+  BoundsError,
+  f16,
+  f32,
+  f64,
+  i64,
+  inout,
+  input,
+  kernel,
+  LimitError,
+  openDevice,
+  optional,
+  output,
+  struct,
+  u8,
+  vec2,
+} from '@lockstep-gpu/core';
+import { cpu } from '@lockstep-gpu/cpu';
+import { afterAll, expect, test } from 'vitest';
+import { expectedMix, readMix, spinner, spinnerArgs } from '../../test/workloads.ts';
+import { resumeJob, Snapshot, SnapshotError, startJob } from '../index.ts';
+import { portableCrc32 } from './crc32.ts';
+
+const device = await openDevice(cpu);
+afterAll(() => device.close());
+
+/** `mixer` with 3 groups and 200 rounds, paused in its first group. Never make it anew: old files must keep opening. */
+const VERSION_1 = gunzipSync(readFileSync(new URL('../../test/version-1.snapshot.gz', import.meta.url)));
+
+async function bytesAtStart(defined, args, config): Promise<Buffer> {
+  using job = startJob(device, defined, args, config);
+  return Buffer.from((await job.pause()).toBytes());
+}
+
+/** Follows the documented layout, and so checks it. */
+function withHeader(bytes: Buffer, change): Buffer {
+  const end = 20 + bytes.readUInt32LE(12);
+  const header = JSON.parse(bytes.subarray(20, end).toString());
+  change(header);
+  const text = Buffer.from(JSON.stringify(header));
+  const altered = Buffer.concat([bytes.subarray(0, 20), text, bytes.subarray(end)]);
+  altered.writeUInt32LE(text.length, 12);
+  altered.writeUInt32LE(crc32(text), 16);
+  altered.writeUInt32LE(crc32(altered.subarray(0, -4)), altered.length - 4);
+  return altered;
+}
+
+function forEachObject(value, change) {
+  if (typeof value !== 'object' || !value) return;
+  change(value);
+  for (const part of Object.values(value)) forEachObject(part, change);
+}
+
+test('a snapshot of version 1 still resumes', async () => {
+  const snapshot = Snapshot.fromBytes(VERSION_1);
+  expect(snapshot.stateBytes).toBeGreaterThan(0);
+  const job = await resumeJob(device, snapshot);
+  await job.done;
+  expect(await readMix(job.args)).toEqual(expectedMix(3, 200));
+});
+
+test('every kind of argument survives, and overlapping ones still overlap', async () => {
+  const Pair = struct({ $number: f16, wide: i64, at: vec2(f64) });
+  const copier = kernel({
+    name: 'copier',
+    params: { out: output(Pair), to: inout(u8), from: input(u8), missing: optional(input(f32)), pair: Pair },
+    body({ out, to, from, pair }) {
+      out[0] = pair;
+      to[0] = 9;
+      to[2] = from[1] + from[0];
+    },
+  });
+  const pair = { $number: -0, wide: -(2n ** 63n), at: { x: Number.NaN, y: Number.NEGATIVE_INFINITY } };
+  const bytes = device.upload(Uint8Array.of(0, 1, 2, 3, 4, 5));
+  const args = { out: device.alloc(Pair, 1), to: bytes.view(2, 5), from: bytes.view(1, 3), pair };
+  const job = await resumeJob(device, Snapshot.fromBytes(await bytesAtStart(copier, args, { threads: 1 })), {
+    kernel: copier,
+  });
+  await job.done;
+  expect([await job.args.out.read(), job.args.pair, job.args.missing]).toEqual([[pair], pair, undefined]);
+  expect(await job.args.to.read()).toEqual(Uint8Array.of(9, 3, 10));
+});
+
+test('truncated, altered and newer snapshots are refused with the reason', () => {
+  const refusal = (bytes) => expect(() => Snapshot.fromBytes(bytes));
+  const size = VERSION_1.length;
+  for (const length of [0, 5, 19, 20, 1000, size - 500, size - 1])
+    refusal(VERSION_1.subarray(0, length)).toThrow('truncated');
+  refusal(Buffer.concat([VERSION_1, Buffer.of(0)])).toThrow('1 bytes follow its end');
+  for (const at of [...Array(24).keys(), 1000, size - 1500, size - 5, size - 1]) {
+    refusal(VERSION_1.map((byte, i) => (i === at ? byte ^ 4 : byte))).toThrow(SnapshotError);
+  }
+  refusal(VERSION_1.map((byte, i) => (i === 8 ? 2 : byte))).toThrow('version 2, newer than');
+  refusal(Buffer.from('{ "name": "some other file" }')).toThrow('not a Lockstep snapshot');
+});
+
+test.each([
+  ['invalid IR', (h) => h.programs[0].ir.body.unshift({ kind: 'break', label: 1e6 })],
+  ['not those that are passed', (h) => Object.assign(h.programs[0].ir.memories[0], { elementSize: 1 })],
+  ['does not fit its parameters', (h) => h.programs[0].ir.argumentWords++],
+  ["an argument's length", (h) => h.steps[0].args[0].length++],
+  ['do not fit its threads', (h) => h.steps[0].groups[0]++],
+  ['turn is not', (h) => Object.assign(h, { turn: 2 })],
+  ['a type is unknown', (h) => Object.assign(h.buffers[0], { type: 'constructor' })],
+  ['truncated', (h) => Object.assign(h.buffers[0], { length: 2 ** 31 - 1 })],
+])('a well-sealed header is still refused: %s', (reason, change) => {
+  expect(() => Snapshot.fromBytes(withHeader(VERSION_1, change))).toThrow(reason);
+});
+
+test('loaded IR runs bounds-checked, whatever it claims', async () => {
+  const bytes = await bytesAtStart(spinner, spinnerArgs(device, 1, 1), { groups: 1 });
+  const lie = (object) => object.kind === 'store' && Object.assign(object, { inBounds: true });
+  const altered = withHeader(bytes, (header) => {
+    header.steps[0].args[0].length = 1;
+    forEachObject(header.programs[0].ir.body, lie);
+    for (const memory of header.programs[0].ir.memories) memory.lengthWord &&= 11;
+  });
+  await using other = await openDevice(cpu);
+  await expect((await resumeJob(other, Snapshot.fromBytes(altered))).done).rejects.toThrow(BoundsError);
+});
+
+test('names stay text', async () => {
+  const name = '"\'`*/\n}); throw new Error("ran"); //';
+  const altered = withHeader(VERSION_1, (header) => {
+    for (const named of [header.programs[0].ir, ...header.programs[0].ir.memories]) named.name = name;
+    header.programs[0].params[3].name = '__proto__';
+  });
+  const job = await resumeJob(device, Snapshot.fromBytes(altered));
+  await job.done;
+  expect(await readMix(job.args)).toEqual(expectedMix(3, 200));
+});
+
+test('a device that cannot hold it, or another kernel, is refused, and the file is left as it was', async () => {
+  const directory = mkdtempSync(`${tmpdir()}/lockstep-`);
+  const path = `${directory}/job`;
+  writeFileSync(path, VERSION_1);
+  const snapshot = await Snapshot.load(path);
+  for (const limits of [{ maxGroupThreads: 16 }, { maxSharedBytes: 64 }, { maxBufferBytes: 256 }]) {
+    const devices = async () =>
+      (await cpu.devices()).map((info) => ({ ...info, limits: { ...info.limits, ...limits } }));
+    await using small = await openDevice({ ...cpu, devices });
+    await expect(resumeJob(small, snapshot, { save: { path, every: 1 } })).rejects.toThrow(LimitError);
+    expect(small.memory.usedBytes).toBe(0);
+  }
+  await expect(resumeJob(device, snapshot, { kernel: spinner })).rejects.toThrow('is of kernel "mixer"');
+  expect(readFileSync(path).equals(VERSION_1)).toBe(true);
+  writeFileSync(path, VERSION_1.subarray(0, 99));
+  await expect(Snapshot.load(path)).rejects.toThrow(`${path}: the snapshot is truncated`);
+  rmSync(directory, { recursive: true });
+});
+
+test("a browser's checksum is zlib's", () => {
+  expect(portableCrc32(VERSION_1.subarray(99), portableCrc32(VERSION_1.subarray(0, 99), 0))).toBe(crc32(VERSION_1));
+});

@@ -1,0 +1,35 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { createInterface } from 'node:readline';
+import { fileURLToPath } from 'node:url';
+
+const CHILD = fileURLToPath(new URL('./child.ts', import.meta.url));
+
+export function startChild(...args: (string | number)[]) {
+  const flags = ['--conditions=lockstep-source', '--import', 'tsx'];
+  const child = spawn(process.execPath, [...flags, CHILD, ...args.map(String)], {
+    timeout: 100_000,
+    killSignal: 'SIGKILL',
+  });
+  const messages: Record<string, unknown>[] = [];
+  let errors = '';
+  child.stderr.on('data', (text) => {
+    errors += text;
+  });
+  const lines = createInterface(child.stdout).on('line', (line) => messages.push(JSON.parse(line)));
+  const ended = once(child, 'close').then(([code, signal]) => ({ code, signal }));
+  return {
+    child,
+    ended,
+    /** Waits for a message with this key. */
+    async says(key: string) {
+      const died = ended.then(() => Promise.reject(new Error(`the child ended first: ${errors}`)));
+      died.catch(() => {});
+      while (!messages.some((message) => key in message)) await Promise.race([once(lines, 'line'), died]);
+    },
+    async output() {
+      if ((await ended).code !== 0) throw new Error(`the child failed: ${errors}`);
+      return messages;
+    },
+  };
+}

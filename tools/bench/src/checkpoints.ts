@@ -1,0 +1,109 @@
+/** What a job costs beside a plain launch, how soon it frees the GPU, and what it costs urgent work. */
+import { setTimeout as sleep } from 'node:timers/promises';
+import { parseArgs } from 'node:util';
+import { type JobOptions, startSequence } from '@lockstep-gpu/checkpoint';
+import { type Buffer, type Device, openDevice } from '@lockstep-gpu/core';
+import { cuda } from '@lockstep-gpu/cuda';
+import { opencl } from '@lockstep-gpu/opencl';
+import { webgpu } from '@lockstep-gpu/webgpu';
+import { type Launch, tightLoop, WORKLOADS, type Workload } from './benchmarks/pausable.ts';
+import { markdownTable } from './table.ts';
+
+const { values: flags, positionals } = parseArgs({
+  allowPositionals: true,
+  options: { backend: { type: 'string', default: 'cuda,opencl,webgpu' } },
+});
+const filter = new RegExp(positionals[0] ?? '');
+const RUNS = 5;
+const STOPS = 21;
+const SAMPLE = 2 ** 20;
+const BACKGROUND_JOBS = 16;
+const URGENT_KERNELS = 100;
+
+const median = (values: number[]) => values.sort((a, b) => a - b)[values.length >> 1]!;
+
+async function time(action: () => Promise<unknown>): Promise<number> {
+  const start = performance.now();
+  await action();
+  return performance.now() - start;
+}
+
+function runPlainly(device: Device, { launch: { kernel, args, config }, repeat = 1 }: Workload): Promise<void> {
+  for (let i = 0; i < repeat; i++) device.launch(kernel, args, config);
+  return device.synchronize();
+}
+
+const start = (device: Device, { launch, repeat }: Workload, options?: JobOptions) =>
+  startSequence(device, [launch], { repeat, ...options });
+
+/** Clears the middle of the result, runs the work, and reads it. */
+async function sampleOf({ args }: Launch, run: () => Promise<void>): Promise<Uint8Array> {
+  const result = Object.values(args)[0] as Buffer;
+  const middle = result.view(result.length >> 1, Math.min((result.length >> 1) + SAMPLE, result.length));
+  middle.writeBytes(new Uint8Array(middle.byteLength));
+  await run();
+  return middle.readBytes();
+}
+
+async function compare(device: Device, name: string, workload: Workload): Promise<string[]> {
+  const expected = await sampleOf(workload.launch, () => runPlainly(device, workload));
+  const got = await sampleOf(workload.launch, () => start(device, workload).done);
+  const isSame = got.every((byte, i) => byte === expected[i]);
+  const plain: number[] = [];
+  const asJob: number[] = [];
+  for (let run = 0; run < RUNS; run++) {
+    plain.push(await time(() => runPlainly(device, workload)));
+    asJob.push(await time(() => start(device, workload).done));
+  }
+
+  using job = start(device, { ...workload, repeat: 10_000 });
+  const stops: number[] = [];
+  for (let stop = 0; stop < STOPS; stop++) {
+    await sleep(2);
+    stops.push(await time(() => job.suspend()));
+    job.resume();
+  }
+  await job.suspend();
+  const [before, after] = [median(plain), median(asJob)];
+  const overhead = `${((after / before - 1) * 100).toFixed(1)}%`;
+  const figures = [
+    `${before.toFixed(2)} ms`,
+    `${after.toFixed(2)} ms`,
+    overhead,
+    `${(median(stops) * 1000).toFixed(0)} µs`,
+  ];
+  return [device.info.backend, name, ...figures, isSame ? 'same' : 'differs'];
+}
+
+async function urgentStream(device: Device): Promise<string> {
+  const probe = { launch: tightLoop(device, 100_000) };
+  await runPlainly(device, probe);
+  const urgent = { launch: tightLoop(device, Math.round(500_000 / (await time(() => runPlainly(device, probe))))) };
+  const stream = async () => {
+    for (let i = 0; i < URGENT_KERNELS; i++) await runPlainly(device, urgent);
+  };
+  const alone = await time(stream);
+  const jobs = Array.from({ length: BACKGROUND_JOBS }, () => start(device, { launch: tightLoop(device, 2 ** 30) }));
+  await sleep(150);
+  const beside = await time(stream);
+  for (const job of jobs) job.cancel();
+  const times = `${alone.toFixed(0)} ms alone and ${beside.toFixed(0)} ms beside ${BACKGROUND_JOBS} jobs`;
+  return `- ${device.info.backend}: ${URGENT_KERNELS} urgent kernels take ${times}, ${(beside / alone).toFixed(3)} times as long`;
+}
+
+const rows: string[][] = [];
+const notes: string[] = [];
+for (const name of flags.backend.split(',')) {
+  const backend = [cuda, opencl, webgpu].find((candidate) => candidate.name === name);
+  if (!backend) throw new Error(`There is no backend "${name}": pick from cuda, opencl and webgpu`);
+  await using device = await openDevice(backend);
+  for (const [work, prepare] of Object.entries(WORKLOADS)) {
+    if (!filter.test(work)) continue;
+    rows.push(await compare(device, work, prepare(device)));
+    console.error(rows.at(-1)!.join('  '));
+  }
+  if (filter.test('urgent')) notes.push(await urgentStream(device));
+  notes.push(`- ${name}: ${device.info.name}, ${device.info.driver}`);
+}
+console.log(markdownTable(['Backend', 'Work', 'Launch', 'Job', 'Overhead', 'Time to stop', 'Result'], rows));
+console.log(`\n${notes.join('\n')}`);
