@@ -13,7 +13,7 @@ const USAGE = `Usage: pnpm fuzz [options]
   --seed n         the first seed (0)
   --count n        kernels on each backend (1000)
   --jobs n         worker processes in all (one for each core)
-  --fuse n         kernels in one compilation, up to ${FAMILY_SIZE} (8)
+  --fuse n         kernels in one compilation, at most ${FAMILY_SIZE} (${FAMILY_SIZE})
   --time-limit s   start no more batches after this long
   --timeout s      after which a batch counts as hung (120)
   --shrink s       time for shrinking one failure (60)
@@ -30,7 +30,7 @@ function readOptions() {
       seed: text(0),
       count: text(1000),
       jobs: text(availableParallelism()),
-      fuse: text(8),
+      fuse: text(FAMILY_SIZE),
       'time-limit': text(1e6),
       timeout: text(120),
       shrink: text(60),

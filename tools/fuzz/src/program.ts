@@ -48,6 +48,8 @@ export interface Setup {
   readonly checked: boolean;
   /** Whether the IR is rewritten into the operations that only other front ends emit. */
   readonly respelled: boolean;
+  /** Keeps the host from proving only some of a fused kernel's launches in range, which would compile it twice. */
+  readonly hidesWhich: boolean;
   readonly arrays: readonly KernelArray[];
   readonly scalars: readonly { readonly name: string; readonly type: StoredType; readonly value: Literal }[];
 }
@@ -66,7 +68,7 @@ export interface Operation {
   /** Gives undefined if the floats among the operands are too uncertain to decide the result. */
   run(args: readonly never[], machine: Machine): Value | undefined;
   readonly weight: number;
-  /** The library routine that it needs, if that is slow to compile. */
+  /** The library routine that it needs. These are slow to compile, so a family has one use of one. */
   readonly routine?: string;
 }
 

@@ -49,7 +49,7 @@ function equivalent({ op, args, result }: Op, b: Builder): Value | undefined {
 
 export function respell(kernel: IrKernel): IrKernel {
   const respelled = rewrite(kernel, (s, b) => {
-    const value = s.kind === 'op' && s.result.id % 2 === 0 ? equivalent(s, b) : undefined;
+    const value = s.kind === 'op' ? equivalent(s, b) : undefined;
     return value && [value];
   });
   const b = new Builder(respelled.nextId);

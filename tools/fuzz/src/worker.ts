@@ -6,11 +6,18 @@ import type { Service } from './worker-main.ts';
 const ENTRY = new URL(`./worker-main${extname(import.meta.url)}`, import.meta.url);
 /** Random kernels never come again, so drivers should not spend time and disk on keeping them. */
 const NO_CACHES = { CUDA_CACHE_DISABLE: '1', POCL_KERNEL_CACHE: '0', __GL_SHADER_DISK_CACHE: '0' };
+/** Nearly all that a compilation allocates dies with it. */
+const YOUNG_GENERATION = '--max-semi-space-size=64';
 const OUTPUT_KEPT = 1000;
 
 /** The parent's side of a worker process. After a call rejects, the process is gone. */
 export class Worker {
-  readonly #process = fork(ENTRY, { silent: true, serialization: 'advanced', env: { ...NO_CACHES, ...process.env } });
+  readonly #process = fork(ENTRY, {
+    silent: true,
+    serialization: 'advanced',
+    execArgv: [...process.execArgv, YOUNG_GENERATION],
+    env: { ...NO_CACHES, ...process.env },
+  });
   readonly #ended = new AbortController();
   #output = '';
 

@@ -178,8 +178,7 @@ function routine(type: FloatType, name: OpName): Operation {
   const template = `${name === 'erf' ? 'gpu' : 'Math'}.${name}(${params.map((_, i) => `$${i}`).join(', ')})`;
   const meaning: Meaning = (args, isRelaxed) =>
     widen(type, rangeOfRoutine(type, name, f, args), (isRelaxed ? relaxedUlp! : ulp!) + referenceError);
-  const weight = type === 'f32' ? 1.5 : 0.7;
-  return { ...onFloats(template, Array(params.length).fill(type), type, weight, meaning), routine: name };
+  return { ...onFloats(template, Array(params.length).fill(type), type, 0, meaning), routine: name };
 }
 
 /** One of `gpu.fast`, whose `error` is given for the operands in its domain. */

@@ -54,6 +54,7 @@ export const modulo = (value: Expression, count: number): Expression =>
 const copyOf = (node: Expression): Expression => ({ ...node, args: node.args.map(copyOf) });
 
 export class Expressions {
+  readonly assigned = new Set<string>();
   readonly #random: Random;
   readonly #family: Family;
 
@@ -74,7 +75,7 @@ export class Expressions {
     return { kind: 'literal', type, value, untyped: this.#random.chance(0.7), args: [] };
   }
 
-  any(type: Type, names: Names, depth: number = this.#random.pick([1, 2, 2, 3])): Expression {
+  any(type: Type, names: Names, depth: number = this.#random.pick([1, 1, 2, 2, 2, 3])): Expression {
     if (depth <= 0) return this.#leaf(type, names);
     const random = this.#random;
     const below = (inner: Type) => this.any(inner, names, depth - random.integer(1, 2));
@@ -85,7 +86,7 @@ export class Expressions {
       [
         20,
         () =>
-          this.#operation(
+          this.operation(
             random.weighted(this.#family.operations.get(type)!, (op) => op.weight),
             below,
           ),
@@ -115,6 +116,7 @@ export class Expressions {
 
   assignment({ name, type }: Variable, names: Names, depth?: number): Expression {
     const random = this.#random;
+    this.assigned.add(name);
     if (type !== 'bool' && !isFloat(type) && random.chance(0.1)) return { kind: 'increment', type, name, args: [] };
     const update = type !== 'bool' && random.chance(0.7) && this.compound(type);
     const value = this.any(update ? update.params[1]! : type, names, depth);
@@ -177,7 +179,7 @@ export class Expressions {
     );
   }
 
-  #operation(operation: Operation, operand: (type: Type) => Expression): Expression {
+  operation(operation: Operation, operand: (type: Type) => Expression): Expression {
     const random = this.#random;
     const args = operation.params.map((type, i) => (i > 0 && random.chance(0.3) ? this.literal(type) : operand(type)));
     const [first, second] = args;

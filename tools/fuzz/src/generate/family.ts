@@ -32,6 +32,8 @@ export interface Family {
   readonly types: readonly Type[];
   readonly elements: readonly Element[];
   readonly operations: ReadonlyMap<Type, readonly Operation[]>;
+  /** For each seed, an operation that its kernel is sure to have. */
+  readonly featured: readonly Operation[];
   readonly collectives: readonly Collective[];
   readonly regions: readonly Region[];
   /** Where results go, by whether they are floats. */
@@ -97,9 +99,18 @@ function vocabularyOf(number: number) {
   const routine = ROUTINES[(hasF64 ? Math.floor(number / 8) : number) % ROUTINES.length];
   const fits = ({ params, result }: Operation | Collective) =>
     [...params, result].every((type) => types.includes(type));
-  const allowed = OPERATIONS.filter((entry) => fits(entry) && (entry.routine ?? routine) === routine);
-  const operations = new Map(types.map((type) => [type, allowed.filter(({ result }) => result === type)]));
-  return { types, operations, collectives: COLLECTIVES.filter(fits) };
+  const available = OPERATIONS.filter((entry) => fits(entry) && (entry.routine ?? routine) === routine);
+  const light = available.filter((entry) => !entry.routine);
+  const operations = new Map(types.map((type) => [type, light.filter(({ result }) => result === type)]));
+
+  // The operations on the family's rarest types come round in turn, and its first kernel has the routine.
+  const rarest: readonly Type[] = hasF64 ? ['f64'] : types.includes('i64') ? ['i64', 'u64'] : types;
+  const isRare = ({ params, result }: Operation) => [...params, result].some((type) => rarest.includes(type));
+  const turns = light.filter(isRare);
+  const firstTurn = (rarest === types ? number : Math.floor(number / 8)) * (FAMILY_SIZE - 1);
+  const featured = Array.from({ length: FAMILY_SIZE - 1 }, (_, i) => turns[(firstTurn + i) % turns.length]!);
+  featured.unshift(available.findLast((entry) => entry.routine)!);
+  return { types, operations, featured, collectives: COLLECTIVES.filter(fits) };
 }
 
 export function makeFamily(number: number): Family {
@@ -166,6 +177,13 @@ export function makeFamily(number: number): Family {
       value: randomLiteral(random, type),
     })),
   ];
-  const setup = { ...launch, checked: random.chance(0.6), respelled: number % 3 === 1, arrays, scalars };
+  const setup = {
+    ...launch,
+    checked: random.chance(0.5),
+    respelled: number % 3 === 1,
+    hidesWhich: random.chance(0.85),
+    arrays,
+    scalars,
+  };
   return { ...vocabulary, setup, elements, regions, sinks: { integers, floats }, counters, tally, tile };
 }

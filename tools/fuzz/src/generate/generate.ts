@@ -1,7 +1,7 @@
 /** From a seed to a program that has one meaning on a machine. */
 import { evaluate, Fault, type Outcome, Undecided } from '../evaluate/evaluate.ts';
 import { Meaningless } from '../evaluate/memory.ts';
-import { convert, infix } from '../evaluate/operations.ts';
+import { apply, convert, infix } from '../evaluate/operations.ts';
 import { isExact } from '../evaluate/reals.ts';
 import {
   type Expression,
@@ -18,7 +18,7 @@ import {
   volume,
 } from '../program.ts';
 import { modulo, reductionsOn, THREAD, type Variable } from './expressions.ts';
-import { type Family, SINK_SIZE } from './family.ts';
+import { FAMILY_SIZE, type Family, SINK_SIZE } from './family.ts';
 import { Random } from './random.ts';
 import { DIGEST, type Scope, Statements, storeIn } from './statements.ts';
 
@@ -49,9 +49,16 @@ function givenVariables({ scalars }: Setup): Variable[] {
   ];
 }
 
-function randomBody(random: Random, family: Family, tag: string): Statement[] {
+function randomBody(random: Random, family: Family, seed: number): Statement[] {
   const { setup, sinks, counters } = family;
-  const statements = new Statements(random, family, tag, random.integer(4, 14));
+  // Compile time grows with size, so most kernels are small.
+  const size = random.oneOf(
+    [88, () => random.integer(2, 4)],
+    [10, () => random.integer(5, 9)],
+    [2, () => random.integer(10, 24)],
+  );
+  const statements = new Statements(random, family, `seed-${seed}`, size);
+  const { expressions } = statements;
   const scope: Scope = {
     variables: givenVariables(setup),
     regions: family.regions,
@@ -70,21 +77,24 @@ function randomBody(random: Random, family: Family, tag: string): Statement[] {
   // Values that differ between threads, for the rest to work on.
   for (const type of family.types.filter((type) => type !== 'bool')) {
     const { array } = family.regions[isFloat(type) ? 1 : 0]!;
-    const index = modulo(infix(named('i32', THREAD), '+', int(random.integer(0, 99))), 2 ** 5);
+    const index = infix(infix(named('i32', THREAD), '+', int(random.integer(0, 31))), '&', int(31));
     const load: Expression = { kind: 'load', type: array.element.name as Type, array, leaf: 0, args: [index] };
     const value = convert(type, load);
     const isWide = type === 'i64' || type === 'u64';
-    body.push(
-      statements.declare(scope, type, true, isWide ? infix(value, '*', statements.expressions.literal(type)) : value),
-    );
+    body.push(statements.declare(scope, type, true, isWide ? infix(value, '*', expressions.literal(type)) : value));
   }
-  body.push(...statements.some(scope, random.integer(3, 14)));
+  const loaded = scope.variables.length;
+  body.push(...statements.some(scope, size));
   // Past the last barrier, threads may return on their own.
   const tail = { ...scope, isConvergent: false };
-  body.push(...statements.some(tail, 2));
+  if (setup.wholeGroups && random.chance(0.2)) body.push(statements.exit(tail));
+  const featured = family.featured[seed % FAMILY_SIZE]!;
+  const value = expressions.operation(featured, (type) => expressions.any(type, tail, 0));
+  body.push(statements.declare(tail, featured.result, false, value));
 
   let floatSlot = 0;
-  for (const variable of tail.variables.slice(given)) {
+  const changed = tail.variables.slice(given, loaded).filter(({ name }) => expressions.assigned.has(name));
+  for (const variable of [...changed, ...tail.variables.slice(loaded)]) {
     body.push(statements.observe(variable, isFloat(variable.type) ? floatSlot++ % SINK_SIZE : 0));
   }
   return [...body, storeIn(sinks.integers, SINK_SIZE - 1, named('i32', DIGEST))];
@@ -120,12 +130,10 @@ function recondition(program: Program, machine: Machine, mayFault: boolean): Tri
   return undefined;
 }
 
-export const tagOf = (seed: number): string => `seed-${seed}`;
-
 export function generate(seed: number, family: Family, machine: Machine): Trial {
   for (let attempt = 0; ; attempt++) {
     const random = new Random(seed, attempt);
-    const program = { setup: family.setup, body: randomBody(random, family, tagOf(seed)), which: 0 };
+    const program = { setup: family.setup, body: randomBody(random, family, seed), which: 0 };
     const trial = recondition(program, machine, random.chance(0.15));
     if (trial) return trial;
   }
@@ -135,7 +143,8 @@ export function generate(seed: number, family: Family, machine: Machine): Trial 
 export function fuse(programs: readonly Program[], first = 0): Statement[] {
   if (programs.length === 1) return programs[0]!.body;
   const half = programs.length >> 1;
-  const isInFirstHalf = infix(named('i32', 'which'), '<', int(first + half));
+  const which = named('i32', 'which');
+  const selector = programs[0]!.setup.hidesWhich ? apply('gpu.ctz($0)', infix(int(1), '<<', which)) : which;
   const halves = [fuse(programs.slice(0, half), first), fuse(programs.slice(half), first + half)];
-  return [statement({ kind: 'if' }, [isInFirstHalf], ...halves)];
+  return [statement({ kind: 'if' }, [infix(selector, '<', int(first + half))], ...halves)];
 }

@@ -109,6 +109,11 @@ export class Statements {
     return effect(assign(DIGEST, infix(infix(named('i32', DIGEST), '*', int(31)), '+', convert('i32', word))));
   }
 
+  /** A test that leaves the kernel, a function or a loop. */
+  exit(scope: Scope): Statement {
+    return this.#if(scope, true);
+  }
+
   #name(prefix: string): string {
     return `${prefix}${this.#names++}`;
   }
@@ -139,7 +144,7 @@ export class Statements {
       [scope.reductions.length && 1.5, () => this.#reduce(...random.pick(scope.reductions), scope)],
       [0.25, () => statement({ kind: 'assert' }, [expressions.condition(scope)])],
       [0.15, () => this.#log(scope)],
-      [scope.exits.length && 3, () => this.#if(scope, true)],
+      [scope.exits.length ? 4 : scope.returns && 0.3, () => this.exit(scope)],
       [3 * nests, () => this.#if(scope, false)],
       [3.5 * nests, () => this.#loop(scope)],
       [0.6 * nests, () => this.#each(scope)],
@@ -225,8 +230,8 @@ export class Statements {
     const value = () => (returns === 'nothing' ? [] : [this.expressions.any(returns!, scope)]);
     return this.#random.oneOf<Statement | undefined>(
       [exits.length && 4, () => ({ ...this.#random.pick(exits) })],
-      [returns && (returns === 'nothing' ? 0.3 : 4), () => statement({ kind: 'return' }, value())],
-      [1, () => undefined],
+      [returns && (returns === 'nothing' && exits.length > 0 ? 0.5 : 4), () => statement({ kind: 'return' }, value())],
+      [0.3, () => undefined],
     );
   }
 
@@ -316,7 +321,7 @@ export class Statements {
       returns: result,
       functions: [],
     };
-    const body = [this.#if(inner, true), ...this.some(inner, 2)];
+    const body = [this.exit(inner), ...this.some(inner, 1)];
     const fields = { kind: 'function', name, params: params.map((param) => param.name) } as const;
     const definition = statement(fields, [expressions.any(result, inner, 1)], body);
     const args = params.map(({ type }) => expressions.any(type, scope, 1));
