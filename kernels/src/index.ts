@@ -1,10 +1,48 @@
 export { type CropOptions, crop } from './crop.ts';
+export { bulkInsert, bulkRemove } from './device/bulk.ts';
+export type { ComparatorOption } from './device/comparator.ts';
 export { type HistogramOptions, histogram } from './device/histogram.ts';
+export {
+  type IntervalSources,
+  type IntervalTargets,
+  intervalExpand,
+  intervalGather,
+  intervalMove,
+  intervalScatter,
+} from './device/intervals.ts';
+export {
+  type CreateWorkOptions,
+  createWork,
+  innerJoin,
+  type Join,
+  type Work,
+  type WorkRequest,
+} from './device/join.ts';
 export type { Inputs, Lambda, LambdaOptions } from './device/lambda.ts';
+export { type ItemLambda, loadBalanceSearch, loadBalanceTransform } from './device/load-balance.ts';
 export { gather, type Indices, type MapOptions, map, type ScatterOptions, scatter } from './device/map.ts';
+export {
+  type KeysAndValues,
+  type MergeOptions,
+  type MergePairsOptions,
+  merge,
+  mergePairs,
+  type SortedSearchOptions,
+  sortedSearch,
+} from './device/merge.ts';
+export { type MergeSortOptions, mergeSort } from './device/merge-sort.ts';
 export type { OperatorOptions } from './device/operator.ts';
 export { type MapReduceOptions, mapReduce, type ReduceOptions, reduce } from './device/reduce.ts';
+export { type ReduceByKeyOptions, type ReducedRuns, reduceByKey } from './device/reduce-by-key.ts';
 export { type ScanOptions, scan } from './device/scan.ts';
+export {
+  type CsrMatrix,
+  type SegmentedReduceOptions,
+  segmentedReduce,
+  segmentedScan,
+  spmv,
+} from './device/segmented-reduce.ts';
+export { segmentedSort } from './device/segmented-sort.ts';
 export {
   compact,
   type FilterOptions,
@@ -18,7 +56,33 @@ export {
 export { type ArgsortOptions, argsort, type SortOptions, sort } from './device/sort.ts';
 export { argmax, argmin, dot, max, min, sum } from './device/statistics.ts';
 export { allocSlots, type LaunchScanned, launchScan, lookBack } from './group/look-back.ts';
+export {
+  type Emit,
+  groupMerge,
+  groupSort,
+  type Less,
+  type MergeRuns,
+  mergeTile,
+  type Pairs,
+  serialMerge,
+  type Team,
+  threadSort,
+} from './group/merge.ts';
+export { groupMergePath, type MergePath, mergePath, type Stretch, type StretchItems } from './group/merge-path.ts';
 export { groupReduce, groupScan, type Monoid, type Operator, type Scanned, scanItems } from './group/scan.ts';
+export {
+  groupLoadBalance,
+  groupSegmentedScan,
+  type SegmentedMonoid,
+  type Segments,
+  type SegmentTile,
+  segmented,
+  segmentHeads,
+  segmentsOf,
+  segmentTile,
+  TILE_ALIGNMENT,
+  type WorkItem,
+} from './group/segments.ts';
 export {
   blockedToStriped,
   computed,

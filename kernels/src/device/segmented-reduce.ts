@@ -1,0 +1,357 @@
+/**
+ * A group scans its tile, which gives the totals of the segments that lie within it. What it has of the two segments that
+ * cross its edges it leaves in a record, and a second, small launch scans the records.
+ */
+import {
+  type BodyParams,
+  type Buffer,
+  type DataType,
+  gpu,
+  helper,
+  i32,
+  inout,
+  input,
+  type KernelArray,
+  kernel,
+  optional,
+  output,
+  type Params,
+  type ScalarType,
+  struct,
+  u32,
+} from '@lockstep-gpu/core';
+import { complete, groupReduce, type Monoid } from '../group/scan.ts';
+import { groupSegmentedScan, type SegmentTile, segmented, segmentHeads, segmentTile } from '../group/segments.ts';
+import { from, readBlocked, type Source, stageTile, writeBlocked } from '../group/tile.ts';
+import {
+  checkBuffers,
+  checkShape,
+  checkType,
+  type OutputOption,
+  OVERWRITTEN,
+  produce,
+  refuse,
+  withTemporaries,
+} from '../operands.ts';
+import { itemsWithin, specialize } from '../specialize.ts';
+import type { Indices } from './map.ts';
+import { checkOffsets, countTiles, givenSegments, launchTiles, type SegmentLaunch, segmentPath } from './offsets.ts';
+import { monoidOf, type OperatorOptions } from './operator.ts';
+import type { ScanOptions } from './scan.ts';
+import { SPLITS } from './stretches.ts';
+
+interface Edges {
+  /** The first segment that ends in the tile, or -1. */
+  segment: number;
+  /** The tile's part of that segment. The second launch replaces it with all that came before the tile, if asked to. */
+  first: unknown;
+  /** The tile's part of the segment that goes on after it. */
+  last: unknown;
+}
+
+const edgesType = (type: DataType) => struct({ segment: i32, first: type, last: type });
+
+const boxesFor = (type: DataType) => ({
+  default: { nt: type.size > 48 ? 64 : 128, vt: itemsWithin(48, type) },
+  nvidia: { nt: type.size > 48 ? 64 : 256, vt: itemsWithin(80, type) },
+});
+
+/** Stages the tile's items, and returns the thread's own. Other places hold neighbouring items, or `padding`. */
+const loadItems = helper({
+  uses: () => [gpu, stageTile, readBlocked],
+  body(
+    stage: KernelArray<unknown>,
+    source: Source<unknown>,
+    length: number,
+    tile: SegmentTile,
+    vt: number,
+    padding: unknown,
+  ) {
+    const places = gpu.groupSize.x * vt;
+    const needed = tile.endItem - tile.base;
+    // Reading a little too much lets a tile that is nearly full take the wide loads of a full one.
+    const count = needed > places - places / 4 && length - tile.base >= places ? places : needed;
+    stageTile(stage, source, { start: tile.base, count, vt }, padding);
+    return readBlocked(stage, vt);
+  },
+});
+
+/** What is reduced: a function from the arguments for `params` to the items. */
+interface Terms<P extends Params> {
+  readonly name: string;
+  readonly params: P;
+  readonly checked: boolean;
+  source(args: BodyParams<P>): Source<unknown>;
+}
+
+function reductionKernels<P extends Params>(
+  terms: Terms<P>,
+  type: DataType,
+  plain: Monoid<unknown>,
+  offsetType: DataType,
+) {
+  const { name, checked, source } = terms;
+  const { params, splitter } = segmentPath(offsetType);
+  const monoid = segmented(plain);
+  const record = edgesType(plain.type);
+  const worker = kernel({
+    name,
+    params: {
+      ...(terms.params as object),
+      ...params,
+      ...SPLITS,
+      out: optional(output(type)),
+      records: optional(output(record)),
+    },
+    launchBox: boxesFor(plain.type),
+    checked,
+    uses: () => [
+      source,
+      monoid,
+      complete,
+      givenSegments,
+      segmentTile,
+      loadItems,
+      segmentHeads,
+      groupSegmentedScan,
+      writeBlocked,
+    ],
+    body(args, gpu, { nt, vt }) {
+      const { type, identity } = complete(monoid.plain);
+      const out = args.out as KernelArray<unknown> | undefined;
+      const records = args.records as KernelArray<Edges> | undefined;
+      const segments = givenSegments(args);
+      const tile = segmentTile(segments, vt, args.$splits);
+      const stage: KernelArray<unknown> = gpu.shared(type, nt * vt);
+      const items = loadItems(stage, source(args as never), segments.items, tile, vt, identity);
+      writeBlocked(stage, groupSegmentedScan(items, segmentHeads(tile, vt), monoid, true));
+      gpu.barrier();
+
+      const { firstSegment, endSegment, firstItem, endItem, base } = tile;
+      const total = (start: number, end: number) =>
+        Math.max(start, firstItem) < end ? stage[end - 1 - base] : identity;
+      tile.forEachSegment((segment, start, end) => {
+        if (records && segment === firstSegment) records[gpu.groupId.x]!.first = total(start, end);
+        else if (out) out[segment] = total(start, end);
+      });
+      if (records && gpu.localIndex === nt - 1) {
+        records[gpu.groupId.x]!.segment = firstSegment < endSegment ? firstSegment : -1;
+        records[gpu.groupId.x]!.last = total(segments.offset(endSegment), endItem);
+      }
+    },
+  });
+
+  const joiner = kernel({
+    name: 'joinEdges',
+    params: { records: input(record), out: optional(inout(type)), carries: optional(output(plain.type)) },
+    launchBox: { default: { nt: plain.type.size > 48 ? 64 : 256, vt: plain.type.size > 8 ? 1 : 4 } },
+    checked,
+    uses: () => [monoid, complete, groupReduce, groupSegmentedScan],
+    body(args, gpu, { nt, vt }) {
+      const { operator } = complete(monoid.plain);
+      const flagged = complete(monoid.flagged);
+      const records = args.records as KernelArray<Edges>;
+      const out = args.out as KernelArray<unknown> | undefined;
+      const carries = args.carries as KernelArray<unknown> | undefined;
+      const tilesOf = (block: number) => gpu.unroll(vt).map((i) => (block * nt + gpu.localIndex) * vt + i);
+      // What the tile before hands on, so that an inclusive scan gives all that goes before a tile.
+      const handedTo = (tile: number) =>
+        tile > 0 && tile < records.length
+          ? { head: records[tile - 1]!.segment >= 0 ? 1 : 0, value: records[tile - 1]!.last }
+          : flagged.identity;
+
+      // Go back to where the segment that is open at this group's first tile began.
+      let carry = flagged.identity;
+      for (let block = gpu.groupId.x - 1; block >= 0 && gpu.uniform(carry.head) === 0; block--) {
+        const own = tilesOf(block).map((tile) => handedTo(tile));
+        carry = flagged.operator(groupReduce(own.reduce(flagged.operator), monoid.flagged), carry);
+      }
+
+      const tiles = tilesOf(gpu.groupId.x);
+      const handed = tiles.map((tile) => handedTo(tile));
+      const heads = handed.reduce((bits, { head }, i) => bits | (head << i), 0);
+      const before = groupSegmentedScan(
+        handed.map(({ value }) => value),
+        heads,
+        monoid,
+        true,
+        carry.value,
+      );
+      for (const i of gpu.unroll(vt)) {
+        const tile = tiles[i]!;
+        if (tile >= records.length) continue;
+        const { segment } = records[tile]!;
+        if (carries) carries[tile] = before[i];
+        if (out && segment >= 0) out[segment] = operator(before[i], records[tile]!.first);
+      }
+    },
+  });
+  return { splitter, worker, joiner, record };
+}
+
+/** Reduces each segment into `out`, or finds what goes before each tile, for `carries`. */
+function launchReduction(
+  kernels: ReturnType<typeof reductionKernels>,
+  launch: SegmentLaunch,
+  terms: object,
+  results: { out: Buffer } | { carries: Buffer },
+): void {
+  const { device } = launch.offsets;
+  const tiles = countTiles(kernels, launch);
+  const work = 'out' in results ? { ...terms, ...results } : terms;
+  withTemporaries((temporary) => {
+    const records = tiles > 1 ? temporary(device.alloc(kernels.record, tiles, OVERWRITTEN)) : undefined;
+    launchTiles(kernels, launch, { ...work, records });
+    if (records) device.launch(kernels.joiner, { records, ...results }, { items: tiles });
+  });
+}
+
+export const segmentReduceKernels = specialize(
+  (checked, type: DataType, monoid: Monoid<unknown>, offsetType: DataType) => {
+    const params = { items: input(type) };
+    const source = helper({ uses: () => [from], body: ({ items }: BodyParams<typeof params>) => from<unknown>(items) });
+    return reductionKernels({ name: 'segmentedReduce', params, checked, source }, type, monoid, offsetType);
+  },
+);
+
+function checkSegmented(call: string, items: Buffer, offsets: Indices, out: Buffer | undefined): SegmentLaunch {
+  checkBuffers(call, { items, offsets: offsets ?? null, out });
+  checkType(call, 'out', out, items.type);
+  return { offsets, segments: checkOffsets(call, offsets, items.length), items: items.length };
+}
+
+export interface SegmentedReduceOptions<T extends DataType> extends OperatorOptions<T>, OutputOption<T> {}
+
+/** Combines the elements of each segment in order. An empty one gives the identity. */
+export function segmentedReduce<T extends DataType>(
+  items: Buffer<T>,
+  offsets: Indices,
+  options: SegmentedReduceOptions<T> = {},
+): Buffer<T> {
+  const call = 'segmentedReduce';
+  const launch = checkSegmented(call, items, offsets, options.out);
+  checkShape(call, 'out', options.out, [launch.segments]);
+  const kernels = segmentReduceKernels(items.type, monoidOf(call, items.type, options), offsets.type);
+  return produce(items, launch.segments, options.out, [items, offsets], (out) =>
+    launchReduction(kernels, launch, { items }, { out }),
+  );
+}
+
+const segmentScanKernel = specialize(
+  (checked, type: DataType, plain: Monoid<unknown>, offsetType: DataType, inclusive: boolean) => {
+    const monoid = segmented(plain);
+    return kernel({
+      name: 'segmentedScan',
+      params: {
+        ...segmentPath(offsetType).params,
+        ...SPLITS,
+        items: input(type),
+        carries: optional(input(plain.type)),
+        out: output(type),
+      },
+      launchBox: boxesFor(plain.type),
+      checked,
+      uses: () => [
+        monoid,
+        inclusive,
+        complete,
+        givenSegments,
+        segmentTile,
+        from,
+        loadItems,
+        segmentHeads,
+        groupSegmentedScan,
+        writeBlocked,
+      ],
+      body(args, gpu, { nt, vt }) {
+        const { type, operator, identity } = complete(monoid.plain);
+        const segments = givenSegments(args);
+        const tile = segmentTile(segments, vt, args.$splits);
+        const stage: KernelArray<unknown> = gpu.shared(type, nt * vt);
+        const items = loadItems(stage, from<unknown>(args.items), segments.items, tile, vt, identity);
+        writeBlocked(stage, groupSegmentedScan(items, segmentHeads(tile, vt), monoid, inclusive));
+        gpu.barrier();
+
+        const carry = args.carries ? args.carries[gpu.groupId.x] : identity;
+        const carriedTo = segments.offset(Math.min(tile.firstSegment + 1, segments.count));
+        for (let place = gpu.localIndex; place < tile.endItem - tile.base; place += nt) {
+          const i = tile.base + place;
+          if (i >= tile.firstItem)
+            (args.out as KernelArray<unknown>)[i] = i < carriedTo ? operator(carry, stage[place]) : stage[place];
+        }
+      },
+    });
+  },
+);
+
+/** As `scan`, starting afresh with each segment. */
+export function segmentedScan<T extends DataType>(
+  items: Buffer<T>,
+  offsets: Indices,
+  options: ScanOptions<T> = {},
+): Buffer<T> {
+  const call = 'segmentedScan';
+  const launch = checkSegmented(call, items, offsets, options.out);
+  checkShape(call, 'out', options.out, [items.length]);
+  const monoid = monoidOf(call, items.type, options);
+  const reducers = segmentReduceKernels(items.type, monoid, offsets.type);
+  const scanner = segmentScanKernel(items.type, monoid, offsets.type, Boolean(options.inclusive));
+  const tiles = countTiles(reducers, launch);
+  return produce(items, items.length, options.out, [items, offsets], (out) =>
+    withTemporaries((temporary) => {
+      const carries = tiles > 1 ? temporary(items.device.alloc(monoid.type, tiles, OVERWRITTEN)) : undefined;
+      if (carries) launchReduction(reducers, launch, { items }, { carries });
+      launchTiles({ ...reducers, worker: scanner }, launch, { items, carries, out });
+    }),
+  );
+}
+
+export const spmvKernels = specialize((_, type: ScalarType, columnType: DataType, offsetType: DataType) => {
+  const number = input(type as ScalarType<'f32'>);
+  const params = { values: number, columns: input(columnType as typeof i32), x: number };
+  const source = helper({
+    uses: () => [gpu],
+    body: ({ values, columns, x }: BodyParams<typeof params>): Source<number> => ({
+      one: (i) => values[i]! * x[columns[i]!]!,
+      four(i) {
+        const places = gpu.load4(columns, i);
+        return gpu.load4(values, i).map((value, lane) => value * x[places[lane]!]!);
+      },
+    }),
+  });
+  return reductionKernels(
+    { name: 'spmv', params, checked: true, source },
+    type,
+    monoidOf('spmv', type, {}),
+    offsetType,
+  );
+});
+
+/** A sparse matrix in compressed rows. */
+export interface CsrMatrix<T extends ScalarType> {
+  /** Where each row starts in `columns` and `values`, and then their length. */
+  readonly offsets: Indices;
+  readonly columns: Indices;
+  readonly values: Buffer<T>;
+}
+
+/** The product of a sparse matrix and a vector. A column that `x` lacks fails the launch. */
+export function spmv<T extends ScalarType>(
+  matrix: CsrMatrix<T>,
+  x: Buffer<T>,
+  { out }: OutputOption<T> = {},
+): Buffer<T> {
+  const { offsets, columns, values } = (matrix ?? {}) as CsrMatrix<T>;
+  checkBuffers('spmv', { values, columns: columns ?? null, x: x ?? null });
+  if (values.type.kind !== 'scalar')
+    throw refuse('spmv', `\`values\` holds ${(values.type as DataType).name}, not a scalar type`);
+  checkType('spmv', 'x', x, values.type);
+  checkType('spmv', 'columns', columns, i32, u32);
+  checkShape('spmv', 'columns', columns, [values.length]);
+  const launch = checkSegmented('spmv', values, offsets, out);
+  checkShape('spmv', 'out', out, [launch.segments]);
+  const kernels = spmvKernels(values.type, columns.type, offsets.type);
+  return produce(values, launch.segments, out, [offsets, columns, values, x], (out) =>
+    launchReduction(kernels, launch, { values, columns, x }, { out }),
+  );
+}

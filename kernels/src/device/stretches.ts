@@ -1,0 +1,68 @@
+/** Launching a kernel whose groups each take a stretch of a merge path. */
+import {
+  type BodyParams,
+  type Device,
+  i32,
+  input,
+  type Kernel,
+  kernel,
+  optional,
+  output,
+  type Params,
+} from '@lockstep-gpu/core';
+import { mergePath, type Stretch } from '../group/merge-path.ts';
+import { OVERWRITTEN, withTemporaries } from '../operands.ts';
+
+/** The parameter that a worker passes to `groupMergePath`. */
+export const SPLITS = { $splits: optional(input(i32)) };
+
+export interface StretchKernels {
+  /** From `splitKernel`. */
+  readonly splitter: Kernel;
+  /** Has the splitter's parameters, `SPLITS` in place of its output, and any others. */
+  readonly worker: Kernel;
+}
+
+/** Each thread searches for the start of one stretch. */
+export const splitKernel = <P extends Params>(
+  params: P,
+  stretchOf: (args: BodyParams<P>, index: number) => Stretch,
+  checked = false,
+): Kernel =>
+  kernel({
+    name: 'split',
+    params: { ...(params as object), $splits: output(i32) },
+    groupSize: 64,
+    checked,
+    uses: () => [stretchOf, mergePath],
+    body(args, gpu) {
+      const stretch = stretchOf(args as never, gpu.globalId.x);
+      args.$splits[gpu.globalId.x] = mergePath(stretch, stretch.from);
+    },
+  });
+
+/** Up to this many groups run at about the same time, so their searching costs less than a launch that does it. */
+const MOST_SEARCHING_GROUPS = 1024;
+
+/** `path` holds the arguments of both kernels, and `work` those of the worker alone. */
+export function launchStretches(
+  device: Device,
+  { splitter, worker }: StretchKernels,
+  path: object,
+  work: object,
+  stretches: number,
+  groups = stretches,
+): void {
+  withTemporaries((temporary) => {
+    const $splits =
+      stretches > MOST_SEARCHING_GROUPS ? temporary(device.alloc(i32, stretches, OVERWRITTEN)) : undefined;
+    if ($splits) device.launch(splitter, { ...path, $splits }, { threads: stretches });
+    device.launch(worker, { ...path, ...work, $splits }, { groups });
+  });
+}
+
+/** The items that a group of the kernel holds. */
+export function tileSize(worker: Kernel, device: Device): number {
+  const { nt, vt } = worker.boxFor(device.info);
+  return nt * vt;
+}

@@ -1,0 +1,202 @@
+/**
+ * Work on segments of any lengths. Merging the segments' ends with their items gives a path of one step for each, and
+ * every group takes an equal stretch of it: so neither a long segment nor a run of empty ones holds up a group.
+ */
+import { gpu, helper, i32, type ReadonlyKernelArray, struct } from '@lockstep-gpu/core';
+import { groupMergePath, type Stretch } from './merge-path.ts';
+import { complete, groupScan, type Monoid, scanItems } from './scan.ts';
+import { readBlocked, writeBlocked } from './tile.ts';
+
+export interface Segments {
+  readonly count: number;
+  /** How many items there are in all. */
+  readonly items: number;
+  /** Where a segment starts. It goes from 0, for segment 0, up to `items`, for segment `count`, and never down. */
+  offset(segment: number): number;
+  /** The fewest items that a segment may have. */
+  shortest(segment: number): number;
+  /** The error that other offsets fail the launch with. */
+  readonly complaint: string;
+}
+
+/** Whether a segment may start and end where it does. */
+export const isValidSegment = (
+  { count, items, shortest }: Segments,
+  segment: number,
+  start: number,
+  end: number,
+): boolean =>
+  start >= 0 &&
+  start <= end &&
+  end <= items &&
+  end - start >= shortest(segment) &&
+  (segment > 0 || start === 0) &&
+  (segment < count - 1 || end === items);
+
+/** The segments that a buffer of `count + 1` offsets describes. */
+export const segmentsOf = helper({
+  uses: () => [gpu],
+  body: (offsets: ReadonlyKernelArray<number>, items: number): Segments => ({
+    count: offsets.length - 1,
+    items,
+    offset: (segment) => gpu.i32(offsets[segment]!),
+    shortest: () => 0,
+    complaint: 'offsets must start at 0, never decrease, and end at the number of items',
+  }),
+});
+
+/** Stretch number `index`, of `steps` steps. A is the segments' ends, and B the items. */
+export function segmentStretch({ count, items, offset }: Segments, steps: number, index: number): Stretch {
+  const from = index * steps;
+  const to = from + Math.min(steps, count + items - from);
+  return { aCount: count, bCount: items, from, to, bFirst: (segment, item) => item < offset(segment + 1) };
+}
+
+/** Tiles start at multiples of this, which aligns their accesses. A tile of n places holds a stretch of n minus this. */
+export const TILE_ALIGNMENT = 32;
+
+export interface SegmentTile {
+  /** The segments from `firstSegment` up to `endSegment` end here. */
+  readonly firstSegment: number;
+  readonly endSegment: number;
+  readonly firstItem: number;
+  readonly endItem: number;
+  /** The item at the tile's first place: `firstItem`, rounded down. */
+  readonly base: number;
+  /** Shares out the segments that end here among the threads. Each `end` is from `firstItem` to `endItem`. */
+  forEachSegment(visit: (segment: number, start: number, end: number) => void): void;
+}
+
+/**
+ * The group's part of the segments, in a launch of `ceil((count + items) / steps)` groups, where `steps` is
+ * `nt * vt - TILE_ALIGNMENT`. `splits` is as for `groupMergePath`. Bad offsets fail the launch.
+ */
+export const segmentTile = helper({
+  uses: () => [gpu, groupMergePath, segmentStretch, isValidSegment, TILE_ALIGNMENT],
+  body(segments: Segments, vt: number, splits?: ReadonlyKernelArray<number>): SegmentTile {
+    const nt = gpu.groupSize.x;
+    const stretch = segmentStretch(segments, nt * vt - TILE_ALIGNMENT, gpu.groupId.x);
+    const { aFrom, aTo, bFrom, bTo, consistent } = groupMergePath(stretch, splits, gpu.groupId.x);
+    const own = aFrom + gpu.localIndex;
+    // Loaded now, so that the wait overlaps that for the items.
+    const [ownStart, ownEnd] = own < aTo ? [segments.offset(own), segments.offset(own + 1)] : [0, 0];
+    gpu.assert(consistent, segments.complaint);
+    return {
+      firstSegment: aFrom,
+      endSegment: aTo,
+      firstItem: bFrom,
+      endItem: bTo,
+      base: bFrom & -TILE_ALIGNMENT,
+      forEachSegment(visit) {
+        for (let segment = own; segment < aTo; segment += nt) {
+          const start = segment === own ? ownStart : segments.offset(segment);
+          const end = segment === own ? ownEnd : segments.offset(segment + 1);
+          const isHere = end >= bFrom && end <= bTo;
+          gpu.assert(isHere && isValidSegment(segments, segment, start, end), segments.complaint);
+          if (isHere) visit(segment, start, end);
+        }
+      },
+    };
+  },
+});
+
+export interface WorkItem {
+  /** False for a place of the tile that holds none of its items. */
+  readonly exists: boolean;
+  readonly index: number;
+  readonly segment: number;
+}
+
+/** Load-balancing search: the thread's `vt` items of the tile, in striped order, each with its segment. */
+export const groupLoadBalance = helper({
+  uses: () => [gpu, groupScan, scanItems, readBlocked, writeBlocked],
+  body(segments: Segments, tile: SegmentTile, vt: number): WorkItem[] {
+    const { firstItem, endItem, base } = tile;
+    const nt = gpu.groupSize.x;
+    const last = segments.count - 1;
+    const owners = gpu.shared(gpu.i32, nt * vt);
+    writeBlocked(
+      owners,
+      gpu.unroll(vt).map(() => Math.min(tile.firstSegment, last)),
+    );
+    gpu.barrier();
+
+    // Mark where each segment starts, and spread the marks to the right.
+    tile.forEachSegment((segment, _, end) => gpu.atomicMax(owners, end - base, Math.min(segment + 1, last)));
+    gpu.barrier();
+    const later = (a: number, b: number) => Math.max(a, b);
+    const marks = readBlocked<number>(owners, vt);
+    const { prefix } = groupScan(marks.reduce(later), { type: gpu.i32, operator: later });
+    writeBlocked(owners, scanItems(marks, prefix, later, true));
+    gpu.barrier();
+
+    return gpu.unroll(vt).map((step) => {
+      const place = step * nt + gpu.localIndex;
+      const exists = gpu.u32(place - (firstItem - base)) < gpu.u32(endItem - firstItem);
+      return { exists, index: base + place, segment: owners[place]! };
+    });
+  },
+});
+
+/** Which of the thread's `vt` places of the tile, in blocked order, start a segment: a bit for each, so `vt` is up to 32. */
+export const segmentHeads = helper({
+  uses: () => [gpu],
+  body(tile: SegmentTile, vt: number): number {
+    const heads = gpu.shared(gpu.i32, gpu.groupSize.x);
+    const mark = (item: number) =>
+      gpu.atomicOr(heads, Math.floor((item - tile.base) / vt), 1 << ((item - tile.base) % vt));
+    heads[gpu.localIndex] = 0;
+    gpu.barrier();
+    if (gpu.localIndex === 0) mark(tile.firstItem);
+    tile.forEachSegment((_segment, _start, end) => mark(end));
+    gpu.barrier();
+    return heads[gpu.localIndex]!;
+  },
+});
+
+/** The total of some items since the last that starts a segment. `head` is not 0 if any does. */
+export interface Flagged<T> {
+  readonly head: number;
+  readonly value: T;
+}
+
+export interface SegmentedMonoid<T> {
+  readonly plain: Monoid<T>;
+  readonly flagged: Monoid<Flagged<T>>;
+}
+
+/** Makes, on the host, what `groupSegmentedScan` combines values with. */
+export function segmented<T>(plain: Monoid<T>): SegmentedMonoid<T> {
+  const operator = helper({
+    uses: () => [plain, complete],
+    body: (left: Flagged<T>, right: Flagged<T>) => ({
+      head: left.head | right.head,
+      value: right.head !== 0 ? right.value : complete(plain).operator(left.value, right.value),
+    }),
+  });
+  const identity = { head: 0, value: plain.identity ?? (0 as T) };
+  return { plain, flagged: { type: struct({ head: i32, value: plain.type }), operator, identity } };
+}
+
+/**
+ * Running totals of the group's items, in blocked order, that start afresh at each item whose bit is set in `heads`.
+ * `carry` goes before the group's first item.
+ */
+export const groupSegmentedScan = helper({
+  uses: () => [gpu, complete, groupScan],
+  body<T>(items: readonly T[], heads: number, monoid: SegmentedMonoid<T>, inclusive: boolean, carry?: T): T[] {
+    const { operator, identity } = complete(monoid.plain);
+    const scanFrom = (start: T) => {
+      let running = start;
+      const totals = items.map((item, i) => {
+        const isHead = (heads & (1 << i)) !== 0;
+        const before = running;
+        running = isHead ? item : operator(before, item);
+        return inclusive ? running : isHead ? identity : before;
+      });
+      return { totals, last: running };
+    };
+    const { prefix } = groupScan({ head: heads, value: scanFrom(identity).last }, monoid.flagged);
+    return scanFrom(carry === undefined || prefix.head !== 0 ? prefix.value : operator(carry, prefix.value)).totals;
+  },
+});
