@@ -1,7 +1,8 @@
 /**
  * In a kernel with collectives, a thread that fails a check must go on so that the others do not wait for it for ever.
  * It goes on with zeros for what it could not load, or past a false assertion, and either could make a loop endless.
- * So the loops that they could affect look, now and then, at whether the launch has failed.
+ * So the loops that they could affect look, now and then, at whether the launch has failed. The author of an
+ * unchecked kernel vouches for its loops as for its indices.
  */
 import type { Builder } from '../ir/builder.ts';
 import type { IrKernel, Statement, Value } from '../ir/types.ts';
@@ -12,6 +13,7 @@ import { broadcast, endThread, int, withPrologue } from './emit.ts';
 const ITERATIONS_PER_LOOK = 1024;
 
 export function watchLoops(kernel: IrKernel, hasFailed: (b: Builder) => Value): IrKernel {
+  if (!kernel.checked) return kernel;
   const graph = findDependences(kernel);
   const asserts = contains(kernel.body, (s) => s.kind === 'check' && s.reason === 'assertion');
   const isSuspect = ({ kind }: Statement) =>
