@@ -79,8 +79,8 @@ export const loadStriped = helper({
   uses: () => [gpu],
   body<T>(source: Source<T>, { start, count, vt }: Tile, padding: T): T[] {
     return gpu.unroll(vt).map((step) => {
-      const i = step * gpu.groupSize.x + gpu.localId.x;
-      return i < count ? source.one(start + i) : padding;
+      const row = step * gpu.groupSize.x;
+      return row < count - gpu.localId.x ? source.one(start + gpu.localId.x + row) : padding;
     });
   },
 });
@@ -89,8 +89,8 @@ export const storeStriped = helper({
   uses: () => [gpu],
   body<T>(sink: Sink<T>, { start, count, vt }: Tile, items: readonly T[]): void {
     for (const step of gpu.unroll(vt)) {
-      const i = step * gpu.groupSize.x + gpu.localId.x;
-      if (i < count) sink.one(start + i, items[step]!);
+      const row = step * gpu.groupSize.x;
+      if (row < count - gpu.localId.x) sink.one(start + gpu.localId.x + row, items[step]!);
     }
   },
 });
