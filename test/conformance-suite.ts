@@ -5,7 +5,7 @@ import { afterAll, describe, test } from 'vitest';
 export const isRequired = (name) => (process.env.LOCKSTEP_REQUIRE ?? '').split(',').includes(name);
 
 /** One test for each case. A backend that is missing is one named skip, or a failure if LOCKSTEP_REQUIRE lists it. */
-export async function testConformance(name, backend) {
+export async function testConformance(name, backend, cases = quickSuite) {
   let runner: Runner;
   try {
     runner = await Runner.open(backend);
@@ -18,7 +18,7 @@ export async function testConformance(name, backend) {
   }
   describe(`conformance on ${name}`, () => {
     afterAll(() => runner.close());
-    for (const entry of quickSuite) {
+    for (const entry of cases) {
       // The runner has its own deadline, after which it carries on with a new device.
       test(entry.address, { timeout: 0 }, async ({ skip }) => {
         const { status, reason } = await runner.run(entry);
