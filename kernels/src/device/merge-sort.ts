@@ -10,7 +10,7 @@ import {
   optional,
 } from '@lockstep-gpu/core';
 import { groupSort, type Less, mergeTile, type Team } from '../group/merge.ts';
-import { from, into, loadStriped, unstageTile } from '../group/tile.ts';
+import { from, into, loadStriped, storeStriped } from '../group/tile.ts';
 import { checkBuffers, checkShape, OVERWRITTEN, refuse, withTemporaries } from '../operands.ts';
 import { specialize } from '../specialize.ts';
 import { BROKEN_ORDER, type ComparatorOption, comparatorOf, mergeBoxes } from './comparator.ts';
@@ -40,7 +40,7 @@ interface Batch {
 
 /** Sorts the sequences of a batch, in place or into the spare buffers. */
 export const sortBatch = helper({
-  uses: () => [gpu, mergeTile, from, into, loadStriped, groupSort, unstageTile, BROKEN_ORDER],
+  uses: () => [gpu, mergeTile, from, into, loadStriped, groupSort, storeStriped, BROKEN_ORDER],
   body({ keys, values, spareKeys, spareValues }: SortArrays, batch: Batch, vt: number, less: Less<unknown>): void {
     const { start, count, offset, team } = batch;
     const nt = gpu.groupSize.x;
@@ -70,8 +70,12 @@ export const sortBatch = helper({
 
     for (const c of gpu.unroll(columns.length)) {
       for (const i of gpu.unroll(vt)) if (i < held) tiles[c]![place + i] = own[c]![i];
-      if (spares[c] && batch.toSpare) unstageTile(tiles[c]!, into(spares[c]!), { start, count, vt });
-      else unstageTile(tiles[c]!, into(columns[c]!), { start, count, vt });
+    }
+    gpu.barrier();
+    for (const c of gpu.unroll(columns.length)) {
+      const items = gpu.unroll(vt).map((step) => tiles[c]![step * nt + gpu.localIndex]);
+      if (spares[c] && batch.toSpare) storeStriped(into(spares[c]!), { start, count, vt }, items);
+      else storeStriped(into(columns[c]!), { start, count, vt }, items);
     }
   },
 });

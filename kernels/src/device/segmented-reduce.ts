@@ -20,8 +20,8 @@ import {
   struct,
   u32,
 } from '@lockstep-gpu/core';
-import { complete, groupReduce, type Monoid } from '../group/scan.ts';
-import { groupSegmentedScan, type SegmentTile, segmented, segmentHeads, segmentTile } from '../group/segments.ts';
+import { complete, groupReduce, groupScan, type Monoid } from '../group/scan.ts';
+import { groupSegmentedScan, type SegmentTile, scanFromHeads, segmented, segmentHeads, segmentTile } from '../group/segments.ts';
 import { from, readBlocked, type Source, stageTile, writeBlocked } from '../group/tile.ts';
 import {
   checkBuffers,
@@ -113,23 +113,33 @@ function reductionKernels<P extends Params>(
       segmentTile,
       loadItems,
       segmentHeads,
-      groupSegmentedScan,
+      scanFromHeads,
+ groupScan,
       writeBlocked,
     ],
     body(args, gpu, { nt, vt }) {
-      const { type, identity } = complete(monoid.plain);
+      const { type, operator, identity } = complete(monoid.plain);
       const out = args.out as KernelArray<unknown> | undefined;
       const records = args.records as KernelArray<Edges> | undefined;
       const segments = givenSegments(args);
       const tile = segmentTile(segments, vt, args.$splits);
       const stage: KernelArray<unknown> = gpu.shared(type, nt * vt);
       const items = loadItems(stage, source(args as never), segments.items, tile, vt, identity);
-      writeBlocked(stage, groupSegmentedScan(items, segmentHeads(tile, vt), monoid, true));
+      const heads = segmentHeads(tile, vt);
+      const totals = scanFromHeads(items, heads, identity, operator);
+      writeBlocked(stage, totals);
+      const prefixes: KernelArray<unknown> = gpu.shared(type, nt);
+      prefixes[gpu.localIndex] = groupScan({ head: heads, value: totals[vt - 1] }, monoid.flagged).prefix.value;
       gpu.barrier();
 
       const { firstSegment, endSegment, firstItem, endItem, base } = tile;
-      const total = (start: number, end: number) =>
-        Math.max(start, firstItem) < end ? stage[end - 1 - base] : identity;
+      // Only the totals that end a segment are needed, so only they are joined to those of earlier threads.
+      const total = (start: number, end: number) => {
+        const [first, last] = [Math.max(start, firstItem) - base, end - 1 - base];
+        if (first > last) return identity;
+        const thread = Math.trunc(last / vt);
+        return first < thread * vt ? operator(prefixes[thread], stage[last]) : stage[last];
+      };
       tile.forEachSegment((segment, start, end) => {
         if (records && segment === firstSegment) records[gpu.groupId.x]!.first = total(start, end);
         else if (out) out[segment] = total(start, end);

@@ -24,6 +24,8 @@ const DEMAND = {
 };
 type Demand = { threads: number; widest: number };
 
+const START = struct({ thread: i32, item: i32 });
+
 export const segmentSortKernels = specialize(
   (checked, key: DataType, value: DataType | undefined, less: Less<unknown>, offsetType: DataType) => {
     const { params, splitter } = segmentPath(offsetType);
@@ -42,6 +44,7 @@ export const segmentSortKernels = specialize(
         sortBatch,
         passesFor,
         DEMAND,
+        START,
         PLAN_ROW,
         isValidSegment,
       ],
@@ -58,57 +61,51 @@ export const segmentSortKernels = specialize(
         const last = gpu.uniform(Math.min(stretch.aTo, segments.count - 1));
         const endItem = gpu.uniform(stretch.bTo);
         let next = gpu.uniform(stretch.aFrom);
-        let cursor = gpu.uniform(stretch.bFrom);
+        // How much of segment `next` is behind this group: the pieces that start before its stretch, or that it has sorted.
+        let done = gpu.u32(Math.ceil(Math.max(gpu.uniform(stretch.bFrom) - segments.offset(next), 0) / piece) * piece);
 
-        /** The next piece of a segment. It is empty if it starts in another group's stretch. */
-        const pieceOf = (segment: number) => {
+        const read = (segment: number) => {
           const [start, end] = [segments.offset(segment), segments.offset(segment + 1)];
           const isValid = isValidSegment(segments, segment, start, end);
-          const length = isValid ? end - start : 0;
-          const done = start < cursor ? Math.min(Math.ceil((cursor - start) / piece), Math.ceil(length / piece)) : 0;
-          const skipped = gpu.i32(Math.min(gpu.u32(done) * gpu.u32(piece), gpu.u32(length)));
-          const count = start + skipped < endItem ? Math.min(length - skipped, piece) : 0;
-          return { start, end, isValid, from: start + skipped, count, isAlone: !isValid || length > piece };
+          return { start, end, isValid, length: isValid ? end - start : 0 };
         };
-
-        const ends = gpu.shared(gpu.i32, nt);
-        const widths = gpu.shared(gpu.i32, nt);
-        const bounds = gpu.shared(gpu.i32, nt + 1);
-        /** How many segments have all their threads below this one. */
-        const segmentsBelow = (limit: number) =>
-          mergePath({ aCount: nt, bCount: nt, bFirst: (i) => ends[i]! > limit }, nt);
+        /** Where each segment of the batch starts, among the threads and among the items. */
+        const starts = gpu.shared(START, nt + 1);
+        const summary = gpu.shared(gpu.i32, 2);
 
         while (next <= last) {
+          const first = read(next);
+          const from = first.start + gpu.i32(Math.min(done, gpu.u32(first.length)));
+          const count = first.isValid && from < endItem ? Math.min(first.end - from, piece) : 0;
+          const pieces = first.length > piece && count > 0 ? Math.ceil(first.length / piece) : 1;
+
           // Each thread sizes up one segment. One that cannot join the batch asks for more threads than there are.
-          const first = pieceOf(next);
-          const own = pieceOf(Math.min(next + thread, last));
+          const own = read(Math.min(next + thread, last));
           gpu.assert(own.isValid, segments.complaint);
-          const isWhole = !own.isAlone && own.count === own.end - own.start;
-          const joins = thread === 0 || (next + thread <= last && isWhole && !first.isAlone);
-          const threads = joins ? Math.ceil(own.count / vt) : nt + 1;
+          const isOpen = first.isValid && first.length <= piece && from + count === first.end;
+          const isWhole = own.isValid && own.length <= piece && (own.start < endItem || own.length === 0);
+          const joins = thread === 0 || (isOpen && isWhole && next + thread <= last);
+          const threads = joins ? Math.trunc(((thread === 0 ? count : own.length) + vt - 1) / vt) : nt + 1;
           const { prefix } = groupScan({ threads, widest: threads }, DEMAND);
-          ends[thread] = prefix.threads + threads;
-          widths[thread] = Math.max(prefix.widest, threads);
-          bounds[thread + 1] = own.from + own.count - first.from;
-          if (thread === 0) bounds[0] = 0;
+          const end = prefix.threads + threads;
+          starts[thread + 1] = { thread: end, item: thread === 0 ? count : own.end - from };
+          if (thread === 0) starts[0] = { thread: 0, item: 0 };
+          if (end > nt ? prefix.threads <= nt : thread === nt - 1) {
+            summary[0] = end > nt ? thread : nt;
+            summary[1] = Math.max(prefix.widest, end > nt ? 0 : threads);
+          }
           gpu.barrier();
 
-          const size = segmentsBelow(nt);
-          const batch = gpu.uniform({ size, count: bounds[size]!, widest: widths[size - 1]! });
-          const served = segmentsBelow(thread);
-          const isIdle = served >= size;
-          const offset = isIdle ? 0 : bounds[served]!;
-          const team = {
-            rank: isIdle ? 0 : thread - (served > 0 ? ends[served - 1]! : 0),
-            count: isIdle ? 0 : bounds[served + 1]! - offset,
-            widest: batch.widest,
-          };
-          const pieces = first.isAlone && first.count > 0 ? Math.ceil((first.end - first.start) / piece) : 1;
+          // Each thread finds the segment that it serves.
+          const size = summary[0]!;
+          const served = mergePath({ aCount: size, bCount: size, bFirst: (i) => starts[i + 1]!.thread > thread }, size);
+          const { thread: leader, item: offset } = starts[served]!;
+          const batch = gpu.uniform({ size, count: starts[size]!.item, widest: summary[1]! });
+          const team = { rank: thread - leader, count: starts[Math.min(served + 1, size)]!.item - offset, widest: batch.widest };
           const toSpare = passesFor(pieces) % 2 === 1;
-          if (batch.count > 0)
-            sortBatch(args, { start: first.from, count: batch.count, offset, team, toSpare }, vt, less);
+          if (batch.count > 0) sortBatch(args, { start: from, count: batch.count, offset, team, toSpare }, vt, less);
 
-          if (plan && pieces > 1 && first.from === first.start) {
+          if (plan && pieces > 1 && from === first.start) {
             const row = 1 + gpu.uniform(thread === 0 ? gpu.atomicAdd(plan, 0, pieces) : 0);
             // Only bad offsets make segments overlap, and so overfill the plan.
             const fits = row > 0 && pieces <= Math.floor(plan.length / PLAN_ROW) - row;
@@ -116,8 +113,9 @@ export const segmentSortKernels = specialize(
               gpu.store4(plan, (row + i) * PLAN_ROW, [first.start, first.end, pieces, i]);
             }
           }
-          if (pieces > 1 && first.from + first.count < first.end) cursor = first.from + first.count;
-          else next += batch.size;
+          const goesOn = pieces > 1 && from + count < first.end;
+          done = goesOn ? done + gpu.u32(count) : 0;
+          next += goesOn ? 0 : batch.size;
           gpu.barrier();
         }
       },

@@ -40,8 +40,8 @@ export const serialMerge = helper({
       const source = takeB ? b : a;
       emit(i, takeB ? bKey : aKey, source);
       const next = tile[source + 1]!;
-      a = takeB ? a : source + 1;
-      b = takeB ? source + 1 : b;
+      if (takeB) b++;
+      else a++;
       aKey = takeB ? aKey : next;
       bKey = takeB ? next : bKey;
     }
@@ -88,8 +88,9 @@ export const threadSort = helper({
     };
     // In the order of an insertion sort, so that one test of `count` serves all of an item's exchanges.
     for (const newest of gpu.unroll(1, keys.length)) {
+      if (newest >= count) continue;
       for (const i of gpu.unroll(newest, 0, -1)) {
-        const swap = newest < count && less(keys[i]!, keys[i - 1]!);
+        const swap = less(keys[i]!, keys[i - 1]!);
         swapIf(swap, keys, i);
         if (values) swapIf(swap, values, i);
       }

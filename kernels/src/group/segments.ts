@@ -4,7 +4,7 @@
  */
 import { gpu, helper, i32, type ReadonlyKernelArray, struct } from '@lockstep-gpu/core';
 import { groupMergePath, type Stretch } from './merge-path.ts';
-import { complete, groupScan, type Monoid, scanItems } from './scan.ts';
+import { complete, groupScan, type Monoid, type Operator, scanItems } from './scan.ts';
 import { readBlocked, writeBlocked } from './tile.ts';
 
 export interface Segments {
@@ -144,7 +144,7 @@ export const segmentHeads = helper({
   body(tile: SegmentTile, vt: number): number {
     const heads = gpu.shared(gpu.i32, gpu.groupSize.x);
     const mark = (item: number) =>
-      gpu.atomicOr(heads, Math.floor((item - tile.base) / vt), 1 << ((item - tile.base) % vt));
+      gpu.atomicOr(heads, Math.trunc((item - tile.base) / vt), 1 << ((item - tile.base) % vt));
     heads[gpu.localIndex] = 0;
     gpu.barrier();
     if (gpu.localIndex === 0) mark(tile.firstItem);
@@ -178,25 +178,24 @@ export function segmented<T>(plain: Monoid<T>): SegmentedMonoid<T> {
   return { plain, flagged: { type: struct({ head: i32, value: plain.type }), operator, identity } };
 }
 
-/**
- * Running totals of the group's items, in blocked order, that start afresh at each item whose bit is set in `heads`.
- * `carry` goes before the group's first item.
- */
+/** Inclusive running totals of a thread's items, from `start` on, and afresh at each item whose bit is set in `heads`. */
+export function scanFromHeads<T>(items: readonly T[], heads: number, start: T, operator: Operator<T>): T[] {
+  let running = start;
+  return items.map((item, i) => {
+    running = (heads & (1 << i)) !== 0 ? item : operator(running, item);
+    return running;
+  });
+}
+
+/** As `scanFromHeads`, over the items of the whole group in blocked order. `carry` goes before the first. */
 export const groupSegmentedScan = helper({
-  uses: () => [gpu, complete, groupScan],
+  uses: () => [complete, groupScan, scanFromHeads],
   body<T>(items: readonly T[], heads: number, monoid: SegmentedMonoid<T>, inclusive: boolean, carry?: T): T[] {
     const { operator, identity } = complete(monoid.plain);
-    const scanFrom = (start: T) => {
-      let running = start;
-      const totals = items.map((item, i) => {
-        const isHead = (heads & (1 << i)) !== 0;
-        const before = running;
-        running = isHead ? item : operator(before, item);
-        return inclusive ? running : isHead ? identity : before;
-      });
-      return { totals, last: running };
-    };
-    const { prefix } = groupScan({ head: heads, value: scanFrom(identity).last }, monoid.flagged);
-    return scanFrom(carry === undefined || prefix.head !== 0 ? prefix.value : operator(carry, prefix.value)).totals;
+    const value = scanFromHeads(items, heads, identity, operator)[items.length - 1]!;
+    const { prefix } = groupScan({ head: heads, value }, monoid.flagged);
+    const start = carry === undefined || prefix.head !== 0 ? prefix.value : operator(carry, prefix.value);
+    const totals = scanFromHeads(items, heads, start, operator);
+    return inclusive ? totals : totals.map((_, i) => ((heads & (1 << i)) !== 0 ? identity : i > 0 ? totals[i - 1]! : start));
   },
 });
