@@ -102,8 +102,9 @@ class Campaign {
   }
 }
 
-export async function runCampaign(plan: Plan): Promise<Result[]> {
+/** Gives the results so far if `interrupted` comes first. */
+export async function runCampaign(plan: Plan, interrupted: Promise<unknown>): Promise<Result[]> {
   const campaign = new Campaign(plan);
-  await Promise.all(Array.from({ length: plan.jobs }, () => campaign.work()));
+  await Promise.race([Promise.all(Array.from({ length: plan.jobs }, () => campaign.work())), interrupted]);
   return campaign.tracks.map(({ result }) => result);
 }

@@ -1,3 +1,4 @@
+import { once } from 'node:events';
 import { availableParallelism } from 'node:os';
 import { parseArgs } from 'node:util';
 import { BACKENDS, type BackendName } from './backends.ts';
@@ -72,14 +73,16 @@ async function printKernels(plan: Plan): Promise<void> {
 }
 
 async function fuzz(plan: Plan, asJson?: boolean): Promise<void> {
-  const results = (await runCampaign(plan)).map(summarize);
+  const interrupted = Promise.race(['SIGINT', 'SIGTERM'].map((signal) => once(process, signal))).then(() => {
+    process.exitCode = 130;
+    // Once the summary is out. Exiting stops the workers, even one that is stuck in a driver.
+    setImmediate(() => process.stdout.write('', () => process.exit()));
+  });
+  const results = (await runCampaign(plan, interrupted)).map(summarize);
   console.log(asJson ? JSON.stringify({ results }) : results.map((result) => describe(result, plan.count)).join('\n'));
   if (results.some(({ error, failures, kernels }) => error || failures.length > 0 || kernels === 0))
     process.exitCode = 1;
 }
-
-// Exiting, unlike dying of the signal, stops the workers too.
-for (const signal of ['SIGINT', 'SIGTERM']) process.on(signal, () => process.exit(130));
 
 try {
   const { plan, help, print, json } = readOptions();
