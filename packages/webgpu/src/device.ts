@@ -148,6 +148,7 @@ export class WebGpuDevice implements BackendDevice<Allocation, Program> {
   async close(): Promise<void> {
     await Promise.allSettled([this.finish()]);
     for (const allocation of this.#allocations.values()) this.free(allocation);
+    this.#readback.empty();
     if (this.#isBorrowed) return;
     this.#device.destroy();
     await this.#device.lost;

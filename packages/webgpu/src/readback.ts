@@ -1,60 +1,45 @@
 /** Reads go through buffers that the host can map, which are pooled because creating one costs more than filling it. */
 import type { Batcher } from './batcher.ts';
-import { collectError, MAP_READ, Usage, watchForErrors } from './resources.ts';
+import { MAP_READ, Usage } from './resources.ts';
 
 const LEAST_BYTES = 2 ** 12;
-const LARGEST_DIRECT_BYTES = 2 ** 25;
-const CHUNK_BYTES = 2 ** 23;
-const LANES = 3;
+/** The largest buffer that every device allows. A large copy on the host is also twice as fast as several small ones. */
+const CHUNK_BYTES = 2 ** 28;
+/** Idle buffers beyond this size are kept only while large reads keep coming. */
 const POOL_BYTES = 2 ** 27;
+const GRACE_MILLISECONDS = 3000;
 
 export class Readback {
   readonly #device: GPUDevice;
   readonly #batcher: Batcher;
   readonly #idle = new Map<number, GPUBuffer[]>();
   #idleBytes = 0;
+  #expiry: ReturnType<typeof setTimeout> | undefined;
 
   constructor(device: GPUDevice, batcher: Batcher) {
     this.#device = device;
     this.#batcher = batcher;
   }
 
-  /** Records the read in the command that is open. `then` is called once `into` is filled. */
+  /** Records the read in the command that is open. `then` is called as each chunk arrives. */
   read(buffer: GPUBuffer, byteOffset: number, into: Uint8Array, then?: () => void): void {
     const skipped = byteOffset % 4;
     const size = Math.ceil((skipped + into.length) / 4) * 4;
-    const encoder = this.#batcher.encoder();
-    if (size <= LARGEST_DIRECT_BYTES) {
-      const staging = this.#take(size);
-      encoder.copyBufferToBuffer(buffer, byteOffset - skipped, staging, 0, size);
-      this.#batcher.afterSubmit(() => this.#deliver(staging, size, into, -skipped).then(then));
-      return;
+    for (let start = 0; start < size; start += CHUNK_BYTES) {
+      const length = Math.min(CHUNK_BYTES, size - start);
+      const staging = this.#take(length);
+      this.#batcher.encoder().copyBufferToBuffer(buffer, byteOffset - skipped + start, staging, 0, length);
+      this.#batcher.afterSubmit(() => this.#deliver(staging, length, into, start - skipped).then(then));
     }
-    // The device keeps a copy, so that later commands may go ahead while that passes through a few reused buffers.
-    const snapshot = this.#device.createBuffer({ size, usage: Usage.copySource | Usage.copyTarget });
-    encoder.copyBufferToBuffer(buffer, byteOffset - skipped, snapshot, 0, size);
-    const relay = async (lane: number) => {
-      for (let start = lane * CHUNK_BYTES; start < size; start += LANES * CHUNK_BYTES) {
-        const length = Math.min(CHUNK_BYTES, size - start);
-        this.#batcher.flush();
-        watchForErrors(this.#device);
-        const staging = this.#take(length);
-        const copier = this.#device.createCommandEncoder();
-        copier.copyBufferToBuffer(snapshot, start, staging, 0, length);
-        this.#device.queue.submit([copier.finish()]);
-        const refusal = collectError(this.#device, 'a read');
-        const [error] = await Promise.all([refusal, this.#deliver(staging, length, into, start - skipped)]);
-        if (error) throw error;
-      }
-    };
-    this.#batcher.afterSubmit(async () => {
-      // The batch that this is part of has yet to be wound up.
-      await undefined;
-      const outcomes = await Promise.allSettled(Array.from({ length: LANES }, (_, lane) => relay(lane)));
-      snapshot.destroy();
-      for (const outcome of outcomes) if (outcome.status === 'rejected') throw outcome.reason;
-      then?.();
-    });
+  }
+
+  /** Destroys the idle buffers. */
+  empty(): void {
+    clearTimeout(this.#expiry);
+    this.#expiry = undefined;
+    for (const staging of [...this.#idle.values()].flat()) staging.destroy();
+    this.#idle.clear();
+    this.#idleBytes = 0;
   }
 
   /** Copies what overlaps `into`, given that the first of the staged bytes belongs at `at`. */
@@ -77,11 +62,12 @@ export class Readback {
 
   #giveBack(staging: GPUBuffer): void {
     const { size } = staging;
-    if (this.#idleBytes + size > POOL_BYTES) {
-      staging.destroy();
-      return;
-    }
     this.#idleBytes += size;
     (this.#idle.get(size) ?? this.#idle.set(size, []).get(size)!).push(staging);
+    if (this.#idleBytes <= POOL_BYTES || (this.#expiry && size < POOL_BYTES)) return;
+    clearTimeout(this.#expiry);
+    this.#expiry = setTimeout(() => this.empty(), GRACE_MILLISECONDS);
+    // In Node a timer would keep the process alive.
+    Object(this.#expiry).unref?.();
   }
 }

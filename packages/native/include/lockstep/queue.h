@@ -165,13 +165,13 @@ class Queue {
   Doorbell doorbell_;
   Clock::time_point flushedAt_;
 
-  std::mutex inboxMutex_;
+  BriefMutex inboxMutex_;
   Batch inbox_;
   std::atomic<uint64_t> submitted_{0};
   std::atomic<uint64_t> executed_{0};
   uint64_t stalledAt_ = UINT64_MAX;
 
-  std::mutex outboxMutex_;
+  BriefMutex outboxMutex_;
   std::deque<Reply> outbox_;
   std::atomic<size_t> replyCount_{0};
   std::function<void()> wake_;

@@ -58,7 +58,7 @@ class Staging {
   }
 
  private:
-  std::mutex mutex_;
+  BriefMutex mutex_;
   std::vector<uint8_t*> idle_;
   std::atomic<size_t> idleCount_{0};
   std::atomic<bool> flowing_{false};

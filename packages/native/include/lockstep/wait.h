@@ -50,6 +50,19 @@ bool spinUntil(Ready ready, Duration limit) {
   return pollUntil(ready, limit, limit);
 }
 
+// For short holds. A thread that polls for work finds the lock still held by the one that brought it, and must not sleep.
+class BriefMutex {
+ public:
+  void lock() {
+    if (!spinUntil([this] { return mutex_.try_lock(); }, 20us)) mutex_.lock();
+  }
+
+  void unlock() { mutex_.unlock(); }
+
+ private:
+  std::mutex mutex_;
+};
+
 // Lets threads sleep until a condition on atomics holds. Ringing costs one load while nobody sleeps.
 class Doorbell {
  public:
