@@ -8,31 +8,37 @@ export interface OutputOption<T extends DataType> {
 
 export const refuse = (call: string, cause: string): ArgumentError => new ArgumentError(`${call}(): ${cause}`);
 
+const notABuffer = (call: string, name: string) =>
+  refuse(call, `\`${name}\` is not a buffer. Make one with device.upload().`);
+const onDifferentDevices = (call: string, name: string, other: string) =>
+  refuse(call, `\`${name}\` and \`${other}\` are on different devices`);
+
 /** Checks that the operands given are buffers of one scalar type on one device. */
 export function checkOperands(call: string, inputs: Record<string, Buffer>, out: Buffer | undefined): void {
-  const operands = Object.entries(out === undefined ? inputs : { ...inputs, out });
-  const [firstName, first] = operands[0]!;
-  for (const [name, buffer] of operands) {
-    if (!(buffer instanceof Buffer)) throw refuse(call, `\`${name}\` is not a buffer. Make one with device.upload().`);
+  let first: string | undefined;
+  const check = (name: string, buffer: Buffer) => {
+    if (!(buffer instanceof Buffer)) throw notABuffer(call, name);
+    first ??= name;
+    const { type, device } = inputs[first]!;
     if (buffer.type.kind !== 'scalar') throw refuse(call, `\`${name}\` holds ${buffer.type.name}, not a scalar type`);
-    if (buffer.type.name !== first.type.name) {
-      throw refuse(call, `\`${name}\` holds ${buffer.type.name}, but \`${firstName}\` holds ${first.type.name}`);
+    if (buffer.type.name !== type.name) {
+      throw refuse(call, `\`${name}\` holds ${buffer.type.name}, but \`${first}\` holds ${type.name}`);
     }
-    if (buffer.device !== first.device) throw refuse(call, `\`${name}\` and \`${firstName}\` are on different devices`);
-  }
+    if (buffer.device !== device) throw onDifferentDevices(call, name, first);
+  };
+  for (const name in inputs) check(name, inputs[name]!);
+  if (out !== undefined) check('out', out);
 }
 
-/** Checks that the operands are buffers on one device. Those that are undefined count as left out. */
+/** Checks that the operands are buffers on one device. Those that are undefined, but for the first, count as left out. */
 export function checkBuffers(call: string, operands: Record<string, Buffer | null | undefined>): void {
   let first: string | undefined;
   for (const name in operands) {
     const buffer = operands[name];
     if (buffer === undefined && first !== undefined) continue;
-    if (!(buffer instanceof Buffer)) throw refuse(call, `\`${name}\` is not a buffer. Make one with device.upload().`);
+    if (!(buffer instanceof Buffer)) throw notABuffer(call, name);
     first ??= name;
-    if (buffer.device !== operands[first]!.device) {
-      throw refuse(call, `\`${name}\` and \`${first}\` are on different devices`);
-    }
+    if (buffer.device !== operands[first]!.device) throw onDifferentDevices(call, name, first);
   }
 }
 
@@ -93,16 +99,24 @@ export function produce<T extends DataType>(
   }
 }
 
-/** Runs `work`, and then disposes the buffers that it passed through `temporary`, even if it throws. */
-export function withTemporaries<R>(work: (temporary: <B extends Buffer>(buffer: B) => B) => R): R {
-  const buffers: Buffer[] = [];
-  try {
-    return work((buffer) => {
-      buffers.push(buffer);
+type Register = <B extends Buffer>(buffer: B) => B;
+
+/** Runs `work`, then disposes the buffers that it passed through `temporary`; and if it throws, those through `result`. */
+export function withTemporaries<R>(work: (temporary: Register, result: Register) => R): R {
+  const [temporaries, results]: [Buffer[], Buffer[]] = [[], []];
+  const into =
+    (list: Buffer[]): Register =>
+    (buffer) => {
+      list.push(buffer);
       return buffer;
-    });
+    };
+  try {
+    return work(into(temporaries), into(results));
+  } catch (error) {
+    for (const buffer of results) buffer.dispose();
+    throw error;
   } finally {
-    for (const buffer of buffers) buffer.dispose();
+    for (const buffer of temporaries) buffer.dispose();
   }
 }
 

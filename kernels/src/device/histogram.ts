@@ -82,11 +82,18 @@ export const histogramKernel = specialize((checked, mapping: Mapping, counting: 
 });
 
 /** Adds to the first `$bins` elements of `$counts`. */
-export function countBins({ mapping, inputs, args }: BoundMapping, counting: Counting, $counts: Buffer, $bins: number) {
+export function countBins(
+  { mapping, inputs, argumentsWith }: BoundMapping,
+  counting: Counting,
+  $counts: Buffer,
+  $bins: number,
+) {
   const { device, length } = inputs[0]!;
   const counter = histogramKernel(mapping, counting);
   const { nt, vt, groups } = counter.boxFor(device.info);
-  device.launch(counter, { ...args, $counts, $bins }, { groups: Math.min(groups, Math.ceil(length / (nt * vt))) });
+  device.launch(counter, argumentsWith({ $counts, $bins }), {
+    groups: Math.min(groups, Math.ceil(length / (nt * vt))),
+  });
 }
 
 interface Range {

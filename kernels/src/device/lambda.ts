@@ -49,30 +49,45 @@ export interface BoundMapping {
   readonly inputs: readonly Buffer[];
   /** The buffers among the user's `args`, which may be read at any index. */
   readonly tables: readonly Buffer[];
-  /** For the parameters of `mappingParams`. */
-  readonly args: Readonly<Record<string, unknown>>;
+  /** Adds the arguments for the parameters of `mappingParams` to the kernel's own. */
+  argumentsWith(own: Record<string, unknown>): Record<string, unknown>;
 }
 
 export const itself = <T>(value: T): T => value;
 
 /** The library's own parameters start with `$`, which keeps them apart from the user's. */
-const inputName = (i: number) => `$input${i}`;
+const inputNames: string[] = [];
+const inputName = (i: number) => (inputNames[i] ??= `$input${i}`);
+
+const NONE = {};
+
+function checkInputs(call: string, given: Inputs): readonly Buffer[] {
+  if (!Array.isArray(given)) {
+    checkBuffers(call, { input: given as Buffer });
+    return [given as Buffer];
+  }
+  const [first] = given as Buffer[];
+  if (given.length === 0) throw refuse(call, 'the list of inputs is empty. Give it at least one buffer.');
+  for (const [i, buffer] of given.entries()) {
+    if (buffer instanceof Buffer && buffer.device === first!.device && buffer.length === first!.length) continue;
+    checkBuffers(call, { 'inputs[0]': first, [`inputs[${i}]`]: buffer ?? null });
+    checkShape(call, `inputs[${i}]`, buffer, [first!.length]);
+  }
+  return given;
+}
 
 /** Checks a call's inputs, function and arguments. */
 export function bindMapping(
   call: string,
   given: Inputs,
   lambda: AnyLambda,
-  { params = {}, args = {} }: LambdaOptions<Params> = {},
+  { params = NONE, args }: LambdaOptions<Params> = NONE,
 ): BoundMapping {
-  const inputs = (Array.isArray(given) ? given : [given]) as readonly Buffer[];
-  if (inputs.length === 0) throw refuse(call, 'the list of inputs is empty. Give it at least one buffer.');
-  const nameOf = (i: number) => (inputs === given ? `inputs[${i}]` : 'input');
-  checkBuffers(call, Object.fromEntries(inputs.map((buffer, i) => [nameOf(i), buffer ?? null])));
+  const inputs = checkInputs(call, given);
   checkFunctions(call, { lambda: lambda ?? null });
-  for (const name of Object.keys({ ...params, ...args })) {
-    if (name.startsWith('$')) throw refuse(call, `the parameter \`${name}\` starts with $. Give it another name.`);
+  for (const name in params) {
     const param: Param | undefined = params[name];
+    if (name.startsWith('$')) throw refuse(call, `the parameter \`${name}\` starts with $. Give it another name.`);
     if (param?.kind === 'buffer' && param.access !== 'input') {
       throw refuse(
         call,
@@ -80,13 +95,12 @@ export function bindMapping(
       );
     }
   }
-  const all: Record<string, unknown> = { ...args };
-  for (const [i, buffer] of inputs.entries()) {
-    checkShape(call, nameOf(i), buffer, [inputs[0]!.length]);
-    all[inputName(i)] = buffer;
-  }
-  const tables = Object.values(args).filter((value) => value instanceof Buffer);
-  return { mapping: { types: inputs.map(({ type }) => type), lambda, params }, inputs, tables, args: all };
+  const tables = args ? Object.values(args).filter((value) => value instanceof Buffer) : [];
+  const argumentsWith = (own: Record<string, unknown>) => {
+    for (let i = 0; i < inputs.length; i++) own[inputName(i)] = inputs[i];
+    return args ? { ...args, ...own } : own;
+  };
+  return { mapping: { types: inputs.map(({ type }) => type), lambda, params }, inputs, tables, argumentsWith };
 }
 
 export const mappingParams = ({ types, params }: Mapping): Params => ({

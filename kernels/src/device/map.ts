@@ -49,13 +49,13 @@ const mapKernel = specialize((checked, name: string, mapping: Mapping, type: Dat
 });
 
 function runMapping<T extends DataType>(call: string, bound: BoundMapping, type: T, out: Buffer<T> | undefined) {
-  const { mapping, inputs, tables, args } = bound;
+  const { mapping, inputs, tables, argumentsWith } = bound;
   const { device, length } = inputs[0]!;
   checkType(call, 'out', out, type);
   checkShape(call, 'out', out, [length]);
   const hazards = [...inputs.filter((buffer) => buffer !== out), ...tables];
   return produce({ device, type }, length, out, hazards, ($out) =>
-    device.launch(mapKernel(call, mapping, type), { ...args, $out }, { items: length }),
+    device.launch(mapKernel(call, mapping, type), argumentsWith({ $out }), { items: length }),
   );
 }
 

@@ -222,8 +222,10 @@ export const sweepKernel = specialize((_, order: Order, value: DataType | undefi
       // Sort the tile in shared memory.
       const keyStage = gpu.shared(gpu.typeOf(keys), nt * vt);
       const valueStage = sortedValues && gpu.shared(gpu.typeOf(sortedValues), nt * vt);
+      // With a shift that the compiler cannot recognise, digits are worked out again and not kept in registers.
+      const sameShift = gpu.uniform(shift);
       for (const step of gpu.unroll(vt)) {
-        const place = takePlace(box, counters, digit(ownKeys[step]!));
+        const place = takePlace(box, counters, digitOf(order, ownKeys[step]!, sameShift, bits));
         keyStage[place] = ownKeys[step]!;
         if (valueStage) valueStage[place] = ownValues[step]!;
       }

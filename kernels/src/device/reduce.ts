@@ -87,10 +87,20 @@ export const reduceKernel = specialize((checked, mapping: Mapping, reduction: Re
   return reducer as Kernel<Params, { groups: number; alone: number }>;
 });
 
+/** The kernel for one launch, and the two for a pair. For a plain sum all three are one. */
+const reduceKernels = specialize((_, mapping: Mapping, reduction: Reduction) => {
+  const { type } = reduction.monoid;
+  return {
+    whole: reduceKernel(mapping, reduction),
+    partial: reduceKernel(mapping, { ...reduction, finish: itself, type }),
+    last: reduceKernel({ types: [type], lambda: itself, params: {} }, reduction),
+  };
+});
+
 /** Reduces a mapping's results into `out`, or a new buffer of one element. */
 export function runReduction<T extends DataType>(
   call: string,
-  { mapping, inputs, args }: BoundMapping,
+  { mapping, inputs, argumentsWith }: BoundMapping,
   reduction: Reduction,
   out: Buffer<T> | undefined,
 ): Buffer<T> {
@@ -99,17 +109,15 @@ export function runReduction<T extends DataType>(
   checkType(call, 'out', out, reduction.type);
   checkShape(call, 'out', out, [1]);
   const { type } = reduction.monoid;
-  const whole = reduceKernel(mapping, reduction);
+  const { whole, partial, last } = reduceKernels(mapping, reduction);
   const { nt, vt, groups, alone } = whole.boxFor(device.info);
   const tiles = Math.ceil(length / (nt * vt));
   return produce({ device, type: reduction.type as T }, 1, out, [], ($out) => {
-    if (tiles <= alone) return device.launch(whole, { ...args, $out, $share: tiles }, { groups: 1 });
+    if (tiles <= alone) return device.launch(whole, argumentsWith({ $out, $share: tiles }), { groups: 1 });
     withTemporaries((temporary) => {
       const $share = Math.ceil(tiles / groups);
       const totals = temporary(device.alloc(type, Math.ceil(tiles / $share), OVERWRITTEN));
-      const partial = reduceKernel(mapping, { ...reduction, finish: itself, type });
-      device.launch(partial, { ...args, $out: totals, $share }, { groups: totals.length });
-      const last = reduceKernel({ types: [type], lambda: itself, params: {} }, reduction);
+      device.launch(partial, argumentsWith({ $out: totals, $share }), { groups: totals.length });
       device.launch(last, { $input0: totals, $out, $share: totals.length }, { groups: 1 });
     });
   });

@@ -22,6 +22,7 @@ import {
   type OutputOption,
   OVERWRITTEN,
   refuse,
+  withTemporaries,
 } from '../operands.ts';
 import { specialize } from '../specialize.ts';
 import {
@@ -70,27 +71,29 @@ const runsKernel = specialize((checked, mapping: Mapping, withIndices: boolean) 
   return defineSelect(checked, mapping, startsOf, withIndices);
 });
 
-/** Launches a kernel from `defineSelect`, within a scope of the device. `results` are its optional buffers. */
+/** Launches a kernel from `defineSelect`. The last argument holds its optional buffers. */
 function runSelect<T extends DataType>(
   call: string,
   selector: Kernel,
-  { inputs, tables, args }: BoundMapping,
+  { inputs, tables, argumentsWith }: BoundMapping,
   out: Buffer<T> | undefined,
-  results: { $count?: Counts; $split?: Counts; $indices?: Counts },
+  { $count, $split, $indices }: { $count?: Counts; $split?: Counts; $indices?: Counts },
 ): Buffer<T> {
   const { device, type, length } = inputs[0] as Buffer<T>;
   checkBuffers(call, { input: inputs[0], out });
   checkType(call, 'out', out, type);
   checkShape(call, 'out', out, [length]);
-  const isDirect = out && ![...inputs, ...tables].some((buffer) => buffer.overlaps(out));
-  const $out = isDirect ? out : device.alloc(type, length, { overwritten: results.$split !== undefined });
-  if (out && !isDirect && !results.$split) $out.copyFrom(out);
   const { nt, vt } = selector.boxFor(device.info, length);
   // Even with no elements, one group has a count to write.
   const groups = Math.max(1, Math.ceil(length / (nt * vt)));
-  const $slots = allocSlots(device, i32, groups, nt);
-  device.launch(selector, { ...args, ...results, $out, $slots }, { groups, size: length });
-  return out && !isDirect ? out.copyFrom($out) : $out;
+  return withTemporaries((temporary, result) => {
+    const isHazard = (buffer: Buffer) => out?.overlaps(buffer);
+    const standIn = (inputs.some(isHazard) || tables.some(isHazard)) && temporary(device.alloc(type, length));
+    const $out = standIn ? standIn.copyFrom(out!) : (out ?? result(device.alloc(type, length, $split && OVERWRITTEN)));
+    const $slots = temporary(allocSlots(device, i32, groups, nt));
+    device.launch(selector, argumentsWith({ $out, $slots, $count, $split, $indices }), { groups, size: length });
+    return standIn ? out!.copyFrom(standIn) : $out;
+  });
 }
 
 export interface FilterOptions<T extends DataType, P extends Params> extends OutputOption<T>, LambdaOptions<P> {}
@@ -103,8 +106,8 @@ export function compact<const I extends Inputs, P extends Params = Params>(
 ): Selection<FirstType<I>> {
   const bound = bindMapping('compact', inputs, keep, options as LambdaOptions<Params>);
   const { device } = bound.inputs[0]!;
-  return device.scope(() => {
-    const count = device.alloc(i32, 1, OVERWRITTEN);
+  return withTemporaries((_, result) => {
+    const count = result(device.alloc(i32, 1, OVERWRITTEN));
     return { values: runSelect('compact', filterKernel(bound.mapping), bound, options.out, { $count: count }), count };
   });
 }
@@ -148,8 +151,8 @@ function bindRuns<T extends DataType>(call: string, items: Buffer<T>, { equals }
 /** The first element of each run of equal ones. Sort first to get each value once. */
 export function unique<T extends DataType>(items: Buffer<T>, options: RunOptions<T> = {}): Selection<T> {
   const bound = bindRuns('unique', items, options);
-  return items.device.scope(() => {
-    const count = items.device.alloc(i32, 1, OVERWRITTEN);
+  return withTemporaries((_, result) => {
+    const count = result(items.device.alloc(i32, 1, OVERWRITTEN));
     const selector = runsKernel(bound.mapping, false);
     return { values: runSelect('unique', selector, bound, options.out, { $count: count }), count };
   });

@@ -8,6 +8,7 @@ import {
   OVERWRITTEN,
   produce,
   refuse,
+  withTemporaries,
 } from '../operands.ts';
 import { specialize } from '../specialize.ts';
 import { countBins } from './histogram.ts';
@@ -52,12 +53,12 @@ function radixSort(items: Items, descending: boolean): void {
   const bits = digitBits(device.info);
   const passes = (8 * type.size) / bits;
   const [bins, table] = [passes << bits, (Math.ceil(length / (nt * vt)) + 1) << bits];
-  device.scope(() => {
-    const state = device.alloc(i32, bins + 2 * table);
+  withTemporaries((temporary) => {
+    const state = temporary(device.alloc(i32, bins + 2 * table));
     countBins(bindMapping('sort', keys, binsOf(order, bits)), 'several', state, bins);
 
     // The items swap sides at each pass, and the last pass writes the second side.
-    const like = (buffer: Buffer | undefined) => buffer && device.alloc(buffer.type, length, OVERWRITTEN);
+    const like = (buffer: Buffer | undefined) => buffer && temporary(device.alloc(buffer.type, length, OVERWRITTEN));
     const sides = [
       { keys: passes > 1 ? like(keys) : undefined, values: passes > 1 ? like(sortedValues) : undefined },
       { keys: sortedKeys ?? (passes > 2 ? like(keys) : undefined), values: sortedValues },
@@ -69,8 +70,8 @@ function radixSort(items: Items, descending: boolean): void {
     for (let pass = 0; pass < passes; pass++) {
       const target = sides[(passes - pass) % 2]!;
       const [rows, nextRows] = pass % 2 === 0 ? [bins, bins + table] : [bins + table, bins];
-      const outputs = { sortedKeys: target.keys, sortedValues: target.values };
-      device.launch(sweep, { ...source, ...outputs, state, shift: pass * bits, rows, nextRows }, { items: length });
+      const [{ keys, values }, { keys: sortedKeys, values: sortedValues }, shift] = [source, target, pass * bits];
+      device.launch(sweep, { keys, values, sortedKeys, sortedValues, state, shift, rows, nextRows }, { items: length });
       source = target;
     }
   });

@@ -11,6 +11,9 @@ import { integerCases } from './cases/integers.ts';
 import { irOperationCases } from './cases/ir-operations.ts';
 import { launchCases } from './cases/launches.ts';
 import { libraryCases } from './cases/library.ts';
+import { libraryGroupCases } from './cases/library-group.ts';
+import { libraryScanCases } from './cases/library-scan.ts';
+import { librarySelectCases } from './cases/library-select.ts';
 import { limitCases } from './cases/limits.ts';
 import { mathsCases } from './cases/maths.ts';
 import { numberRuleCases } from './cases/number-rules.ts';
@@ -24,6 +27,9 @@ import { variableCases } from './cases/variables.ts';
 /** Every case. The cases of a batch stand together. */
 export const suite: readonly Case[] = [
   ...libraryCases,
+  ...libraryGroupCases,
+  ...libraryScanCases,
+  ...librarySelectCases,
   ...integerCases,
   ...floatCases,
   ...mathsCases,

@@ -3,6 +3,8 @@ import { type Buffer, type Device, kernel, output, type ScalarType, u32 } from '
 export interface Workload {
   /** Enqueues the work once. */
   run(): void;
+  /** Restores the input of work that is done in place. It precedes every run, and its own time is taken off. */
+  reset?(): void;
   /** Throws if the result is wrong. */
   check(): Promise<void>;
 }

@@ -1,5 +1,5 @@
 import { execFileSync } from 'node:child_process';
-import { readFileSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
 import { parseArgs } from 'node:util';
 import { type Backend, openDevice } from '@lockstep-gpu/core';
@@ -10,6 +10,7 @@ import { webgpu } from '@lockstep-gpu/webgpu';
 import type { Benchmark } from './benchmark.ts';
 import { BOUNDS_CHECKS } from './benchmarks/bounds-checks.ts';
 import { copyCeiling, LIBRARY } from './benchmarks/library.ts';
+import { PRIMITIVES } from './benchmarks/primitives.ts';
 import { measure } from './measure.ts';
 import { formatTable, type Row } from './table.ts';
 
@@ -28,7 +29,10 @@ const backends = flags.backend.split(',').map((name) => {
   return backend;
 });
 const filter = new RegExp(positionals[0] ?? '');
-const benchmarks = [copyCeiling, ...[...LIBRARY, ...BOUNDS_CHECKS].filter(({ name }) => filter.test(name))];
+const benchmarks = [
+  copyCeiling,
+  ...[...LIBRARY, ...PRIMITIVES, ...BOUNDS_CHECKS].filter(({ name }) => filter.test(name)),
+];
 
 /** A product that takes seconds when emulated says nothing that a smaller one does not. */
 const MOST_EMULATED_FLOPS = 1e10;
@@ -38,8 +42,12 @@ async function time(benchmark: Benchmark, backend: Backend): Promise<number | st
   try {
     const isEmulated = benchmark.name.includes('f64') && !device.info.features.f64;
     if (isEmulated && benchmark.flops! > MOST_EMULATED_FLOPS) return 'not run (emulated)';
-    const { run, check } = benchmark.prepare(device);
-    const milliseconds = await measure(device, run);
+    const { run, reset, check } = benchmark.prepare(device);
+    const both = () => {
+      reset?.();
+      run();
+    };
+    const milliseconds = (await measure(device, both)) - (reset ? await measure(device, reset) : 0);
     await check();
     return milliseconds;
   } catch (error) {
@@ -51,9 +59,17 @@ async function time(benchmark: Benchmark, backend: Backend): Promise<number | st
   }
 }
 
+/** Each program times those of the benchmarks that it knows. */
 function timePeers(): Record<string, Row['peer']> {
-  const script = fileURLToPath(new URL('../peers.py', import.meta.url));
-  return JSON.parse(execFileSync('python3', [script, ...benchmarks.map(({ name }) => name)], { encoding: 'utf8' }));
+  const path = (name: string) => fileURLToPath(new URL(`../${name}`, import.meta.url));
+  const timesFrom = (program: string, ...args: string[]) =>
+    JSON.parse(execFileSync(program, [...args, ...benchmarks.map(({ name }) => name)], { encoding: 'utf8' }));
+  const [source, vendor] = [path('vendor.cu'), path('build/vendor')];
+  if (!existsSync(vendor) || statSync(vendor).mtimeMs < statSync(source).mtimeMs) {
+    mkdirSync(path('build'), { recursive: true });
+    execFileSync('nvcc', ['-O3', '-std=c++17', '-arch=native', source, '-o', vendor]);
+  }
+  return { ...timesFrom('python3', path('peers.py')), ...timesFrom(vendor) };
 }
 
 const peers = flags.peers ? timePeers() : {};

@@ -81,7 +81,9 @@ export class Memories {
     const order = space === 'global' && this.#sm >= 70 ? 'relaxed.gpu' : 'volatile';
     const swap = op === 'exchange' ? 'exch' : op === 'compareExchange' ? 'cas' : undefined;
     const onBits = swap || op === 'and' || op === 'or' || op === 'xor';
-    const operation = `${space}.${swap ?? op}.${onBits ? 'b32' : TYPES[type]}`;
+    // Only for an unsigned add of 1 does the assembler merge the lanes that share an address.
+    const operandType = op === 'add' && type === 'i32' ? 'u32' : TYPES[type];
+    const operation = `${space}.${swap ?? op}.${onBits ? 'b32' : operandType}`;
     if (!result) this.#access(guard, [], `st.${order}.${space}.b32`, target, ...operands);
     else if (op === 'load') this.#access(guard, [result], `ld.${order}.${space}.b32`, result, target);
     else if (resultUsed || swap) this.#access(guard, [result], `atom.${operation}`, result, target, ...operands);
