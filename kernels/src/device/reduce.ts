@@ -100,7 +100,7 @@ const reduceKernels = specialize((_, mapping: Mapping, reduction: Reduction) => 
 /** Reduces a mapping's results into `out`, or a new buffer of one element. */
 export function runReduction<T extends DataType>(
   call: string,
-  { mapping, inputs, argumentsWith }: BoundMapping,
+  { mapping, inputs, tables, argumentsWith }: BoundMapping,
   reduction: Reduction,
   out: Buffer<T> | undefined,
 ): Buffer<T> {
@@ -112,7 +112,7 @@ export function runReduction<T extends DataType>(
   const { whole, partial, last } = reduceKernels(mapping, reduction);
   const { nt, vt, groups, alone } = whole.boxFor(device.info);
   const tiles = Math.ceil(length / (nt * vt));
-  return produce({ device, type: reduction.type as T }, 1, out, [], ($out) => {
+  return produce({ device, type: reduction.type as T }, 1, out, [...inputs, ...tables], ($out) => {
     if (tiles <= alone) return device.launch(whole, argumentsWith({ $out, $share: tiles }), { groups: 1 });
     withTemporaries((temporary) => {
       const $share = Math.ceil(tiles / groups);
