@@ -23,7 +23,7 @@ import type {
   Value,
   ValueType,
 } from '../ir/types.ts';
-import { isAccess, isCollective, mapOperands, resultsOf } from '../ir/walk.ts';
+import { bodiesOf, contains, isAccess, isCollective, mapOperands, resultsOf } from '../ir/walk.ts';
 import { Assignments } from './assignments.ts';
 import { Facts } from './facts.ts';
 import { MemoryState } from './memory-state.ts';
@@ -260,7 +260,9 @@ class Simplifier extends Builder {
       [consequent, alternate] = [alternate, consequent];
     }
     const taken = this.scoped(consequent, condition, true);
-    const jumps = endsInJump(taken);
+    // Threads that part ways on their way out may not meet after the `if`, so barriers must stay in the `else`.
+    const staysNested = () => taken.some((s) => bodiesOf(s).length > 0) && contains(alternate, isCollective);
+    const jumps = endsInJump(taken) && !staysNested();
     const other = jumps || !alternate.length ? [] : this.scoped(alternate, condition, false);
     if (taken.length || other.length) this.body.push({ ...statement, condition, consequent: taken, alternate: other });
     if (!jumps) return;

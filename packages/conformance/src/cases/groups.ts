@@ -72,6 +72,26 @@ const separateArrays = kernel({
   },
 });
 
+const partWays = kernel({
+  name: 'partWays',
+  params: { out: output(i32) },
+  groupSize: 8,
+  body({ out }, gpu) {
+    const [thread, i] = [gpu.localId.x, gpu.globalId.x];
+    const tile = gpu.shared(gpu.i32, 8);
+    if (gpu.groupId.x === 0) {
+      out[i] = 1;
+      if (thread > 2) return;
+      out[i] = 2;
+      return;
+    } else {
+      tile[thread] = i;
+      gpu.barrier();
+      out[i] = tile[7 - thread]!;
+    }
+  },
+});
+
 export const groupCases: Case[] = casesOf('groups', {
   async 'reduce-with-operator'({ device, random, upload, poisoned }) {
     const values = times(1000, () => random.integer(0, 1e6));
@@ -123,6 +143,12 @@ export const groupCases: Case[] = casesOf('groups', {
       await cells.read(),
       times(192, (i) => start[(i & ~63) + ((i + [5, 0, 3][i >> 6]!) & 63)]),
     );
+  },
+
+  async 'barrier-beside-divergent-returns'({ device, poisoned }) {
+    const out = poisoned(i32, 16);
+    device.launch(partWays, { out }, { groups: 2 });
+    expectValues('out', await out.read(), [2, 2, 2, 1, 1, 1, 1, 1, ...times(8, (i) => 15 - i)]);
   },
 
   async 'one-array-per-call'({ device, poisoned }) {
