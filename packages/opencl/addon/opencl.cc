@@ -2,6 +2,7 @@
 #include <lockstep/binding.h>
 
 #include "api.h"
+#include "native.h"
 #include "signals.h"
 
 namespace opencl {
@@ -29,7 +30,9 @@ class Kernel final : public Program {
     if (program_) cl.clReleaseProgram.unchecked(program_);
   }
 
-  void build(const Source& source, const std::string& options) {
+  void build(const Source& source, std::string options) {
+    // A first line such as `// -cl-option` adds to the options.
+    if (source.text.rfind("// -cl-", 0) == 0) options += source.text.substr(2, source.text.find('\n') - 2);
     [[maybe_unused]] const SignalGuard guard;
     isFromSource_ = source.binary.empty();
     const char* bytes = (isFromSource_ ? source.text : source.binary).c_str();
@@ -37,10 +40,7 @@ class Kernel final : public Program {
     program_ = isFromSource_
                    ? cl.clCreateProgramWithSource.create(shared_.context, 1, &bytes, nullptr)
                    : cl.clCreateProgramWithBinary.create(shared_.context, 1, &shared_.device, &size, &bytes, nullptr);
-    if (const Status status = cl.clBuildProgram.unchecked(program_, 1, &shared_.device, options.c_str(), {}, {})) {
-      const std::string log = query(cl.clGetProgramBuildInfo, CL_PROGRAM_BUILD_LOG, program_, shared_.device);
-      throw Failure{cl.clBuildProgram.name, status, log.c_str()};
-    }
+    buildProgram(program_, shared_.device, options);
     kernel_ = cl.clCreateKernel.create(program_, "entry");
   }
 
@@ -126,7 +126,10 @@ class OpenClStream final : public Stream {
     cl.clReleaseCommandQueue.unchecked(queue_);
   }
 
-  void launch(const Launch& launch) override { static_cast<Kernel*>(launch.program)->launch(queue_, launch); }
+  void launch(const Launch& launch) override {
+    if (launch.program->isNative()) return static_cast<NativeKernel*>(launch.program)->launch(queue_, launch);
+    static_cast<Kernel*>(launch.program)->launch(queue_, launch);
+  }
 
   uint8_t* pin(size_t size) override {
     const Flags flags = CL_MEM_READ_WRITE | CL_MEM_ALLOC_HOST_PTR;
@@ -239,6 +242,7 @@ class OpenClDriver final : public Driver {
   }
 
   void close() override {
+    programs_.clear();
     if (shared_.context) cl.clReleaseContext.unchecked(shared_.context);
   }
 
@@ -268,6 +272,7 @@ class OpenClDriver final : public Driver {
   }
 
   std::unique_ptr<Program> compile(const Source& source) override {
+    if (source.native) return std::make_unique<NativeKernel>(*source.native, shared_.context, shared_.device, programs_);
     auto kernel = std::make_unique<Kernel>(shared_, source.groupSize);
     kernel->build(source, buildOptions_);
     return kernel;
@@ -280,6 +285,7 @@ class OpenClDriver final : public Driver {
   const Handle platform_;
   Context shared_;
   const std::string buildOptions_;
+  ModuleCache<Owned> programs_;
 };
 
 Handle fromJs(Napi::Value handle) { return handle.As<Napi::External<void>>().Data(); }

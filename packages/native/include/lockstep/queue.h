@@ -112,6 +112,7 @@ class Queue {
         std::lock_guard lock(inboxMutex_);
         std::swap(batch, inbox_);
       }
+      if (isUrgent) Naps::forbidFor(500us);
       if ((isClosed_ = !execute(batch))) return;
       if (batch.commands.capacity() > kMaxKeptFields) batch = {};
       batch.commands.clear();

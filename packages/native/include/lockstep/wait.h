@@ -28,6 +28,34 @@ inline void relaxCore() {
 #endif
 }
 
+// Urgent commands, such as a write that tells a running kernel to stop, are about to end other threads' waits.
+class Naps {
+ public:
+  static void take(Duration length) {
+    Naps& naps = all();
+    std::unique_lock lock(naps.mutex_);
+    naps.disturbed_.wait_for(lock, length, [&] { return Clock::now() < naps.wakefulUntil_; });
+  }
+
+  static void forbidFor(Duration length) {
+    Naps& naps = all();
+    std::lock_guard lock(naps.mutex_);
+    naps.wakefulUntil_ = Clock::now() + length;
+    naps.disturbed_.notify_all();
+  }
+
+ private:
+  // Never destroyed: threads may still nap while the process exits.
+  static Naps& all() {
+    static Naps& naps = *new Naps;
+    return naps;
+  }
+
+  std::mutex mutex_;
+  std::condition_variable disturbed_;
+  Clock::time_point wakefulUntil_;
+};
+
 // Polls for at most `limit`. After `spin` it naps between polls, for a small share of the time waited so far.
 template <class Ready>
 bool pollUntil(Ready ready, Duration spin, Duration limit = Duration::max()) {
@@ -39,7 +67,7 @@ bool pollUntil(Ready ready, Duration spin, Duration limit = Duration::max()) {
     if (waited < spin) {
       relaxCore();
     } else {
-      std::this_thread::sleep_for(std::clamp<Duration>(waited / 64, 10us, 1ms));
+      Naps::take(std::clamp<Duration>(waited / 64, 10us, 1ms));
     }
   }
   return true;
