@@ -66,7 +66,7 @@ export interface MemoryUse {
 type WithoutId<M> = M extends unknown ? Omit<M, 'id'> : never;
 
 /** As an integer, a pointer has its tag above this many bits of offset. */
-const OFFSET_BITS = 40;
+export const OFFSET_BITS = 40;
 const ESCAPED = Symbol('pointers that became integers');
 
 export class AddressSpace {
@@ -145,6 +145,11 @@ export class AddressSpace {
     return { targets: [NULL_TAG, ...escaped], tag: b.convert(tag, 'i32'), index, stride: align, offset: 0 };
   }
 
+  /** The same place in multiples of `size`, for code that promises that it is one. */
+  aligned(pointer: Pointer, size: number): Pointer {
+    return unitOf(pointer) % size === 0 ? pointer : { ...pointer, ...this.#aligned(pointer, size) };
+  }
+
   /** Reads 1, 2 or 4 consecutive values. */
   load(pointer: Pointer, type: AccessType, lanes = 1): Value[] {
     return this.#access(pointer, type, lanes, undefined, (address, guard) => this.#b.load(address, type, lanes, guard));
@@ -157,9 +162,10 @@ export class AddressSpace {
     });
   }
 
-  /** Gives the old value, or zero for a `store`. */
+  /** Gives the old value, or zero for a `store`. A `load` needs a pointer that names only buffers and shared memory. */
   atomic(pointer: Pointer, op: AtomicOp, type: 'i32' | 'u32' | 'f32', args: readonly Value[]): Value {
-    return this.#access(pointer, type, 1, ['buffer', 'shared'], (address, guard) => {
+    const writes = op === 'load' ? undefined : (['buffer', 'shared'] as const);
+    return this.#access(pointer, type, 1, writes, (address, guard) => {
       const result = op === 'store' ? undefined : this.#b.register(type);
       this.#b.emit({ kind: 'atomic', op, type, address, args, result, guard });
       return [result ?? constant(type, 0)];
@@ -202,10 +208,12 @@ export class AddressSpace {
     const unit = gcd(unitOf(pointer), size);
     if (unit === size) return stride ? { index, stride, offset } : { index: int(0), stride: size, offset };
     const b = this.#b;
-    const units = inUnits(b, pointer, unit);
+    // Accesses that differ only in whole steps of `size` share the shift and the check.
+    const kept = stride ? offset - (offset % size) : 0;
+    const units = inUnits(b, { ...pointer, offset: offset - kept }, unit);
     const isAligned = b.op('eq', b.op('and', units, int(size / unit - 1)), int(0));
     this.#check(isAligned, `an access of ${size} bytes at an address that is not a multiple of ${size}`);
-    return { index: b.op('shr', units, uint(Math.log2(size / unit))), stride: size, offset: 0 };
+    return { index: b.op('shr', units, uint(Math.log2(size / unit))), stride: size, offset: kept };
   }
 
   #check(condition: Value, text: string): void {
