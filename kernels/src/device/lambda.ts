@@ -95,6 +95,9 @@ export function bindMapping(
       );
     }
   }
+  for (const name in args) {
+    if (!(name in params)) throw refuse(call, `\`args.${name}\` is not declared. Give its type in \`params\`.`);
+  }
   const tables = args ? Object.values(args).filter((value) => value instanceof Buffer) : [];
   const argumentsWith = (own: Record<string, unknown>) => {
     for (let i = 0; i < inputs.length; i++) own[inputName(i)] = inputs[i];

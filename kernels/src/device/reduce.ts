@@ -9,7 +9,7 @@ import {
   type Params,
   type ValueOf,
 } from '@lockstep-gpu/core';
-import { complete, groupReduce, type Monoid } from '../group/scan.ts';
+import { asStored, complete, groupReduce, type Monoid } from '../group/scan.ts';
 import { loadBlocked, loadStriped, tileOf } from '../group/tile.ts';
 import {
   checkBuffers,
@@ -57,12 +57,23 @@ export const reduceKernel = specialize((checked, mapping: Mapping, reduction: Re
     // One group takes on up to `alone` tiles, to spare a second launch.
     launchBox: { default: { nt: monoid.type.size > 48 ? 32 : 256, vt, groups: 4096, alone: 4 } },
     checked: checked || hasTables(mapping),
-    uses: () => [monoid, commutative, finish, sourceOf, complete, tileOf, loadBlocked, loadStriped, groupReduce],
+    uses: () => [
+      monoid,
+      commutative,
+      finish,
+      sourceOf,
+      asStored,
+      complete,
+      tileOf,
+      loadBlocked,
+      loadStriped,
+      groupReduce,
+    ],
     body(args, gpu, { nt, vt }) {
       const { type, typed, operator, identity } = complete(monoid);
       const mapped = sourceOf(args);
       const source = {
-        one: (index: number) => typed(mapped.one(index)),
+        one: (index: number) => asStored(type, mapped.one(index)),
         four: (index: number) => mapped.four(index).map((item) => typed(item)),
       };
       const first = gpu.groupId.x * args.$share;

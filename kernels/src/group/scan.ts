@@ -25,11 +25,23 @@ export interface Scanned<T> {
 
 export const add = <T>(left: T, right: T): T => ((left as number) + (right as number)) as T;
 
+/** The value as an array of `type` would hold it. Unlike a cast, this refuses to turn a float into an integer. */
+export const asStored = helper({
+  uses: () => [gpu],
+  body<T>(type: DataType, value: T): T {
+    const result: KernelArray<unknown> = gpu.local(type, 1);
+    result[0] = value;
+    return result[0] as T;
+  },
+});
+
 /** The monoid with its defaults filled in, and with an operator and an identity that have its type. */
 export const complete = helper({
-  uses: () => [gpu, add],
+  uses: () => [gpu, add, asStored],
   body<T>({ type, operator = add, identity }: Monoid<T>) {
     const typed = (value: unknown) => gpu.cast(type, value as object) as T;
+    // Only for its refusal: the result is never used.
+    asStored(type, operator(typed(identity ?? 0), typed(identity ?? 0)));
     return {
       type,
       typed,

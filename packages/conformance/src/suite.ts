@@ -12,6 +12,7 @@ import { irOperationCases } from './cases/ir-operations.ts';
 import { launchCases } from './cases/launches.ts';
 import { libraryCases } from './cases/library.ts';
 import { libraryGroupCases } from './cases/library-group.ts';
+import { libraryLargeCases } from './cases/library-large.ts';
 import { libraryScanCases } from './cases/library-scan.ts';
 import { librarySelectCases } from './cases/library-select.ts';
 import { limitCases } from './cases/limits.ts';
@@ -30,6 +31,7 @@ export const suite: readonly Case[] = [
   ...libraryGroupCases,
   ...libraryScanCases,
   ...librarySelectCases,
+  ...libraryLargeCases,
   ...integerCases,
   ...floatCases,
   ...mathsCases,

@@ -156,7 +156,25 @@ const moveFours = kernel({
   },
 });
 
+const mixed = struct({ small: i8, half: f16, weight: f64 });
+const throughWords = kernel({
+  name: 'throughWords',
+  params: { words: output(u32), out: output(mixed), value: mixed },
+  uses: () => [mixed],
+  body({ words, out, value }, gpu) {
+    const parts = gpu.toWords(mixed, value);
+    gpu.store4(words, 0, parts);
+    out[0] = gpu.fromWords(mixed, parts);
+  },
+});
+
 const others = casesOf('types', {
+  async words({ device, poisoned }) {
+    const [words, out, value] = [poisoned(u32, 4), poisoned(mixed, 1), { small: -2, half: 1, weight: 1 + 2 ** -52 }];
+    device.launch(throughWords, { words, out, value }, { threads: 1 });
+    expectValues('words', await words.read(), [0xfffffffe, 0x3f800000, 1, 0x3ff00000]);
+    expectValues('out', await out.read(), [value]);
+  },
   async 'narrow-arithmetic'({ device, random, upload, poisoned }) {
     const count = 67;
     // Quarters keep the f16 results exact in f32, fused or not.
