@@ -400,6 +400,9 @@ importers:
       '@lockstep-gpu/core':
         specifier: workspace:^
         version: link:../core
+      wgsl_reflect:
+        specifier: ^1.6.0
+        version: 1.6.0
 
   packages/native:
     dependencies:
@@ -2768,6 +2771,9 @@ packages:
       webpack-cli:
         optional: true
 
+  wgsl_reflect@1.6.0:
+    resolution: {integrity: sha512-p2bJTZXaS4/2L2NlvRIcnI6ZJJSF1kxvH5RYZzGw958Z2PDAw6Cl13cgbE9CWEqWZOFtnlCLXM9ZYdifnJ0FJg==}
+
   which@2.0.2:
     resolution: {integrity: sha512-BLI3Tl1TW3Pvl70l3yq3Y64i+awpwXqsGBYWkkqMtnbXgrMD+yj7rhW0kuEDxzJaYXGjEW5ogapKNMEKNMjibA==}
     engines: {node: '>= 8'}
@@ -4764,6 +4770,8 @@ snapshots:
       - sharp
       - svgo
       - uglify-js
+
+  wgsl_reflect@1.6.0: {}
 
   which@2.0.2:
     dependencies:

@@ -31,7 +31,9 @@ export type LaunchConfig = {
 );
 
 type Argument<P> =
-  P extends BufferParam<infer T> ? Buffer<T> : ValueOf<P> | (P extends ScalarType ? Variable<P> : never);
+  P extends BufferParam<infer T>
+    ? Buffer<T> | (P extends { readonly nullable: true } ? null : never)
+    : ValueOf<P> | (P extends ScalarType ? Variable<P> : never);
 type OptionalNames<P> = { [K in keyof P]: P[K] extends { readonly optional: true } ? K : never }[keyof P];
 
 /** What a launch passes for a kernel's parameters. Only the launch can check those of a kernel of unknown type. */

@@ -5,6 +5,7 @@ import {
   leavesOf,
   MAX_ARGUMENT_WORDS,
   type Param,
+  type ScalarType,
   toHalfBits,
 } from '@lockstep-gpu/compiler';
 import type { Device } from './api.ts';
@@ -27,6 +28,12 @@ const wide = new ArrayBuffer(8);
 const wideWords = new Uint32Array(wide);
 const wideFloat = new Float64Array(wide);
 const wideInteger = new BigUint64Array(wide);
+
+function acceptorFor({ name, anySign }: ScalarType): (value: unknown) => boolean {
+  if (!anySign) return SCALAR_RULES[name].accepts;
+  const rules = ['i', 'u'].map((sign) => SCALAR_RULES[(sign + name.slice(1)) as ScalarType['name']]);
+  return (value) => rules[0]!.accepts(value) || rules[1]!.accepts(value);
+}
 
 /** Checks one kernel's arguments and packs them into arrays that every launch reuses. */
 export class ArgumentPacker {
@@ -53,7 +60,7 @@ export class ArgumentPacker {
     this.#floats = new Float32Array(this.words.buffer);
     this.#slots = Object.entries(kernel.params).map(([name, param]) => {
       const leaves = param.kind === 'buffer' ? undefined : leavesOf(param);
-      const scalars = leaves?.map((leaf) => ({ ...leaf, accepts: SCALAR_RULES[leaf.type.name].accepts }));
+      const scalars = leaves?.map((leaf) => ({ ...leaf, accepts: acceptorFor(leaf.type) }));
       return { name, param, word: firstWord.get(name)!, scalars };
     });
     this.#params = kernel.params;
@@ -87,9 +94,12 @@ export class ArgumentPacker {
   }
 
   #packBuffer({ name, param, word }: Slot, value: unknown): ByteRange | undefined {
-    const { type, optional, accepts, align } = param as Extract<Param, { kind: 'buffer' }>;
-    if (value === undefined) {
-      if (!optional) throw new ArgumentError(`${this.#argument(name)} is missing; pass a buffer of ${type.name}`);
+    const { type, optional, nullable, accepts, align } = param as Extract<Param, { kind: 'buffer' }>;
+    if (value === undefined || (value === null && nullable)) {
+      if (value === undefined && !optional) {
+        const fix = `pass a buffer${accepts === 'any' ? '' : ` of ${type.name}`}${nullable ? ', or null' : ''}`;
+        throw new ArgumentError(`${this.#argument(name)} is missing; ${fix}`);
+      }
       this.words[word] = 0;
       return undefined;
     }

@@ -2,7 +2,7 @@
  * The contract between core and a backend. Core checks every argument and limit first, so a backend may trust what it
  * is given: ranges are in bounds and never empty, and allocations are live.
  */
-import type { Dim3, Features, IrKernel } from '@lockstep-gpu/compiler';
+import type { Dim3, Features, IrKernel, ScalarName } from '@lockstep-gpu/compiler';
 
 export interface Limits {
   /** The largest buffer that can be allocated and passed to a kernel. */
@@ -174,6 +174,72 @@ export interface BackendQueue<Allocation = unknown, Program = unknown> {
   drain?(): readonly CommandFailure[];
 }
 
+/** Code for a driver to run untouched. */
+export interface NativeModule {
+  /** Its key in the user's map of targets, such as `sm_90`. */
+  readonly target: string;
+  readonly language: 'ptx' | 'cubin' | 'fatbin' | 'cuda' | 'opencl' | 'wgsl';
+  readonly code: string | Uint8Array;
+  /** The kernel's name in the code. */
+  readonly entry: string;
+  /** Those of all the kernels that share the module. */
+  readonly entries: readonly string[];
+  /** For its compiler. */
+  readonly options: readonly string[];
+  /** Whether the arguments are already known to match its signature. */
+  readonly isChecked: boolean;
+}
+
+/** Where a native kernel's argument is found in a launch. */
+export type NativeArgument = {
+  readonly name: string;
+  /** Its type or that of its elements, if that is known to be a scalar. */
+  readonly scalar?: ScalarName | undefined;
+  /** In WGSL, its group and binding. Absent if the kernel does not use it. */
+  readonly slot?: readonly [group: number, binding: number] | undefined;
+} & (
+  | {
+      readonly kind: 'buffer';
+      /** Its place among the launch's buffers. */
+      readonly buffer: number;
+      /** Holds 0 for a null pointer. */
+      readonly word: number;
+      readonly isWritable: boolean;
+    }
+  /** `word` holds the number of elements. */
+  | { readonly kind: 'shared'; readonly word: number; readonly elementBytes: number }
+  /** Each piece copies bytes from the start of a word to an offset in the value. The rest of the value is zero. */
+  | {
+      readonly kind: 'value';
+      readonly bytes: number;
+      readonly pieces: readonly { readonly word: number; readonly offset: number; readonly bytes: number }[];
+    }
+);
+
+export interface NativeKernel {
+  readonly name: string;
+  /** Alternatives, in no order. */
+  readonly modules: readonly NativeModule[];
+  /** In the order of the signature. */
+  readonly arguments: readonly NativeArgument[];
+  readonly argumentWords: number;
+  /** In WGSL, values for `override` declarations. */
+  readonly constants?: Readonly<Record<string, number>> | undefined;
+}
+
+export interface LoadedKernel<Program = unknown> {
+  readonly program: Program;
+  /** Absent if any range can be passed. Core passes copies of those that cannot, or refuses the launch. */
+  readonly binding?: {
+    /** What must divide a range's offset. */
+    readonly alignment: number;
+    /** Whether ranges that both start an allocation may overlap though one is written. */
+    readonly allowsAliases: boolean;
+    /** Whether the code can tell a range's length, so that spare bytes cannot stand in for an empty one. */
+    readonly seesLengths: boolean;
+  };
+}
+
 /** An open device, which is also its first queue. Closing it closes the others, and releases all that it holds. */
 export interface BackendDevice<Allocation = unknown, Program = unknown> extends BackendQueue<Allocation, Program> {
   /**
@@ -186,6 +252,11 @@ export interface BackendDevice<Allocation = unknown, Program = unknown> extends 
   /** `kernel` is lowered for this device's features: `lower` in the compiler lists what that guarantees. */
   compile(kernel: IrKernel, binaries?: BinaryCache): Program;
 
+  /**
+   * Loads the best module that the driver accepts; if none, every launch fails with each attempt and its log. The
+   * program's launches run whole groups, whose size follows from the header of their words.
+   */
+  load?(kernel: NativeKernel): LoadedKernel<Program>;
   /** What the driver knows of a program, once it has compiled it. */
   resources?(program: Program): Promise<Partial<KernelResources>>;
   /** A queue that makes progress while the others are busy. It can use every allocation and program at once. */

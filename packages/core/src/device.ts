@@ -29,6 +29,7 @@ import {
 } from './host-data.ts';
 import { isKernel, type Kernel } from './kernel.ts';
 import { type LaunchContext, Launcher } from './launcher.ts';
+import { NativeLauncher } from './native-launcher.ts';
 import type { Block, MemoryStatistics } from './pool.ts';
 import { type Profile, Profiler } from './profiler.ts';
 import { Recorder } from './recorder.ts';
@@ -59,7 +60,7 @@ export class OpenDevice extends Device {
   readonly defaultStream: Stream;
   readonly #runtime: Runtime;
   readonly #context: LaunchContext;
-  readonly #launchers = new WeakMap<Kernel, Launcher>();
+  readonly #launchers = new WeakMap<Kernel, Launcher | NativeLauncher>();
   /** The buffers of the innermost scope. */
   #scoped: Buffer[] | undefined;
   #streamCount = 0;
@@ -233,9 +234,10 @@ export class OpenDevice extends Device {
     return this.#runtime.close();
   }
 
-  #addLauncher(kernel: Kernel): Launcher {
+  #addLauncher(kernel: Kernel): Launcher | NativeLauncher {
     if (!isKernel(kernel)) throw new ArgumentError(`launch() takes a kernel first, not ${describe(kernel)}`);
-    const launcher = new Launcher(kernel, this.#context);
+    const native = this.#context.backend.load && kernel.native?.[this.info.backend]?.();
+    const launcher = native ? new NativeLauncher(kernel, native, this.#context) : new Launcher(kernel, this.#context);
     this.#launchers.set(kernel, launcher);
     return launcher;
   }

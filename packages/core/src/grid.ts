@@ -113,9 +113,9 @@ export class Grid {
   }
 
   /** For kernels whose threads work together, which a default would silently change the meaning of. */
-  requireStatedSize(): void {
+  requireStatedSize(needy = 'barriers and subgroup operations'): void {
     if (this.#isSizeStated) return;
-    const cause = 'barriers and subgroup operations need a stated group size';
+    const cause = `${needy} need a stated group size`;
     throw new ArgumentError(`${this.#context}: ${cause}; give the kernel or the launch a \`groupSize\``);
   }
 

@@ -7,7 +7,7 @@ import {
   type Params,
   subgroupSizeFor,
 } from '@lockstep-gpu/compiler';
-import type { Target } from './backend.ts';
+import type { NativeKernel, Target } from './backend.ts';
 import { describe, inKernel, isCount, isRecord } from './describe.ts';
 import { ArgumentError } from './errors.ts';
 import { type Box, checkLaunchBoxTable, type LaunchBox, resolveLaunchBox } from './launch-box.ts';
@@ -37,6 +37,8 @@ export interface Kernel<P extends Params = Params, B = unknown> {
   readonly groupsWait?: boolean | undefined;
   /** The u32 parameters that its IR depends on, such as the length of a shared array. */
   readonly fixedParams?: readonly string[] | undefined;
+  /** By the name of a backend, code that it runs untouched in place of the IR. Called once for each device. */
+  readonly native?: Readonly<Record<string, () => NativeKernel>> | undefined;
   /**
    * The launch box's values on a target, such as `device.info`, tuned if they have been. With a `size` they are those
    * for a job of that size, which its launch must state too. Throws if the kernel has no launch box.
@@ -111,7 +113,7 @@ export const boxChoiceOf = (kernel: Kernel, target: Target): BoxChoice =>
 
 /** Makes a kernel from any source of IR. This is what a front end calls; `kernel` is the one for TypeScript. */
 export function defineKernel<P extends Params, B = unknown>(
-  definition: KernelSignature<P, B> & Pick<Kernel, 'translate' | 'fixedParams'>,
+  definition: KernelSignature<P, B> & Pick<Kernel, 'translate' | 'fixedParams' | 'native'>,
 ): Kernel<P, B> {
   const { name, params, launchBox, groupsWait, translate } = definition;
   if (typeof name !== 'string' || name === '') {
@@ -168,6 +170,7 @@ export function defineKernel<P extends Params, B = unknown>(
     launchBox,
     groupsWait,
     fixedParams: definition.fixedParams,
+    native: definition.native,
     boxFor,
     translate,
   });

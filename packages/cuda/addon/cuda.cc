@@ -2,6 +2,7 @@
 #include <lockstep/binding.h>
 
 #include "api.h"
+#include "native.h"
 
 namespace cuda {
 namespace {
@@ -21,14 +22,7 @@ class Kernel final : public Program {
   void load(const Source& source) {
     if (source.binary.empty() && source.willAskForBinary) binary_ = link(source.text);
     const std::string& image = !source.binary.empty() ? source.binary : !binary_.empty() ? binary_ : source.text;
-    char log[4096] = {};
-    JitOption options[] = {CU_JIT_ERROR_LOG_BUFFER, CU_JIT_ERROR_LOG_BUFFER_SIZE_BYTES};
-    void* values[] = {log, reinterpret_cast<void*>(sizeof log - 1)};
-    Handle module;
-    if (const Status status = cu.cuModuleLoadDataEx.unchecked(&module, image.c_str(), 2, options, values)) {
-      throw Failure{cu.cuModuleLoadDataEx.name, status, log};
-    }
-    module_ = module;
+    module_ = loadModule(image);
     cu.cuModuleGetFunction(&function_, module_, "lockstep_kernel");
     if (dynamicSharedBytes_) {
       cu.cuFuncSetAttribute(function_, CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES, dynamicSharedBytes_);
@@ -87,11 +81,12 @@ class Kernel final : public Program {
   Handle function_ = nullptr;
 };
 
-// A kernel has one parameter: the buffers' addresses, then the words.
+// A generated kernel has one parameter: the buffers' addresses, then the words.
 class Parameter {
  public:
   // Valid until the next call.
   KernelNode pack(const Launch& launch) {
+    if (launch.program->isNative()) return static_cast<NativeKernel*>(launch.program)->pack(launch, native_);
     const size_t buffers = launch.buffers.size();
     words_.resize(buffers + (launch.wordBytes + 7) / 8);
     std::transform(launch.buffers.begin(), launch.buffers.end(), words_.begin(), addressOf);
@@ -103,6 +98,7 @@ class Parameter {
  private:
   std::vector<uint64_t> words_;
   void* address_;
+  NativeKernel::Scratch native_;
 };
 
 // A chain: each node follows the one before.
@@ -263,6 +259,7 @@ class CudaDriver final : public Driver {
 
   void close() override {
     clock_.reset();
+    modules_.clear();
     if (context_) cu.cuDevicePrimaryCtxRelease_v2.unchecked(device_);
   }
 
@@ -279,6 +276,7 @@ class CudaDriver final : public Driver {
   void release(Memory memory) override { cu.cuMemFree_v2.unchecked(memory); }
 
   std::unique_ptr<Program> compile(const Source& source) override {
+    if (source.native) return std::make_unique<NativeKernel>(*source.native, device_, modules_);
     auto kernel = std::make_unique<Kernel>(source);
     kernel->load(source);
     return kernel;
@@ -305,6 +303,7 @@ class CudaDriver final : public Driver {
   const int device_;
   Handle context_ = nullptr;
   EventClock clock_;
+  ModuleCache<Module> modules_;
 };
 
 std::unique_ptr<Driver> makeDriver(Napi::Object device) {
@@ -349,10 +348,48 @@ Napi::Value statusName(Info info) {
   return name ? Napi::String::New(info.Env(), name) : info.Env().Undefined();
 }
 
+class Compilation final : public Napi::AsyncWorker {
+ public:
+  static Napi::Value start(Info info) {
+    auto* compilation = new Compilation(info);
+    compilation->Queue();
+    return compilation->result_.Promise();
+  }
+
+ private:
+  explicit Compilation(Info info) : AsyncWorker(info.Env()), result_(info.Env()), architecture_(bytesOf(info[1])) {
+    module_.code = bytesOf(info[0]);
+    module_.options = listOf(info[2], bytesOf);
+  }
+
+  void Execute() override {
+    try {
+      compiled_ = compileCuda(module_, architecture_);
+    } catch (const Failure& failure) {
+      SetError(failure.call + ("\n" + failure.log));
+    }
+  }
+
+  void OnOK() override {
+    auto object = Napi::Object::New(Env());
+    object["ptx"] = compiled_.ptx;
+    object["cubin"] = Napi::Buffer<char>::Copy(Env(), compiled_.cubin.data(), compiled_.cubin.size());
+    result_.Resolve(object);
+  }
+
+  void OnError(const Napi::Error& error) override { result_.Reject(error.Value()); }
+
+  const Napi::Promise::Deferred result_;
+  const std::string architecture_;
+  NativeModule module_{};
+  CompiledCuda compiled_;
+};
+
 Napi::Object init(Napi::Env, Napi::Object exports) {
   exportFunction(exports, "devices", listDevices);
   exportFunction(exports, "attribute", attribute);
   exportFunction(exports, "statusName", statusName);
+  exportFunction(exports, "compileCuda", Compilation::start);
   QueueBinding<makeDriver>::exportFrom(exports);
   return exports;
 }

@@ -13,6 +13,11 @@ export interface Addon extends QueueAddon<DriverDevice> {
   devices(): DriverDevice[];
   attribute(handle: number, attribute: number): number;
   statusName(code: number): string | undefined;
+  compileCuda(
+    source: string,
+    architecture: string,
+    options: readonly string[],
+  ): Promise<{ ptx: string; cubin: Uint8Array }>;
 }
 
 export const loadCudaAddon = (): Addon => loadAddon('cuda', new URL('..', import.meta.url));

@@ -3,6 +3,7 @@ import { openNativeDevice } from '@lockstep-gpu/native';
 import { loadCudaAddon } from './addon.ts';
 import { findDevices } from './devices.ts';
 import { explainWith } from './errors.ts';
+import { bestFirst } from './native.ts';
 import { emitPtx } from './ptx/emit.ts';
 import { dynamicSharedBytes } from './ptx/memory.ts';
 import { offlineTarget } from './target.ts';
@@ -24,6 +25,7 @@ export const cuda: Backend = {
       binaryKey: 'cubin',
       hasGraphs: true,
       hasPointers: true,
+      bestFirst: (modules) => bestFirst(modules, info.architecture),
       explain: explainWith(addon),
     });
   },

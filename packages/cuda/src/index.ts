@@ -1,1 +1,2 @@
 export { cuda } from './backend.ts';
+export { compileCuda } from './native.ts';

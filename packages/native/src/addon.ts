@@ -3,7 +3,7 @@ import { existsSync, readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { BackendUnavailableError, type KernelResources } from '@lockstep-gpu/core';
+import { BackendUnavailableError, type KernelResources, type NativeKernel } from '@lockstep-gpu/core';
 
 /** A call that the driver refused. */
 export interface NativeFailure {
@@ -37,6 +37,7 @@ export interface NativeQueue {
   declareAllocation(byteLength: number, foreignAddress?: bigint): number;
   declarePinned(byteLength: number): { readonly id: number; readonly buffer: ArrayBuffer } | undefined;
   declareProgram(source: string, binary: Uint8Array, willAskForBinary: boolean, ...shape: ProgramShape): number;
+  declareNative(kernel: NativeKernel): number;
   addressOf(allocation: number): bigint;
   /** Tells the garbage collector of more memory, or less, that collecting objects could free. */
   addPressure(bytes: number): void;

@@ -14,7 +14,8 @@ export interface NativeAllocation {
 export interface NativeProgram {
   readonly id: number;
   readonly name: string;
-  readonly groupSize: Dim3;
+  /** Absent if each launch has its own. */
+  readonly groupSize?: Dim3;
   readonly argumentWords: number;
 }
 

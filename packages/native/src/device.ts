@@ -6,8 +6,12 @@ import {
   BackendUnavailableError,
   type BinaryCache,
   type DeviceInfo,
+  DriverError,
   type Interop,
   type KernelResources,
+  type LoadedKernel,
+  type NativeKernel,
+  type NativeModule,
   OutOfMemoryError,
   type Priority,
 } from '@lockstep-gpu/core';
@@ -23,6 +27,9 @@ export interface Dialect {
   readonly hasGraphs?: boolean;
   /** Whether memory is named by addresses, so that the host's can be locked and another library's wrapped. */
   readonly hasPointers?: boolean;
+  /** The order in which to try a native kernel's modules, if it can have several. */
+  bestFirst?(modules: readonly NativeModule[]): readonly NativeModule[];
+  readonly binding?: LoadedKernel['binding'];
   /** The error for a refused call; `program` is the one being launched, if any. */
   explain(failure: NativeFailure, program?: NativeProgram): Error;
 }
@@ -62,10 +69,13 @@ class NativeDevice<Device> extends Queue implements BackendDevice<NativeAllocati
 
   constructor(addon: QueueAddon<Device>, device: Device, info: DeviceInfo, dialect: Dialect) {
     const programs: NativeProgram[] = [];
-    const explain = (report: NativeReport) =>
-      report.call === 'malloc'
-        ? new OutOfMemoryError(`the host has no room to stage ${report.amount} bytes`)
-        : dialect.explain(report, report.program === undefined ? undefined : programs[report.program]);
+    const explain = (report: NativeReport) => {
+      const program = report.program === undefined ? undefined : programs[report.program];
+      if (report.call === 'malloc') return new OutOfMemoryError(`the host has no room to stage ${report.amount} bytes`);
+      if (report.call !== 'load') return dialect.explain(report, program);
+      const cause = `none of its code loads on ${info.name}\n${report.log.trimEnd()}`;
+      return new DriverError(`in kernel ${JSON.stringify(program?.name)}: ${cause}`);
+    };
     const start = (command: Float64Array, wake: () => void, sibling?: NativeQueue, isUrgent = false) =>
       new addon.Queue(device, SPIN_MICROSECONDS[info.type], command, wake, sibling, isUrgent);
     const { hasGraphs = false, hasPointers } = dialect;
@@ -131,6 +141,17 @@ class NativeDevice<Device> extends Queue implements BackendDevice<NativeAllocati
     this.#programs.push(program);
     if (entry) this.#describe(program, 'binary', ({ binary }) => binary.length > 0 && entry.write(binary));
     return program;
+  }
+
+  load(kernel: NativeKernel): LoadedKernel<NativeProgram> {
+    this.assertOpen();
+    const { name, modules, argumentWords } = kernel;
+    const id = this.native.declareNative({ ...kernel, modules: this.#dialect.bestFirst?.(modules) ?? modules });
+    this.begin(Opcode.compile).add(id);
+    this.native.submit();
+    const program = { id, name, argumentWords };
+    this.#programs.push(program);
+    return { program, binding: this.#dialect.binding };
   }
 
   resources(program: NativeProgram): Promise<Partial<KernelResources>> {

@@ -12,13 +12,21 @@ using Name = uint32_t;
 using Flags = uint64_t;
 
 enum : Name {
+  CL_DEVICE_LOCAL_MEM_SIZE = 0x1023,
+  CL_MEM_SIZE = 0x1102,
   CL_PROGRAM_BINARY_SIZES = 0x1165,
   CL_PROGRAM_BINARIES = 0x1166,
   CL_PROGRAM_BUILD_LOG = 0x1183,
+  CL_KERNEL_NUM_ARGS = 0x1191,
+  CL_KERNEL_ARG_ADDRESS_QUALIFIER = 0x1196,
+  CL_KERNEL_ARG_TYPE_NAME = 0x1198,
+  CL_KERNEL_ARG_ADDRESS_LOCAL = 0x119C,
+  CL_KERNEL_ARG_ADDRESS_PRIVATE = 0x119E,
   CL_KERNEL_WORK_GROUP_SIZE = 0x11B0,
   CL_KERNEL_LOCAL_MEM_SIZE = 0x11B2,
   CL_KERNEL_PRIVATE_MEM_SIZE = 0x11B4,
   CL_EVENT_COMMAND_EXECUTION_STATUS = 0x11D3,
+  CL_BUFFER_CREATE_TYPE_REGION = 0x1220,
   CL_PROFILING_COMMAND_END = 0x1283,
 };
 constexpr Flags CL_DEVICE_TYPE_ALL = 0xFFFFFFFF;
@@ -28,6 +36,7 @@ constexpr Flags CL_MEM_ALLOC_HOST_PTR = 16;
 constexpr Flags CL_MAP_READ_WRITE = 3;
 constexpr intptr_t CL_CONTEXT_PLATFORM = 0x1084;
 constexpr Status CL_COMPLETE = 0;
+constexpr Status CL_OUT_OF_RESOURCES = -5;
 
 struct Api {
 #if defined(_WIN32)
@@ -51,6 +60,8 @@ struct Api {
   ENTRY(clCreateCommandQueue, Handle(Handle, Handle, Flags, Status*));
   ENTRY(clReleaseCommandQueue, Status(Handle));
   ENTRY(clCreateBuffer, Handle(Handle, Flags, size_t, void*, Status*));
+  ENTRY(clCreateSubBuffer, Handle(Handle, Flags, Name, const void*, Status*));
+  ENTRY(clGetMemObjectInfo, Status(Handle, ANSWER));
   ENTRY(clReleaseMemObject, Status(Handle));
   ENTRY(clCreateProgramWithSource, Handle(Handle, uint32_t, const char**, const size_t*, Status*));
   ENTRY(clCreateProgramWithBinary, Handle(Handle, uint32_t, const Handle*, const size_t*, const char**, Status*, Status*));
@@ -60,6 +71,8 @@ struct Api {
   ENTRY(clReleaseProgram, Status(Handle));
   ENTRY(clCreateKernel, Handle(Handle, const char*, Status*));
   ENTRY(clGetKernelWorkGroupInfo, Status(Handle, Handle, ANSWER));
+  ENTRY(clGetKernelInfo, Status(Handle, ANSWER));
+  ENTRY(clGetKernelArgInfo, Status(Handle, uint32_t, ANSWER));
   ENTRY(clSetKernelArg, Status(Handle, uint32_t, size_t, const void*));
   ENTRY(clReleaseKernel, Status(Handle));
   ENTRY(clEnqueueWriteBuffer, Status(Handle, Handle, uint32_t, size_t, size_t, const void*, EVENTS));

@@ -12,6 +12,7 @@ const Query = {
   maxWorkItemSizes: 0x1005,
   maxMemAllocSize: 0x1010,
   maxParameterSize: 0x1017,
+  memBaseAddrAlign: 0x1019,
   singleFpConfig: 0x101b,
   globalMemSize: 0x101f,
   localMemSize: 0x1023,
@@ -44,6 +45,8 @@ const INSTALL = "Install your GPU vendor's OpenCL driver, or PoCL to run on the 
 export interface FoundDevice {
   readonly info: DeviceInfo;
   readonly handle: DeviceHandle;
+  /** What must divide the offset of a sub-buffer, in bytes. */
+  readonly viewAlignment: number;
 }
 
 const textOf = (bytes: Buffer) => bytes.toString().replaceAll('\0', '').trim();
@@ -90,6 +93,7 @@ function inspect(addon: Addon, platform: Handle, device: Handle): FoundDevice | 
   const buildOptions = `-cl-std=CL1.2 -w${exactF32 ? ' -cl-fp32-correctly-rounded-divide-sqrt' : ''}`;
   return {
     handle: { platform, device, buildOptions },
+    viewAlignment: number(Query.memBaseAddrAlign) / 8,
     info: {
       ...target,
       index: 0,
@@ -116,5 +120,5 @@ export function findDevices(addon: Addon): FoundDevice[] {
   }
   return usable
     .sort((a, b) => TYPE_ORDER.indexOf(a.info.type) - TYPE_ORDER.indexOf(b.info.type))
-    .map(({ info, handle }, index) => ({ handle, info: { ...info, index } }));
+    .map((found, index) => ({ ...found, info: { ...found.info, index } }));
 }

@@ -13,6 +13,7 @@ const STATUS_NAMES: Readonly<Record<number, string>> = {
   [-11]: 'CL_BUILD_PROGRAM_FAILURE',
   [-14]: 'CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST',
   [-36]: 'CL_INVALID_COMMAND_QUEUE',
+  [-51]: 'CL_INVALID_ARG_SIZE',
   [-54]: 'CL_INVALID_WORK_GROUP_SIZE',
   [-61]: 'CL_INVALID_BUFFER_SIZE',
   [-1001]: 'CL_PLATFORM_NOT_FOUND_KHR',
@@ -22,7 +23,7 @@ const STATUS_NAMES: Readonly<Record<number, string>> = {
 export function explain(failure: NativeFailure, program?: NativeProgram): Error {
   const status = STATUS_NAMES[failure.code] ?? `OpenCL error ${failure.code}`;
   const isLaunch = failure.call === 'clEnqueueNDRangeKernel';
-  if (program && isLaunch && /WORK_GROUP_SIZE|RESOURCES/.test(status)) {
+  if (program?.groupSize && isLaunch && /WORK_GROUP_SIZE|RESOURCES/.test(status)) {
     const threads = threadsIn(program.groupSize);
     if (failure.amount > 0 && threads > failure.amount) {
       const what = `the group size of kernel ${JSON.stringify(program.name)}`;

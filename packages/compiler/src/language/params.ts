@@ -12,6 +12,8 @@ export interface BufferParam<
   readonly type: T;
   readonly access: Access;
   readonly optional: Optional;
+  /** For native code: whether a launch may pass `null` for it. */
+  readonly nullable?: boolean;
   /** For imported code: the names of other element types whose buffers it takes, as bytes. */
   readonly accepts?: readonly string[] | 'any';
   /** For imported code: what must divide the byte offset of a view, if more than the type's alignment. */

@@ -3,6 +3,7 @@
 
 #include <napi.h>
 
+#include "native.h"
 #include "parallel-copy.h"
 #include "queue.h"
 
@@ -24,6 +25,43 @@ inline Napi::Object toJs(Napi::Env env, const Description& description) {
   object["figures"] = figures;
   object["binary"] = Napi::Buffer<char>::Copy(env, description.binary.data(), description.binary.size());
   return object;
+}
+
+template <class Read>
+auto listOf(Napi::Value list, Read read) {
+  std::vector<decltype(read(list))> items;
+  const auto array = list.As<Napi::Array>();
+  for (uint32_t i = 0; list.IsArray() && i < array.Length(); i++) items.push_back(read(array.Get(i)));
+  return items;
+}
+
+// The bytes of a string or a Uint8Array, or none.
+inline std::string bytesOf(Napi::Value value) {
+  if (value.IsString()) return value.As<Napi::String>();
+  if (!value.IsTypedArray()) return {};
+  const auto bytes = value.As<Napi::Uint8Array>();
+  return {bytes.Data(), bytes.Data() + bytes.ElementLength()};
+}
+
+inline NativeSource nativeSourceOf(Napi::Object kernel) {
+  const auto field = [](Napi::Value object, const char* name) { return object.As<Napi::Object>().Get(name); };
+  const auto text = [&](Napi::Value object, const char* name) { return bytesOf(field(object, name)); };
+  const auto count = [&](Napi::Value object, const char* name) { return field(object, name).ToNumber().Uint32Value(); };
+  const auto module = [&](Napi::Value m) {
+    return NativeModule{text(m, "target"), text(m, "language"), text(m, "code"), text(m, "entry"),
+                        listOf(field(m, "options"), bytesOf), listOf(field(m, "entries"), bytesOf),
+                        field(m, "isChecked").ToBoolean()};
+  };
+  const auto piece = [&](Napi::Value p) {
+    return NativeArgument::Piece{count(p, "word"), count(p, "offset"), count(p, "bytes")};
+  };
+  const auto argument = [&](Napi::Value a) {
+    using Kind = NativeArgument::Kind;
+    const Kind kind = text(a, "kind") == "buffer" ? Kind::Buffer : text(a, "kind") == "shared" ? Kind::Shared : Kind::Value;
+    return NativeArgument{kind, text(a, "name"), text(a, "scalar"), count(a, "word"), count(a, "buffer"),
+                          count(a, kind == Kind::Shared ? "elementBytes" : "bytes"), listOf(field(a, "pieces"), piece)};
+  };
+  return {listOf(kernel.Get("modules"), module), listOf(kernel.Get("arguments"), argument)};
 }
 
 // Exports a function whose refused driver calls reach JavaScript as errors with a `failure` property.
@@ -55,6 +93,7 @@ class QueueBinding : public Napi::ObjectWrap<QueueBinding<makeDriver>> {
         Self::InstanceMethod("declareAllocation", &Self::declareAllocation),
         Self::InstanceMethod("declarePinned", &Self::declarePinned),
         Self::InstanceMethod("declareProgram", &Self::declareProgram),
+        Self::InstanceMethod("declareNative", &Self::declareNative),
         Self::InstanceMethod("addressOf", &Self::addressOf),
         Self::InstanceMethod("addPressure", &Self::addPressure),
         Self::InstanceMethod("allocationStatus", &Self::allocationStatus),
@@ -139,6 +178,12 @@ class QueueBinding : public Napi::ObjectWrap<QueueBinding<makeDriver>> {
     const auto count = [&](size_t i) { return uint32_t(sizeOf(info[i])); };
     Source source{info[0].As<Napi::String>(), {binary.Data(), binary.Data() + binary.ElementLength()},
                   info[2].ToBoolean(), {count(3), count(4), count(5)}, count(6)};
+    return Napi::Number::New(info.Env(), handleOf(&queue().device()->declareProgram(std::move(source))));
+  }
+
+  Napi::Value declareNative(const Napi::CallbackInfo& info) {
+    Source source{};
+    source.native = std::make_shared<NativeSource>(nativeSourceOf(info[0].As<Napi::Object>()));
     return Napi::Number::New(info.Env(), handleOf(&queue().device()->declareProgram(std::move(source))));
   }
 

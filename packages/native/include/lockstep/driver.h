@@ -76,6 +76,8 @@ struct Description {
   std::string binary;
 };
 
+struct NativeSource;
+
 struct Source {
   std::string text;
   // What an earlier `Program::binary` gave for the same text, or empty.
@@ -83,11 +85,14 @@ struct Source {
   bool willAskForBinary;
   Dim3 groupSize;
   uint32_t dynamicSharedBytes;
+  // If present, the other fields are unused.
+  std::shared_ptr<const NativeSource> native = {};
 };
 
 class Program {
  public:
   virtual ~Program() = default;
+  virtual bool isNative() const { return false; }
   virtual Description resources() = 0;
   // Empty if the program was itself made from a binary.
   virtual std::string binary() = 0;

@@ -1,0 +1,78 @@
+/** The kinds of parameter that only native code has, and where a launch's words hold each argument. */
+import { type BufferParam, layOutArguments, leavesOf, type Param } from '@lockstep-gpu/compiler';
+import {
+  ArgumentError,
+  type DataType,
+  isDataType,
+  type NativeArgument,
+  type Params,
+  type ScalarType,
+  u8,
+  u32,
+} from '@lockstep-gpu/core';
+
+export type PointerParam<T extends DataType, Access extends 'input' | 'inout'> = BufferParam<T, Access, false> & {
+  readonly nullable: true;
+};
+
+const pointerParam =
+  <Access extends 'input' | 'inout'>(access: Access) =>
+  <T extends DataType = DataType>(
+    type?: T,
+    more?: Pick<BufferParam, 'accepts' | 'align'>,
+  ): PointerParam<T, Access> => ({
+    kind: 'buffer',
+    type: (type ?? u8) as T,
+    access,
+    optional: false,
+    nullable: true,
+    ...(type === undefined && { accepts: 'any' }),
+    ...more,
+  });
+
+/** A buffer or `null`. With no type, a buffer of any type. */
+export const pointer = pointerParam('inout');
+/** As `pointer`, for memory that the kernel does not write. */
+export const constPointer = pointerParam('input');
+
+/** Dynamic shared or `__local` memory. Its argument is a number of elements of this size. */
+export function sharedLength(elementBytes: number): ScalarType<'u32'> {
+  if (!Number.isInteger(elementBytes) || elementBytes < 1 || elementBytes > 2 ** 20) {
+    throw new ArgumentError(`sharedLength() takes the size of an element in bytes, not ${String(elementBytes)}`);
+  }
+  return Object.freeze({ ...u32, elementBytes });
+}
+
+export const sharedElementBytes = (param: Param): number | undefined =>
+  (param as { elementBytes?: number }).elementBytes;
+
+const scalarOf = (type: DataType) => (type.kind === 'scalar' ? type.name : undefined);
+
+/** `bytesOf` gives the size of a value as the language passes it. */
+export function argumentsOf(
+  kernel: string,
+  params: Params,
+  bytesOf = (type: DataType, _name: string) => type.size,
+): NativeArgument[] {
+  const { firstWord } = layOutArguments(params);
+  let buffer = 0;
+  return Object.entries(params).map(([name, param]): NativeArgument => {
+    let word = firstWord.get(name)!;
+    const elementBytes = sharedElementBytes(param);
+    if (elementBytes) return { name, kind: 'shared', word, elementBytes };
+    if (!isDataType(param)) {
+      const scalar = param.accepts === 'any' ? undefined : scalarOf(param.type);
+      return { name, scalar, kind: 'buffer', buffer: buffer++, word, isWritable: param.access !== 'input' };
+    }
+    const pieces = leavesOf(param).map(({ type, offset }) => {
+      if (type.name === 'f16') {
+        const cause = `\`${name}\` passes an f16 by value, which native code cannot take; declare its bits as u16`;
+        throw new ArgumentError(`in kernel ${JSON.stringify(kernel)}: ${cause}`);
+      }
+      const piece = { word, offset, bytes: type.size };
+      word += Math.ceil(type.size / 4);
+      return piece;
+    });
+    return { name, scalar: scalarOf(param), kind: 'value', bytes: bytesOf(param, name), pieces };
+  });
+}
