@@ -13,6 +13,8 @@ interface Layout {
 export interface ScalarType<Name extends ScalarName = ScalarName> extends Layout {
   readonly kind: 'scalar';
   readonly name: Name;
+  /** For an imported integer parameter whose source does not give its sign: it takes values of either. */
+  readonly anySign?: true;
 }
 
 type Fields = Readonly<Record<string, DataType>>;

@@ -45,6 +45,8 @@ export interface ImportedKernel {
   readonly params: readonly ImportedParam[];
   /** Present if the source requires one. */
   readonly groupSize?: Dim3 | undefined;
+  /** For code that assumes a subgroup size, whatever the device's is. */
+  subgroupSizeFor?(shape: KernelShape): number;
   readonly checked: boolean;
   readonly sources: readonly Source[];
   /** Emits the body. It is called afresh for each shape, and again whenever it has learnt more about its pointers. */
@@ -126,11 +128,11 @@ export function defineImportedKernel(kernel: ImportedKernel): Kernel {
 
   const translate = (shape: KernelShape): IrKernel => {
     const { builder, space } = readUntilStable(kernel, params, shape);
-    const { groupSize, subgroupSize, occupancy } = shape;
+    const { groupSize, occupancy } = shape;
     const ir = eliminateDeadCode({
       name,
       groupSize,
-      subgroupSize,
+      subgroupSize: kernel.subgroupSizeFor?.(shape) ?? shape.subgroupSize,
       occupancy,
       checked,
       argumentWords: layOutArguments(params).words,

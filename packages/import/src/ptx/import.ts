@@ -1,0 +1,62 @@
+import type { Params } from '@lockstep-gpu/compiler';
+import type { Kernel } from '@lockstep-gpu/core';
+import { Refusal } from '../opencl/refusal.ts';
+import { defineImportedKernel } from '../shared/kernel.ts';
+import { liftKernel } from './lift/index.ts';
+import { warpSizeFor } from './lift/warps.ts';
+import { planKernel, type StatedParams } from './plan.ts';
+import { entriesOf, inFile, requiredGroupSize } from './signatures.ts';
+import { parsePtx } from './syntax/parse.ts';
+
+export interface ImportPtxOptions<P = Readonly<Record<string, StatedParams>>> {
+  /** For messages. */
+  readonly file?: string;
+  /** The kernels to import. By default all. */
+  readonly entries?: readonly string[];
+  /** By kernel: its parameters in order, as a list of names or as names with types. */
+  readonly params?: P;
+  /** False leaves out bounds checks. */
+  readonly checked?: boolean;
+  /** True ignores `.ftz`, which otherwise costs a test of each operand and result. */
+  readonly keepSubnormals?: boolean;
+}
+
+export type ImportedPtx<P> = { readonly [K in keyof P]: P[K] extends Params ? Kernel<P[K]> : Kernel } & Readonly<
+  Record<string, Kernel>
+>;
+
+/** Lifts the kernels of a PTX module, by entry name. Throws an `ImportError` for anything that it cannot keep. */
+export function importPtx<const P extends Readonly<Record<string, StatedParams>> = Record<never, never>>(
+  text: string,
+  options: ImportPtxOptions<P> = {},
+): ImportedPtx<P> {
+  const { file = '<ptx>', entries, checked = true, keepSubnormals = false } = options;
+  const params = new Map(Object.entries<StatedParams>(options.params ?? {}));
+  return inFile(text, file, () => {
+    const module = parsePtx(text);
+    const all = entriesOf(module);
+    const names = all.map(({ name }) => name);
+    const unknown = [...(entries ?? []), ...params.keys()].find((name) => !names.includes(name));
+    if (unknown !== undefined || all.length === 0) {
+      const cause = `${file} has no kernel${unknown === undefined ? '' : ` named \`${unknown}\``}`;
+      throw new Refusal(cause, undefined, all.length > 0 ? `It has ${names.join(', ')}.` : undefined);
+    }
+
+    const sources = [{ text, file }];
+    const kernels = all
+      .filter(({ name }) => entries?.includes(name) ?? true)
+      .map((entry) => {
+        const plan = planKernel(module, entry, params.get(entry.name));
+        return defineImportedKernel({
+          name: entry.name,
+          params: plan.params,
+          groupSize: requiredGroupSize(entry),
+          subgroupSizeFor: warpSizeFor,
+          checked,
+          sources,
+          read: (reading) => inFile(text, file, () => liftKernel(plan, reading, keepSubnormals)),
+        });
+      });
+    return Object.fromEntries(kernels.map((kernel) => [kernel.name, kernel])) as ImportedPtx<P>;
+  });
+}
