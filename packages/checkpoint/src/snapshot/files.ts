@@ -5,6 +5,9 @@ import { decode, encode } from './format.ts';
 
 const SCRATCH_SUFFIX = /^\.(\d+)\.[\da-f]+\.partial$/;
 
+/** In a container, the process that was killed may well have had this one's id. */
+const ownScratchFiles = new Set<string>();
+
 function isAlive(pid: number): boolean {
   try {
     return process.kill(pid, 0);
@@ -18,8 +21,9 @@ async function removeLeftovers(file: string): Promise<void> {
   const [{ promises: fs }, path] = [requireNode('fs'), requireNode('path')];
   const name = path.basename(file);
   for (const entry of await fs.readdir(path.dirname(file))) {
-    const pid = entry.startsWith(name) && SCRATCH_SUFFIX.exec(entry.slice(name.length))?.[1];
-    if (pid && !isAlive(Number(pid))) await fs.rm(path.join(path.dirname(file), entry), { force: true });
+    const pid = Number(entry.startsWith(name) && SCRATCH_SUFFIX.exec(entry.slice(name.length))?.[1]);
+    if (!pid || (pid === process.pid ? ownScratchFiles.has(entry) : isAlive(pid))) continue;
+    await fs.rm(path.join(path.dirname(file), entry), { force: true });
   }
 }
 
@@ -28,12 +32,16 @@ export async function writeFile(file: string, contents: Contents): Promise<void>
   const { promises: fs } = requireNode('fs');
   await removeLeftovers(file);
   const scratch = `${file}.${process.pid}.${requireNode('crypto').randomBytes(4).toString('hex')}.partial`;
+  const scratchName = requireNode('path').basename(scratch);
+  ownScratchFiles.add(scratchName);
   try {
     await fs.writeFile(scratch, encode(contents), { flag: 'wx', flush: true });
     await fs.rename(scratch, file);
   } catch (error) {
     await fs.rm(scratch, { force: true });
     throw error;
+  } finally {
+    ownScratchFiles.delete(scratchName);
   }
   if (process.platform === 'win32') return;
   const directory = await fs.open(requireNode('path').dirname(file));
