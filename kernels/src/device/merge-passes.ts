@@ -46,7 +46,7 @@ export const passKernels = specialize((checked, key: DataType, value: DataType |
       const from = pass < 0 ? 0 : before * piece;
       const to = from + Math.min(piece, aCount + bCount - from);
       const bFirst = (a: number, b: number) => less(keys[first + aCount + b], keys[first + a]);
-      return { first, aCount, bCount, from, to, bFirst };
+      return { first, aCount, bCount, from, to, unit: piece, bFirst };
     },
   });
   const worker = kernel({

@@ -82,7 +82,7 @@ function pathOf(checked: boolean, type: DataType, less: Less<unknown>, bWins: bo
     body({ a, b, steps }: BodyParams<typeof params>, index: number): Stretch {
       const from = index * steps;
       const to = from + Math.min(steps, a.length + b.length - from);
-      return { aCount: a.length, bCount: b.length, from, to, bFirst: (i, j) => order(b[j], a[i]) };
+      return { aCount: a.length, bCount: b.length, from, to, unit: steps, bFirst: (i, j) => order(b[j], a[i]) };
     },
   });
   return { params, order, stretchOf, splitter: splitKernel(params, stretchOf, checked) };

@@ -21,7 +21,14 @@ import {
   u32,
 } from '@lockstep-gpu/core';
 import { complete, groupReduce, groupScan, type Monoid } from '../group/scan.ts';
-import { groupSegmentedScan, type SegmentTile, scanFromHeads, segmented, segmentHeads, segmentTile } from '../group/segments.ts';
+import {
+  groupSegmentedScan,
+  type SegmentTile,
+  scanFromHeads,
+  segmented,
+  segmentHeads,
+  segmentTile,
+} from '../group/segments.ts';
 import { from, readBlocked, type Source, stageTile, writeBlocked } from '../group/tile.ts';
 import {
   checkBuffers,
@@ -53,7 +60,7 @@ const edgesType = (type: DataType) => struct({ segment: i32, first: type, last: 
 
 const boxesFor = (type: DataType) => ({
   default: { nt: type.size > 48 ? 64 : 128, vt: itemsWithin(48, type) },
-  nvidia: { nt: type.size > 48 ? 64 : 256, vt: itemsWithin(80, type) },
+  nvidia: { nt: type.size > 48 ? 64 : 128, vt: itemsWithin(80, type) },
 });
 
 /** Stages the tile's items, and returns the thread's own. Other places hold neighbouring items, or `padding`. */
@@ -114,7 +121,7 @@ function reductionKernels<P extends Params>(
       loadItems,
       segmentHeads,
       scanFromHeads,
- groupScan,
+      groupScan,
       writeBlocked,
     ],
     body(args, gpu, { nt, vt }) {

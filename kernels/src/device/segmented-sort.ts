@@ -59,15 +59,19 @@ export const segmentSortKernels = specialize(
         );
         gpu.assert(stretch.consistent, segments.complaint);
         const last = gpu.uniform(Math.min(stretch.aTo, segments.count - 1));
-        const endItem = gpu.uniform(stretch.bTo);
+        const [firstItem, endItem] = gpu.uniform([stretch.bFrom, stretch.bTo]);
         let next = gpu.uniform(stretch.aFrom);
         // How much of segment `next` is behind this group: the pieces that start before its stretch, or that it has sorted.
-        let done = gpu.u32(Math.ceil(Math.max(gpu.uniform(stretch.bFrom) - segments.offset(next), 0) / piece) * piece);
+        let done = gpu.u32(Math.ceil(Math.max(firstItem - segments.offset(next), 0) / piece) * piece);
 
         const read = (segment: number) => {
           const [start, end] = [segments.offset(segment), segments.offset(segment + 1)];
-          const isValid = isValidSegment(segments, segment, start, end);
-          return { start, end, isValid, length: isValid ? end - start : 0 };
+          return {
+            start,
+            end,
+            length: end - start,
+            isValid: end >= firstItem && isValidSegment(segments, segment, start, end),
+          };
         };
         /** Where each segment of the batch starts, among the threads and among the items. */
         const starts = gpu.shared(START, nt + 1);
@@ -75,14 +79,15 @@ export const segmentSortKernels = specialize(
 
         while (next <= last) {
           const first = read(next);
+          gpu.assert(first.isValid, segments.complaint);
+          if (!first.isValid) return;
           const from = first.start + gpu.i32(Math.min(done, gpu.u32(first.length)));
-          const count = first.isValid && from < endItem ? Math.min(first.end - from, piece) : 0;
+          const count = from < endItem ? Math.min(first.end - from, piece) : 0;
           const pieces = first.length > piece && count > 0 ? Math.ceil(first.length / piece) : 1;
 
           // Each thread sizes up one segment. One that cannot join the batch asks for more threads than there are.
           const own = read(Math.min(next + thread, last));
-          gpu.assert(own.isValid, segments.complaint);
-          const isOpen = first.isValid && first.length <= piece && from + count === first.end;
+          const isOpen = first.length <= piece && from + count === first.end;
           const isWhole = own.isValid && own.length <= piece && (own.start < endItem || own.length === 0);
           const joins = thread === 0 || (isOpen && isWhole && next + thread <= last);
           const threads = joins ? Math.trunc(((thread === 0 ? count : own.length) + vt - 1) / vt) : nt + 1;
@@ -101,7 +106,11 @@ export const segmentSortKernels = specialize(
           const served = mergePath({ aCount: size, bCount: size, bFirst: (i) => starts[i + 1]!.thread > thread }, size);
           const { thread: leader, item: offset } = starts[served]!;
           const batch = gpu.uniform({ size, count: starts[size]!.item, widest: summary[1]! });
-          const team = { rank: thread - leader, count: starts[Math.min(served + 1, size)]!.item - offset, widest: batch.widest };
+          const team = {
+            rank: thread - leader,
+            count: starts[Math.min(served + 1, size)]!.item - offset,
+            widest: batch.widest,
+          };
           const toSpare = passesFor(pieces) % 2 === 1;
           if (batch.count > 0) sortBatch(args, { start: from, count: batch.count, offset, team, toSpare }, vt, less);
 

@@ -36,8 +36,8 @@ export const splitKernel = <P extends Params>(
     checked,
     uses: () => [stretchOf, mergePath],
     body(args, gpu) {
-      const stretch = stretchOf(args as never, gpu.globalId.x);
-      args.$splits[gpu.globalId.x] = mergePath(stretch, stretch.from);
+      const stretch = { unit: 1, ...stretchOf(args as never, gpu.globalId.x) };
+      args.$splits[gpu.globalId.x] = mergePath(stretch, stretch.from, stretch.unit);
     },
   });
 

@@ -11,16 +11,25 @@ export interface MergePath {
   bFirst(a: number, b: number): boolean;
 }
 
-/** How many of the first `diagonal` outputs come from A. It is a possible number whatever `bFirst` answers. */
+/**
+ * How many of the first `diagonal` outputs come from A. It is a possible number whatever `bFirst` answers.
+ *
+ * The search takes steps that are multiples of `unit` for as long as it can. Threads whose diagonals are `unit` apart then
+ * read the same items, or items in different banks. `units`, if known, is a power of two of them that covers A or B.
+ */
 export const mergePath = helper({
   uses: () => [gpu],
-  body({ aCount, bCount, bFirst }: MergePath, diagonal: number): number {
+  body({ aCount, bCount, bFirst }: MergePath, diagonal: number, unit = 1, units?: number): number {
     let low = Math.max(diagonal - bCount, 0);
-    let high = Math.min(diagonal, aCount);
-    while (low < high) {
-      const middle = gpu.i32((low + high) >>> 1);
-      if (bFirst(middle, diagonal - 1 - middle)) high = middle;
-      else low = middle + 1;
+    const high = Math.min(diagonal, aCount);
+    const advance = (step: number) => {
+      const a = gpu.i32(Math.min(gpu.u32(low + step), gpu.u32(high))) - 1;
+      if (!bFirst(a, diagonal - 1 - a)) low = a + 1;
+    };
+    if (low < high) {
+      const half = units === undefined ? 1 << (31 - Math.clz32(Math.trunc((high - low - 1) / unit) | 1)) : units >> 1;
+      for (let steps = half; steps > 0; steps >>= 1) advance(steps * unit);
+      for (let left = unit; left > 0; left >>= 1) advance(left - (left >> 1));
     }
     return low;
   },
@@ -30,6 +39,8 @@ export const mergePath = helper({
 export interface Stretch extends MergePath {
   readonly from: number;
   readonly to: number;
+  /** For `mergePath`, when many stretches are searched at once. */
+  readonly unit?: number;
 }
 
 /** The items of A and B that make up a stretch. They are within A and B even if it is not `consistent`. */

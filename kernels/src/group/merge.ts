@@ -21,6 +21,8 @@ export interface MergeRuns {
   readonly start: number;
   readonly middle: number;
   readonly end: number;
+  /** If known, a power of two of threads that could hold one of the runs. */
+  readonly threads?: number;
 }
 
 /** Takes a thread's `i`th output, and the place in the tile that it came from. */
@@ -57,13 +59,13 @@ export const serialMerge = helper({
 export const groupMerge = helper({
   uses: () => [gpu, mergePath, serialMerge],
   body<K>(tile: KernelArray<K>, runs: MergeRuns, vt: number, less: Less<K>, emit: Emit<K>): boolean {
-    const { start, middle, end } = runs;
+    const { start, middle, end, threads = 2 ** (31 - Math.clz32(gpu.groupSize.x - 1 || 1)) } = runs;
     const place = gpu.localIndex * vt;
     const beginnings = gpu.shared(gpu.i32, gpu.groupSize.x);
     let reached = gpu.i32(0);
     if (place < end) {
       const bFirst = (a: number, b: number) => less(tile[middle + b]!, tile[start + a]!);
-      const taken = mergePath({ aCount: middle - start, bCount: end - middle, bFirst }, place - start);
+      const taken = mergePath({ aCount: middle - start, bCount: end - middle, bFirst }, place - start, vt, threads);
       beginnings[gpu.localIndex] = start + taken;
       reached = serialMerge(tile, runs, start + taken, middle + place - start - taken, vt, less, emit);
     }
@@ -132,7 +134,7 @@ export const groupSort = helper({
       const middle = start + width * vt;
       // A run without a partner stays in its threads' registers.
       const end = middle < limit ? Math.min(middle + width * vt, limit) : start;
-      const merged = groupMerge(tiles.keys, { start, middle, end }, vt, less, (i, key, source) => {
+      const merged = groupMerge(tiles.keys, { start, middle, end, threads: width }, vt, less, (i, key, source) => {
         own.keys[i] = key;
         if (own.values) own.values[i] = tiles.values![source]!;
       });

@@ -2,7 +2,7 @@
  * Work on segments of any lengths. Merging the segments' ends with their items gives a path of one step for each, and
  * every group takes an equal stretch of it: so neither a long segment nor a run of empty ones holds up a group.
  */
-import { gpu, helper, i32, type ReadonlyKernelArray, struct } from '@lockstep-gpu/core';
+import { gpu, helper, i32, type KernelArray, type ReadonlyKernelArray, struct } from '@lockstep-gpu/core';
 import { groupMergePath, type Stretch } from './merge-path.ts';
 import { complete, groupScan, type Monoid, type Operator, scanItems } from './scan.ts';
 import { readBlocked, writeBlocked } from './tile.ts';
@@ -100,21 +100,12 @@ export const segmentTile = helper({
   },
 });
 
-export interface WorkItem {
-  /** False for a place of the tile that holds none of its items. */
-  readonly exists: boolean;
-  readonly index: number;
-  readonly segment: number;
-}
-
-/** Load-balancing search: the thread's `vt` items of the tile, in striped order, each with its segment. */
-export const groupLoadBalance = helper({
+/** Load-balancing search: a shared array of the segment of the item at each place of the tile. */
+export const segmentOwners = helper({
   uses: () => [gpu, groupScan, scanItems, readBlocked, writeBlocked],
-  body(segments: Segments, tile: SegmentTile, vt: number): WorkItem[] {
-    const { firstItem, endItem, base } = tile;
-    const nt = gpu.groupSize.x;
+  body(segments: Segments, tile: SegmentTile, vt: number): KernelArray<number> {
     const last = segments.count - 1;
-    const owners = gpu.shared(gpu.i32, nt * vt);
+    const owners = gpu.shared(gpu.i32, gpu.groupSize.x * vt);
     writeBlocked(
       owners,
       gpu.unroll(vt).map(() => Math.min(tile.firstSegment, last)),
@@ -122,16 +113,32 @@ export const groupLoadBalance = helper({
     gpu.barrier();
 
     // Mark where each segment starts, and spread the marks to the right.
-    tile.forEachSegment((segment, _, end) => gpu.atomicMax(owners, end - base, Math.min(segment + 1, last)));
+    tile.forEachSegment((segment, _, end) => gpu.atomicMax(owners, end - tile.base, Math.min(segment + 1, last)));
     gpu.barrier();
     const later = (a: number, b: number) => Math.max(a, b);
     const marks = readBlocked<number>(owners, vt);
     const { prefix } = groupScan(marks.reduce(later), { type: gpu.i32, operator: later });
     writeBlocked(owners, scanItems(marks, prefix, later, true));
     gpu.barrier();
+    return owners;
+  },
+});
 
+export interface WorkItem {
+  /** False for a place of the tile that holds none of its items. */
+  readonly exists: boolean;
+  readonly index: number;
+  readonly segment: number;
+}
+
+/** The thread's `vt` items of the tile, in striped order, each with its segment. */
+export const groupLoadBalance = helper({
+  uses: () => [gpu, segmentOwners],
+  body(segments: Segments, tile: SegmentTile, vt: number): WorkItem[] {
+    const { firstItem, endItem, base } = tile;
+    const owners = segmentOwners(segments, tile, vt);
     return gpu.unroll(vt).map((step) => {
-      const place = step * nt + gpu.localIndex;
+      const place = step * gpu.groupSize.x + gpu.localIndex;
       const exists = gpu.u32(place - (firstItem - base)) < gpu.u32(endItem - firstItem);
       return { exists, index: base + place, segment: owners[place]! };
     });
@@ -196,6 +203,8 @@ export const groupSegmentedScan = helper({
     const { prefix } = groupScan({ head: heads, value }, monoid.flagged);
     const start = carry === undefined || prefix.head !== 0 ? prefix.value : operator(carry, prefix.value);
     const totals = scanFromHeads(items, heads, start, operator);
-    return inclusive ? totals : totals.map((_, i) => ((heads & (1 << i)) !== 0 ? identity : i > 0 ? totals[i - 1]! : start));
+    return inclusive
+      ? totals
+      : totals.map((_, i) => ((heads & (1 << i)) !== 0 ? identity : i > 0 ? totals[i - 1]! : start));
   },
 });

@@ -11,9 +11,13 @@ import { integerCases } from './cases/integers.ts';
 import { irOperationCases } from './cases/ir-operations.ts';
 import { launchCases } from './cases/launches.ts';
 import { libraryCases } from './cases/library.ts';
+import { libraryBalanceCases } from './cases/library-balance.ts';
 import { libraryGroupCases } from './cases/library-group.ts';
 import { libraryLargeCases } from './cases/library-large.ts';
+import { libraryMergeCases } from './cases/library-merge.ts';
+import { libraryMergeGroupCases } from './cases/library-merge-group.ts';
 import { libraryScanCases } from './cases/library-scan.ts';
+import { librarySegmentCases } from './cases/library-segments.ts';
 import { librarySelectCases } from './cases/library-select.ts';
 import { limitCases } from './cases/limits.ts';
 import { mathsCases } from './cases/maths.ts';
@@ -31,6 +35,10 @@ export const suite: readonly Case[] = [
   ...libraryGroupCases,
   ...libraryScanCases,
   ...librarySelectCases,
+  ...libraryMergeGroupCases,
+  ...libraryMergeCases,
+  ...librarySegmentCases,
+  ...libraryBalanceCases,
   ...libraryLargeCases,
   ...integerCases,
   ...floatCases,

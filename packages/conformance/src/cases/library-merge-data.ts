@@ -1,19 +1,38 @@
 /** Sizes, keys and segments for the library's merge-path algorithms. */
-import { f32, i32, LaunchError, struct } from '@lockstep-gpu/core';
-import type { Context } from '../case.ts';
+import { type Buffer, f32, i32, LaunchError, struct } from '@lockstep-gpu/core';
+import { TILE_ALIGNMENT } from '@lockstep-gpu/kernels';
+import { batchOf, type Case, type Context, thorough } from '../case.ts';
 import { expectTrue } from '../expect.ts';
 import type { Random } from '../random.ts';
 import { times } from '../values.ts';
-
-/** 0, 1 and the sizes around the edges of tiles, which are larger on NVIDIA's GPUs. */
-export function sizesAround({ device }: Context, usual: readonly number[], nvidia: readonly number[]): number[] {
-  const edges = device.info.vendor === 'nvidia' ? nvidia : usual;
-  return [0, 1, 2, 37, ...edges.flatMap((edge) => [edge - 1, edge, edge + 1])];
-}
+import { atTileEdges } from './library-sizes.ts';
 
 /** Sizes with enough tiles for a launch of its own to search for their starts. */
-export const largeSizes = ({ device }: Context): number[] =>
+const largeSizes = ({ device }: Context): number[] =>
   device.info.type === 'gpu' ? [1_000_003, 6_000_011] : [1_000_003];
+
+/** The cases of one call: those in `quick`, and the `slow` ones, which are thorough. */
+export const casesFor = (call: string, quick: Runs, slow: Runs = {}): Case[] => [
+  ...batchOf(`library/${call}`, quick),
+  ...thorough(batchOf(`library/${call}`, slow)),
+];
+type Runs = Readonly<Record<string, Case['run']>>;
+
+/** Spans several tiles on every device. */
+export const SEVERAL_TILES = 11_003;
+
+export type SizeCheck = (context: Context, size: number) => Promise<void>;
+
+export const atManySizes = (check: SizeCheck): Runs => ({
+  edges: (context) => atTileEdges(context, (size) => check(context, size), [2, 37]),
+  async large(context) {
+    for (const size of largeSizes(context)) await check(context, size);
+  },
+});
+
+/** All the patterns, or for a large size only the first. */
+export const patternsAt = <P>(size: number, patterns: Readonly<Record<string, P>>): [string, P][] =>
+  Object.entries(patterns).slice(0, size > 1e5 ? 1 : undefined);
 
 export const KEY_PATTERNS: Readonly<Record<string, (length: number, random: Random) => Int32Array>> = {
   random: (length, random) => new Int32Array(length).map(() => random.integer(-length, length)),
@@ -34,14 +53,37 @@ export function offsetsFor(items: number, next: () => number): Int32Array {
 }
 
 export const SEGMENT_PATTERNS: Readonly<Record<string, (items: number, random: Random) => Int32Array>> = {
+  skewed: (items, random) => offsetsFor(items, () => Math.floor((items + 2) ** random.between(0, 1)) - 1),
   one: (items) => Int32Array.of(0, items),
   uniform: (items) => offsetsFor(items, () => 256),
   tiny: (items, random) => offsetsFor(items, () => random.integer(0, 3)),
-  skewed: (items, random) => offsetsFor(items, () => Math.floor((items + 2) ** random.between(0, 1)) - 1),
   // Runs of empty segments that are longer than a tile.
   empty: (items) =>
     Int32Array.from([0, items >> 1, items].flatMap((offset) => times(items > 2 ? 5200 : 3, () => offset))),
 };
+
+export type SegmentCheck = (context: Context, offsets: Int32Array, count: number, what: string) => Promise<void>;
+
+/** Checks each pattern of segments. A tile's edge falls at a smaller number of items than it has places. */
+const onSegments =
+  (check: SegmentCheck): SizeCheck =>
+  async (context, size) => {
+    const count = size > 100 && size < 1e5 ? size - TILE_ALIGNMENT - 1 : size;
+    for (const [shape, cut] of patternsAt(size, SEGMENT_PATTERNS)) {
+      await check(context, cut(count, context.random), count, `with ${count} items in ${shape} segments, out`);
+    }
+  };
+
+/** The cases of a call on segments. */
+export const segmentCasesFor = (call: string, check: SegmentCheck, quick: Runs = {}, slow: Runs = {}): Case[] =>
+  casesFor(
+    call,
+    { 'several-tiles': (context) => onSegments(check)(context, SEVERAL_TILES), ...quick },
+    { ...atManySizes(onSegments(check)), ...slow },
+  );
+
+export const randomInts = ({ random }: Context, length: number): Int32Array =>
+  new Int32Array(length).map(() => random.integer(-999, 999));
 
 export function forEachItem(offsets: Int32Array, visit: (index: number, segment: number, rank: number) => void): void {
   for (let segment = 0; segment + 1 < offsets.length; segment++) {
@@ -61,7 +103,7 @@ export function mapItems(
 }
 
 /** Offsets for `items` items that break each of the rules. */
-export const badOffsets = (items: number, random: Random): Int32Array[] => [
+const badOffsets = (items: number, random: Random): Int32Array[] => [
   Int32Array.of(1, items),
   Int32Array.of(0, 5, items - 1),
   Int32Array.of(0, 5, items + 1),
@@ -87,3 +129,22 @@ export async function hasFailed({ device }: Context, mention: string): Promise<b
 
 export const expectFailure = async (context: Context, mention: string): Promise<void> =>
   expectTrue(await hasFailed(context, mention), `no launch failed with "${mention}"`);
+
+/** A case in which `run` must fail for each kind of bad offsets. */
+export const refusingBadOffsets = (run: (context: Context, offsets: Int32Array, count: number) => Buffer): Runs => ({
+  async 'bad-offsets'(context) {
+    for (const offsets of badOffsets(SEVERAL_TILES, context.random)) {
+      context.keep(run(context, offsets, SEVERAL_TILES));
+      await expectFailure(context, 'offsets must');
+    }
+  },
+});
+
+/** The order in which a stable sort leaves the keys of each segment. */
+export function sortedOrder(keys: Int32Array, offsets: ArrayLike<number> = [0, keys.length]): Int32Array {
+  const order = indicesUpTo(keys.length);
+  for (let s = 0; s + 1 < offsets.length; s++) {
+    order.subarray(offsets[s], offsets[s + 1]).sort((i, j) => keys[i]! - keys[j]! || i - j);
+  }
+  return order;
+}
