@@ -1,5 +1,5 @@
-// Times CUB on the work of src/benchmarks/primitives.ts, as src/measure.ts times Lockstep: by the wall clock, over
-// back-to-back calls. CUB's temporary storage is allocated beforehand. Prints JSON: { name: [peer, milliseconds] }.
+// Times CUB on the work of src/benchmarks/primitives.ts and merge-path.ts, as src/measure.ts times Lockstep: by the wall
+// clock, over back-to-back calls, with temporary storage allocated beforehand. Prints { name: [peer, milliseconds] }.
 // Each argument is a benchmark's name: the work, a space and the size, as in "scan u32 2^24" or "scan u32 1,000,003".
 #include <algorithm>
 #include <chrono>
@@ -9,6 +9,7 @@
 #include <functional>
 #include <map>
 #include <string>
+#include <utility>
 #include <vector>
 
 static void check(cudaError_t status) {
@@ -50,6 +51,31 @@ struct Odd {
   __device__ bool operator()(unsigned x) const { return x & 1; }
 };
 
+struct Less {
+  __device__ bool operator()(unsigned a, unsigned b) const { return a < b; }
+};
+
+struct Segments {
+  int count;
+  int* offsets;
+};
+
+// The shapes of merge-path.ts. Each is made once, during the warm-up.
+static Segments segmentsOf(int n, bool skewed) {
+  static std::map<std::pair<int, bool>, Segments> made;
+  Segments& segments = made[{n, skewed}];
+  if (segments.offsets) return segments;
+  std::vector<int> offsets = {0};
+  while (offsets.back() < n) {
+    long length = skewed ? std::min(1L << 22, (1L << 36) / (unsigned(offsets.size()) * 0x9e3779b9u)) : 256;
+    offsets.push_back(std::min<long>(n, offsets.back() + length));
+  }
+  segments.count = offsets.size() - 1;
+  check(cudaMalloc(&segments.offsets, offsets.size() * 4));
+  check(cudaMemcpy(segments.offsets, offsets.data(), offsets.size() * 4, cudaMemcpyHostToDevice));
+  return segments;
+}
+
 constexpr size_t LONGEST = 1 << 28, STORAGE_BYTES = size_t(3) << 30;
 
 static unsigned* randomWords(unsigned seed, int draws = 1) {
@@ -80,7 +106,30 @@ int main(int argc, char** argv) {
       {"sort u32", [&](int n) { return DeviceRadixSort::SortKeys(storage, bytes, a, out, n); }},
       {"sort low-entropy u32", [&](int n) { return DeviceRadixSort::SortKeys(storage, bytes, sparse, out, n); }},
       {"sort u32 pairs", [&](int n) { return DeviceRadixSort::SortPairs(storage, bytes, a, out, b, out2, n); }},
+      {"merge sort u32", [&](int n) { return DeviceMergeSort::SortKeysCopy(storage, bytes, a, out, n, Less{}); }},
+      {"merge sort low-entropy u32",
+       [&](int n) { return DeviceMergeSort::SortKeysCopy(storage, bytes, sparse, out, n, Less{}); }},
   };
+  unsigned* halves = randomWords(6);
+  work["merge u32"] = [&, sortedFor = 0](int n) mutable {
+    int half = n / 2;
+    if (std::exchange(sortedFor, n) != n) {
+      check(DeviceRadixSort::SortKeys(storage, bytes, a, halves, half));
+      check(DeviceRadixSort::SortKeys(storage, bytes, b, halves + half, n - half));
+    }
+    return DeviceMerge::MergeKeys(storage, bytes, halves, half, halves + half, n - half, out, Less{});
+  };
+  for (bool skewed : {false, true}) {
+    std::string shape = skewed ? "skewed" : "/256";
+    work["segmented reduce " + shape] = [&, skewed](int n) {
+      auto [count, offsets] = segmentsOf(n, skewed);
+      return DeviceSegmentedReduce::Sum(storage, bytes, a, out, count, offsets, offsets + 1);
+    };
+    work["segmented sort " + shape] = [&, skewed](int n) {
+      auto [count, offsets] = segmentsOf(n, skewed);
+      return DeviceSegmentedSort::SortKeys(storage, bytes, a, out, n, count, offsets, offsets + 1);
+    };
+  }
 
   const char* separator = "";
   printf("{");

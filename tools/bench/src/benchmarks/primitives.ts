@@ -32,7 +32,7 @@ export function randomWords(device: Device, length: number, draws = 1): Words {
 }
 
 /** A kernel that adds up a function of every index with plain atomics, so that checks do not rest on the library. */
-function tally(term: (i: number, a: ArrayLike<number>, b: ArrayLike<number>, c: ArrayLike<number>) => number) {
+export function tally(term: (i: number, a: ArrayLike<number>, b: ArrayLike<number>, c: ArrayLike<number>) => number) {
   const adder = kernel({
     name: 'tally',
     params: { totals: inout(u32), a: input(u32), b: input(u32), c: input(u32) },
@@ -48,13 +48,13 @@ function tally(term: (i: number, a: ArrayLike<number>, b: ArrayLike<number>, c: 
   };
 }
 
-const total = tally((i, a) => a[i]!);
-const checksum = tally((i, keys, values) => (keys[i]! >>> 7) * values[i]! + keys[i]!);
+export const total = tally((i, a) => a[i]!);
+export const checksum = tally((i, keys, values) => (keys[i]! >>> 7) * values[i]! + keys[i]!);
 const wrongSteps = tally((i, a, sums) => (sums[i] !== (i > 0 ? sums[i - 1]! + a[i - 1]! : 0) ? 1 : 0));
 const misplaced = tally((i, a, places, kept) => ((a[i]! & 1) === 1 && kept[places[i]!] !== a[i] ? 1 : 0));
-const inversions = tally((i, keys) => (i > 0 && keys[i - 1]! > keys[i]! ? 1 : 0));
+export const inversions = tally((i, keys) => (i > 0 && keys[i - 1]! > keys[i]! ? 1 : 0));
 
-async function expectEqual(what: string, actual: Promise<unknown>, expected: unknown): Promise<void> {
+export async function expectEqual(what: string, actual: Promise<unknown>, expected: unknown): Promise<void> {
   const [got, wanted] = await Promise.all([actual, expected]);
   if (got !== wanted) throw new Error(`${what} is ${got}, not ${wanted}`);
 }
