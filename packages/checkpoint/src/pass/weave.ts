@@ -62,10 +62,15 @@ interface Kept {
 class Weaver {
   readonly #b: JobBuilder;
   readonly #plan: Plan;
+  readonly #restoredUniform: ReadonlySet<number>;
 
   constructor(b: JobBuilder, plan: Plan) {
     this.#b = b;
     this.#plan = plan;
+    const everLive = ({ atHead, after }: Liveness) =>
+      [...atHead.values(), ...after.values()].flatMap((live) => [...live.keys()]);
+    const saved = new Set(everLive(plan.live));
+    this.#restoredUniform = new Set(everLive(plan.liveUniform).filter((id) => saved.has(id)));
   }
 
   body(body: Body, level: Level): void {
@@ -108,7 +113,13 @@ class Weaver {
         skipped.push({ ...s, kind: 'set' });
       }
     }
-    if (skipped.length > 0) b.if(this.#isAt(0, level), () => b.emitAll(skipped));
+    // A variable may differ between threads until this code assigns it. It is restored later, but no proof shows that.
+    const forget = () =>
+      visit(skipped, (s) => {
+        if (s.kind === 'set' && this.#restoredUniform.has(s.variable.id))
+          b.set(s.variable, constant(s.variable.type, 0));
+      });
+    if (skipped.length > 0) b.if(this.#isAt(0, level), () => b.emitAll(skipped), forget);
   }
 
   #enter(s: Statement, level: Level): void {
