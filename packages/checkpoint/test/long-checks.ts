@@ -16,28 +16,36 @@ const LAPS = 1000;
 const directory = mkdtempSync(`${tmpdir()}/lockstep-`);
 
 async function kills(backend: string, count = '200', lanes = '1') {
-  const steps = 400_000;
+  const steps = 1_000_000;
   const ages: number[] = [];
   let left = Number(count);
+  const expected = { out: [...expectedSpin(LAPS * steps)] };
   const lane = async (path: string) => {
     while (left-- > 0) {
-      const { child, says, ended } = startChild('keep', backend, path, INTERVAL, LAPS, steps);
-      await says('saved');
+      const { child, says, ended, output } = startChild('keep', backend, path, INTERVAL, LAPS, steps);
+      await says('saved').catch(output);
       await sleep(Math.random() * 2 * INTERVAL);
       child.kill('SIGKILL');
       const killedAt = Date.now();
       const { signal } = await ended;
-      await Snapshot.load(path);
-      if (signal) ages.push(killedAt - statSync(path).mtimeMs);
-      else rmSync(path);
+      if (signal) {
+        await Snapshot.load(path);
+        ages.push(killedAt - statSync(path).mtimeMs);
+      } else {
+        // It finished first, so the kill is still owed.
+        assert.deepEqual((await output()).at(-1), expected);
+        rmSync(path, { force: true });
+        left++;
+      }
     }
     const messages = await startChild('keep', backend, path, 'Infinity', LAPS, steps).output();
-    assert.deepEqual(messages.at(-1), { out: [...expectedSpin(LAPS * steps)] });
+    assert.deepEqual(messages.at(-1), expected);
   };
   await Promise.all(Array.from({ length: Number(lanes) }, (_, i) => lane(`${directory}/${i}`)));
   const oldest = Math.max(...ages).toFixed(0);
+  const late = ages.filter((age) => age > INTERVAL).length;
   console.log(
-    `${ages.length} kills: every file opened, and at worst was ${oldest} ms old; the interval is ${INTERVAL} ms`,
+    `${ages.length} kills: every file opened, and at worst was ${oldest} ms old; ${late} were older than ${INTERVAL} ms`,
   );
 }
 
