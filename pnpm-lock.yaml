@@ -206,6 +206,9 @@ importers:
       '@lockstep-gpu/cuda':
         specifier: workspace:^
         version: link:packages/cuda
+      '@lockstep-gpu/import':
+        specifier: workspace:^
+        version: link:packages/import
       '@lockstep-gpu/kernels':
         specifier: workspace:^
         version: link:kernels
@@ -331,6 +334,9 @@ importers:
       '@lockstep-gpu/cuda':
         specifier: workspace:^
         version: link:../cuda
+      '@lockstep-gpu/import':
+        specifier: workspace:^
+        version: link:../import
       '@lockstep-gpu/opencl':
         specifier: workspace:^
         version: link:../opencl

@@ -52,6 +52,10 @@ function reporting<T>(sources: readonly Source[], context: string, work: () => T
   try {
     return work();
   } catch (error) {
+    // The limits keep each kind of nesting within the stack, but not all of them at once.
+    if (error instanceof RangeError && /call stack/.test(error.message)) {
+      throw new ImportError(`${context}${sources[0]?.file} is nested too deeply`, sources, undefined);
+    }
     if (!(error instanceof Refusal)) throw error;
     throw new ImportError(context + error.message, sources, error.at, error.fix);
   }

@@ -61,7 +61,7 @@ const MOST_DESCRIBED_SCALARS = 4096;
 const VECTORS = [vec2, vec3, vec4];
 
 /** The type that `struct()` gives, if its layout is C's. Otherwise one whose name spells out the layout. */
-function composite(
+export function composite(
   members: readonly { name: string; type: DataType; offset: number }[],
   size: number,
   name?: string,

@@ -158,7 +158,7 @@ T _native_log10(T x) { return native_log2(x) * (T)(M_LN2 / M_LN10); }
 T _native_powr(T x, T y) { return native_exp2(y * native_log2(x)); }
 `;
 
-/** Also given: `MIN` and `MAX`, and `W`, the type of twice the size. */
+/** Also given: `MIN` and `MAX`; `W`, the integer of twice the size; and `F`, the float of the same size. */
 export const INTEGER_LIBRARY = `${SHARED}
 T _min(T x, T y) { return __op_min(x, y); }
 T _max(T x, T y) { return __op_max(x, y); }
@@ -181,5 +181,6 @@ T _clz(T x) { return __op_clz((U)x) - (BITS < 32 ? 32 - BITS : 0); }
 T _ctz(T x) { return min(__op_ctz((U)x), BITS); }
 T _popcount(T x) { return __op_popcount((U)x); }
 T _rotate(T x, T n) { return (U)x << (n & (BITS - 1)) | (U)x >> (-n & (BITS - 1)); }
+F _nan(T code) { return NAN; }
 W _upsample(T high, U low) { return (W)high << BITS | low; }
 `;

@@ -38,7 +38,13 @@ function parseLibrary(cx: Context, type: Scalar): Map<string, Definition> {
   const defines =
     type.class === 'float'
       ? { ...common, FRACTION: type.size === 4 ? 23 : 52, BIAS: type.size === 4 ? 127 : 1023 }
-      : { ...common, MIN: MIN!, MAX: MAX!, W: integerOf(Math.min(type.size * 2, 8), type.class as 'signed').name };
+      : {
+          ...common,
+          MIN: MIN!,
+          MAX: MAX!,
+          F: type.size === 8 ? 'double' : 'float',
+          W: integerOf(Math.min(type.size * 2, 8), type.class as 'signed').name,
+        };
   const tokens = new Preprocessor([], { defines }, () => false).run(
     type.class === 'float' ? FLOAT_LIBRARY : INTEGER_LIBRARY,
   );

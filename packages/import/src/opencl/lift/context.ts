@@ -107,7 +107,7 @@ export class Context {
     return result;
   }
 
-  /** For what adds a level of blocks to the IR. */
+  /** For a helper's body, and for what adds a level of blocks to the IR. */
   nested<T>(lift: () => T): T {
     return this.#deeper('nesting', lift);
   }

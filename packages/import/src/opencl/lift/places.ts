@@ -89,6 +89,7 @@ function runsOf(cx: Context, { type, pointer, align = alignOf(type) }: MemoryPla
 }
 
 function load(cx: Context, { pointer, stored, lanes, how }: Run): Value[] {
+  if (!cx.groupSize) return Array.from({ length: lanes }, () => cx.b.register(stored.register));
   if (how === 'plain') return cx.space.load(pointer, stored.stored as AccessType, lanes);
   if (how === 'atomic') return [cx.space.atomic(pointer, 'load', stored.stored as 'i32', [])];
   const bytes = Array.from({ length: stored.size }, (_, i) => cx.space.load(displace(pointer, i), 'u8')[0]!);

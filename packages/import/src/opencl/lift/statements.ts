@@ -148,7 +148,7 @@ export function inline(cx: Context, definition: Definition, args: readonly Opera
     const leave = (value: Operand) => {
       parts = convert(cx, value, type).parts;
     };
-    runBody(cx, { definition, leave }, args);
+    cx.nested(() => runBody(cx, { definition, leave }, args));
     return { type, parts };
   }
   const cells = declareCells(cx, parts);
