@@ -19,6 +19,8 @@ function backendList(text: string, earlier: readonly string[] = []): string[] {
   throw new InvalidArgumentError(`There is no backend "${unknown}". Choose from ${BACKEND_NAMES.join(', ')}.`);
 }
 
+const repeated = (text: string, earlier: readonly string[] = []) => [...earlier, text];
+
 const program = new Command('lockstep')
   .description('Write a GPU kernel once, in TypeScript, and run it on CUDA, OpenCL and WebGPU.')
   .version(createRequire(import.meta.url)('../package.json').version)
@@ -67,6 +69,20 @@ program
   .option('--group-size <threads>', 'for kernels that state none', integerFrom(1, 2 ** 16))
   .option('--json', 'print JSON')
   .action(async (module, options) => (await import('./commands/compile.ts')).compile(module, options));
+
+program
+  .command('wrap')
+  .description('generate typed TypeScript modules for existing kernels; needs no device')
+  .argument('<files...>', '.cu, .ptx, .cl or .wgsl files')
+  .option('-o, --out <path>', 'a folder, or one .ts file for them all (default: mul.cu.ts beside mul.cu)')
+  .option('--arch <list>', 'for .cu: sm_90 embeds a cubin and PTX, compute_75 only PTX (default: compute_75)', repeated)
+  .option('-I, --include <folder>', 'where else to look for includes', repeated)
+  .option('-D, --define <name[=value]>', 'a macro, or the value of a WGSL override', repeated)
+  .option('-X, --compiler-option <option>', 'passed to nvcc, NVRTC or the OpenCL driver', repeated)
+  .addOption(new Option('--compiler <name>', 'for .cu (default: nvcc if it is on the path)').choices(['nvcc', 'nvrtc']))
+  .option('--no-fallback', 'never import the code where it cannot run natively')
+  .option('--check', 'write nothing, and fail if a wrapper is missing, stale or edited; needs no compiler')
+  .action(async (files, options) => (await import('./commands/wrap.ts')).wrap(files, options));
 
 program
   .command('schedule')

@@ -32,7 +32,20 @@ struct Nvrtc {
   ENTRY(nvrtcGetPTX, Program, char*);
   ENTRY(nvrtcGetCUBINSize, Program, size_t*);
   ENTRY(nvrtcGetCUBIN, Program, char*);
+  ENTRY(nvrtcVersion, int*, int*);
 #undef ENTRY
+
+#ifndef _WIN32
+  // NVRTC opens its built-ins by name alone, which misses them in a folder off the search path.
+  Nvrtc() {
+    Dl_info self;
+    int major = 0, minor = 0;
+    nvrtcVersion.unchecked(&major, &minor);
+    if (!dladdr(reinterpret_cast<void*>(nvrtcVersion.unchecked), &self)) return;
+    const std::string path = self.dli_fname, version = std::to_string(major) + "." + std::to_string(minor);
+    dlopen((path.substr(0, path.rfind('/') + 1) + "libnvrtc-builtins.so." + version).c_str(), RTLD_NOW | RTLD_LOCAL);
+  }
+#endif
 };
 
 struct CompiledCuda {

@@ -26,7 +26,9 @@ async function open({ index, name, features }: DeviceInfo): Promise<WebGpuDevice
   const requiredLimits: Record<string, number> = {};
   for (const limit in adapter.limits) requiredLimits[limit] = Reflect.get(adapter.limits, limit);
   const requiredFeatures: GPUFeatureName[] = features.subgroupSize ? ['subgroups'] : [];
-  if (adapter.features.has('timestamp-query')) requiredFeatures.push('timestamp-query');
+  for (const feature of ['timestamp-query', 'shader-f16'] as const) {
+    if (adapter.features.has(feature)) requiredFeatures.push(feature);
+  }
   const device = await adapter.requestDevice({ requiredLimits, requiredFeatures }).catch((cause: Error) => {
     throw new BackendUnavailableError(`WebGPU could not open ${name}: ${cause.message}`, { cause });
   });

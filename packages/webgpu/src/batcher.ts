@@ -4,15 +4,22 @@
  */
 import type { Dim3 } from '@lockstep-gpu/compiler';
 import { type ByteRange, type CommandFailure, DeviceLostError, type Ticket } from '@lockstep-gpu/core';
-import { type Allocation, collectError, type Program, type Resource, Usage, watchForErrors } from './resources.ts';
+import { MOST_UNIFORM_WORDS, type NativeProgram } from './native-program.ts';
+import {
+  type Allocation,
+  collectError,
+  type Program,
+  type Resource,
+  SLOT_WORDS,
+  Usage,
+  watchForErrors,
+} from './resources.ts';
 
 export const BATCH_COMMANDS = 256;
 /** A mebibyte, which holds some 4,000 launches. */
 const BATCH_WORDS = 2 ** 18;
-/** The most that one command needs: a kernel's words and buffer offsets, or a few aligned slots for a transfer. */
-const COMMAND_WORDS = 256;
-/** 256 bytes, the dynamic offset alignment that every device accepts. */
-const SLOT_WORDS = 64;
+/** The most that one command needs, which is more for native code than for a kernel's words or a transfer's. */
+const COMMAND_WORDS = MOST_UNIFORM_WORDS;
 
 type Ranges = readonly ByteRange<Allocation>[];
 
@@ -28,7 +35,7 @@ interface Batch {
   encoder?: GPUCommandEncoder;
   pass?: GPUComputePassEncoder;
   /** The one whose pipeline the pass has set. */
-  program?: Program;
+  program?: Program | NativeProgram;
   usedWords: number;
 }
 
@@ -64,7 +71,7 @@ export class Batcher {
   }
 
   /** Opens a command, which may then record. False if it has already failed, because something that it uses has. */
-  begin(ticket: Ticket, ranges: Ranges, program?: Program): boolean {
+  begin(ticket: Ticket, ranges: Ranges, program?: Resource): boolean {
     this.assertAlive();
     let error = program?.failure;
     let suspects = suspectName(program);
@@ -125,12 +132,18 @@ export class Batcher {
     for (let i = 0; i < ranges.length; i++) this.#words[slot + count - ranges.length + i] = ranges[i]!.byteOffset;
     batch.usedWords += Math.ceil(count / SLOT_WORDS) * SLOT_WORDS;
 
-    const pass = batch.pass ?? this.encoder().beginComputePass();
-    batch.pass = pass;
-    if (batch.program !== program) pass.setPipeline(program.pipeline);
-    batch.program = program;
+    const pass = this.#passFor(program);
     this.#dynamicOffset[0] = slot * 4;
     pass.setBindGroup(0, program.bindGroup(this.#wordBuffer, ranges), this.#dynamicOffset, 0, 1);
+    pass.dispatchWorkgroups(groups[0], groups[1], groups[2]);
+  }
+
+  dispatchNative(program: NativeProgram, ranges: Ranges, words: Uint32Array, groups: Dim3): void {
+    const batch = this.#batch!;
+    const pass = this.#passFor(program);
+    program.writeUniforms(words, this.#words, batch.usedWords);
+    program.bind(pass, this.#wordBuffer, batch.usedWords, ranges);
+    batch.usedWords += program.uniformWords;
     pass.dispatchWorkgroups(groups[0], groups[1], groups[2]);
   }
 
@@ -162,6 +175,15 @@ export class Batcher {
       this.assertAlive();
       return this.#failures.splice(0);
     });
+  }
+
+  #passFor(program: Program | NativeProgram): GPUComputePassEncoder {
+    const batch = this.#batch!;
+    const pass = batch.pass ?? this.encoder().beginComputePass();
+    batch.pass = pass;
+    if (batch.program !== program) pass.setPipeline(program.pipeline);
+    batch.program = program;
+    return pass;
   }
 
   #lose(reason: string): void {

@@ -7,17 +7,21 @@ import {
   type CommandFailure,
   type GraphCommand,
   type Interop,
+  type LoadedKernel,
+  type NativeKernel,
   type Ticket,
   type TimeSpan,
 } from '@lockstep-gpu/core';
 import { Batcher } from './batcher.ts';
 import { BYTE_SHADERS, COPY_GROUP_SIZE } from './byte-shaders.ts';
+import { NativeProgram } from './native-program.ts';
 import { Readback } from './readback.ts';
-import { ALLOCATION_USAGE, Allocation, Program } from './resources.ts';
+import { ALLOCATION_USAGE, Allocation, Program, SLOT_WORDS } from './resources.ts';
 import { Timer } from './timer.ts';
 import { emitWgsl } from './wgsl/emit.ts';
 
 type Range = ByteRange<Allocation>;
+type AnyProgram = Program | NativeProgram;
 
 /** Small enough for Dawn to reuse its upload memory, which is several times faster than allocating more. */
 const WRITE_CHUNK_BYTES = 2 ** 20;
@@ -32,7 +36,7 @@ function wholeWords({ byteOffset, byteLength }: Range): [start: number, end: num
   return [start, Math.max(start, end - (end % 4))];
 }
 
-export class WebGpuDevice implements BackendDevice<Allocation, Program> {
+export class WebGpuDevice implements BackendDevice<Allocation, AnyProgram> {
   readonly interop: Interop<Allocation>;
   readonly time?: (span: TimeSpan, enqueue: () => void) => void;
   readonly #device: GPUDevice;
@@ -126,11 +130,19 @@ export class WebGpuDevice implements BackendDevice<Allocation, Program> {
     return new Program(this.#device, `kernel ${JSON.stringify(kernel.name)}`, emitWgsl(kernel, this.#vendor));
   }
 
-  launch(program: Program, buffers: readonly Range[], words: Uint32Array, groups: Dim3, ticket: Ticket): void {
-    if (this.#batcher.begin(ticket, buffers, program)) this.#batcher.dispatch(program, buffers, words, groups);
+  load(kernel: NativeKernel): LoadedKernel<NativeProgram> {
+    this.#batcher.assertAlive();
+    const binding = { alignment: SLOT_WORDS * 4, allowsAliases: false, seesLengths: true };
+    return { program: new NativeProgram(this.#device, kernel), binding };
   }
 
-  createGraph(commands: readonly GraphCommand<Allocation, Program>[]): BackendGraph {
+  launch(program: AnyProgram, buffers: readonly Range[], words: Uint32Array, groups: Dim3, ticket: Ticket): void {
+    if (!this.#batcher.begin(ticket, buffers, program)) return;
+    if (program instanceof Program) this.#batcher.dispatch(program, buffers, words, groups);
+    else this.#batcher.dispatchNative(program, buffers, words, groups);
+  }
+
+  createGraph(commands: readonly GraphCommand<Allocation, AnyProgram>[]): BackendGraph {
     const enqueue = (ticket: Ticket) => {
       for (const command of commands) {
         if (command.kind === 'clear') this.clear(command.target, ticket);

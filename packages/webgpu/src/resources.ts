@@ -14,7 +14,9 @@ export const Usage = {
 } as const;
 export const ALLOCATION_USAGE = Usage.storage | Usage.copySource | Usage.copyTarget;
 export const MAP_READ = 0x1;
-const COMPUTE_STAGE = 0x4;
+export const COMPUTE_STAGE = 0x4;
+/** 256 bytes, the offset alignment that every device accepts. */
+export const SLOT_WORDS = 64;
 
 /** If a smaller allocation fails, the device is too full for the work around it to be worth protecting. */
 const LARGE_ALLOCATION_BYTES = 2 ** 22;

@@ -6,6 +6,9 @@ const ELF_MAGIC = 0x464c457f;
 const FATBIN_MAGIC = 0xba55ed50;
 const ELF_HEADER_BYTES = 64;
 
+/** For a cubin or a fatbin that is embedded in source code. */
+export const fromBase64 = (text: string): Uint8Array => Uint8Array.from(atob(text), (byte) => byte.charCodeAt(0));
+
 /** The driver is given no length with a binary, and would read past the end of a truncated one. */
 export function binaryLanguage(target: string, bytes: Uint8Array): 'cubin' | 'fatbin' {
   const view = new DataView(bytes.buffer, bytes.byteOffset, bytes.byteLength);

@@ -14,7 +14,9 @@ import {
 import { listPtx, type PtxListing } from '../ptx/signatures.ts';
 import { plainText } from './c-source.ts';
 import { binaryLanguage, mismatchOf } from './cuda-code.ts';
-import { argumentsOf } from './params.ts';
+import { importFallback } from './fallback.ts';
+import { argumentsOf, sharedElementBytes } from './params.ts';
+import { bindWgsl } from './wgsl-bindings.ts';
 
 /** PTX is a string, and a cubin or a fatbin is bytes. */
 export interface NativeCode {
@@ -41,6 +43,8 @@ export interface NativeModuleDefinition<K extends Signatures = Signatures> {
   readonly kernels: K;
   /** For NVRTC and for the OpenCL compiler. */
   readonly options?: { readonly cuda?: readonly string[]; readonly opencl?: readonly string[] } | undefined;
+  /** Where no code runs natively, as in a job, import the PTX or the OpenCL C. */
+  readonly fallback?: boolean | undefined;
   /** For WGSL's `override` declarations. */
   readonly constants?: Readonly<Record<string, number>> | undefined;
 }
@@ -74,7 +78,13 @@ const openCLBytes = (type: DataType) =>
 export function nativeModule<const K extends Signatures>(
   definition: NativeModuleDefinition<K>,
 ): { readonly [Name in keyof K]: Kernel<K[Name]['params']> } {
-  const { code = {}, kernels = {} as K, options = {} } = Object(definition) as Partial<NativeModuleDefinition<K>>;
+  const {
+    code = {},
+    kernels = {} as K,
+    options = {},
+    constants,
+    fallback,
+  } = Object(definition) as Partial<NativeModuleDefinition<K>>;
   const codes = Object.entries(code).map(([target, text]) => codeOf(target, text));
   if (codes.length === 0 || Object.keys(kernels).length === 0) {
     throw new ArgumentError('nativeModule() takes { code, kernels }, with at least one target and one kernel');
@@ -98,7 +108,8 @@ export function nativeModule<const K extends Signatures>(
     return listings.get(ptx);
   }
 
-  function nativeOn(backend: string, { name, params }: Kernel, entry: string): NativeKernel {
+  function nativeOn(backend: string, kernel: Kernel, entry: string): NativeKernel {
+    const { name, params } = kernel;
     const own = codes.filter(({ language }) => BACKENDS[language] === backend);
     const args = argumentsOf(name, params, backend === 'opencl' ? openCLBytes : undefined);
     let isChecked = false;
@@ -113,23 +124,33 @@ export function nativeModule<const K extends Signatures>(
       const flags = language === 'cuda' || language === 'opencl' ? options[language] : undefined;
       return { ...module, entry, entries, options: flags ?? [], isChecked };
     });
-    return { name, modules, arguments: args, argumentWords: layOutArguments(params).words };
+    const bound =
+      backend === 'webgpu' ? bindWgsl(own[0]!.code as string, entry, constants, kernel, args) : { arguments: args };
+    return { name, modules, ...bound, argumentWords: layOutArguments(params).words };
   }
 
   const defined = Object.entries(kernels).map(([name, signature], i) => {
+    let imported: Kernel | undefined;
     const kernel: Kernel = defineKernel({
       name,
       params: signature?.params,
       groupSize: signature?.groupSize,
       native: Object.fromEntries(backends.map((backend) => [backend, () => nativeOn(backend, kernel, entries[i]!)])),
-      translate() {
-        throw new KernelError(
-          name,
-          `it is native code, which runs only in a plain launch on ${backends.join(' or ')}`,
-          {
-            fix: 'For other backends, jobs and the sanitizer, use importPtx() or importOpenCL().',
-          },
-        );
+      fixedParams: Object.entries(signature?.params ?? {}).flatMap(([key, param]) =>
+        sharedElementBytes(Object(param)) ? key : [],
+      ),
+      translate(shape) {
+        if (!fallback) {
+          throw new KernelError(
+            name,
+            `it is native code, which runs only in a plain launch on ${backends.join(' or ')}`,
+            {
+              fix: 'For other backends, jobs and the sanitizer, use importPtx(), importOpenCL() or the option `fallback`.',
+            },
+          );
+        }
+        imported ??= importFallback(kernel, entries[i]!, codes);
+        return imported.translate(shape);
       },
     });
     return [name, kernel];

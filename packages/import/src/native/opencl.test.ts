@@ -100,7 +100,7 @@ describe.skipIf(!device)('OpenCL C on its own driver', () => {
   });
 
   test.each([
-    ['kernel void k(global float* out) { out[0] = nowhere; }', /- opencl: clBuildProgram[^]*nowhere/],
+    ['kernel void k(global float* out) { out[0] = nowhere; }', /- opencl: clBuildProgram.*nowhere/s],
     ['kernel void other(global float* out) {}', /CL_INVALID_KERNEL_NAME/],
     ['kernel void k(global float* out, int n) {}', /takes 2 arguments, not 1/],
     ['kernel void k(global int* out) {}', /`out` does not match the code's int/],
@@ -116,8 +116,6 @@ describe.skipIf(!device)('OpenCL C on its own driver', () => {
 
 test('another backend says how to run it', async () => {
   const other = await openDevice(cpu);
-  expect(() => other.launch(reverse, { data: other.alloc(i32, 4), tile: 4 }, four)).toThrow(
-    /on opencl[^]*importOpenCL/,
-  );
+  expect(() => other.launch(reverse, { data: other.alloc(i32, 4), tile: 4 }, four)).toThrow(/on opencl.*importOpenCL/s);
   await other.close();
 });

@@ -7,9 +7,11 @@ import {
   type NativeArgument,
   type Params,
   type ScalarType,
+  type StructType,
   u8,
   u32,
 } from '@lockstep-gpu/core';
+import { composite } from '../opencl/signatures.ts';
 
 export type PointerParam<T extends DataType, Access extends 'input' | 'inout'> = BufferParam<T, Access, false> & {
   readonly nullable: true;
@@ -46,14 +48,28 @@ export function sharedLength(elementBytes: number): ScalarType<'u32'> {
 export const sharedElementBytes = (param: Param): number | undefined =>
   (param as { elementBytes?: number }).elementBytes;
 
+/** An integer that may be given as signed or as unsigned, for code that does not say which it is. */
+export const anySign = <T extends ScalarType>(type: T): T => Object.freeze({ ...type, anySign: true });
+
+/** A struct with another language's layout: the offset of each field, and the size in bytes. */
+export function structAt<const F extends Readonly<Record<string, DataType>>>(
+  fields: F,
+  { offsets, size, name }: { readonly offsets: readonly number[]; readonly size: number; readonly name?: string },
+): StructType<F> {
+  const members = Object.entries(fields).map(([name, type], i) => ({ name, type, offset: offsets[i]! }));
+  const misplaced = members.find(
+    ({ type, offset }) => !(offset >= 0 && offset % type?.align === 0 && offset + type.size <= size),
+  );
+  if (!misplaced) return composite(members, size, name) as StructType<F>;
+  throw new ArgumentError(
+    `structAt(): \`${misplaced.name}\` needs an aligned offset that keeps it within ${size} bytes`,
+  );
+}
+
 const scalarOf = (type: DataType) => (type.kind === 'scalar' ? type.name : undefined);
 
 /** `bytesOf` gives the size of a value as the language passes it. */
-export function argumentsOf(
-  kernel: string,
-  params: Params,
-  bytesOf = (type: DataType, _name: string) => type.size,
-): NativeArgument[] {
+export function argumentsOf(kernel: string, params: Params, bytesOf = (type: DataType) => type.size): NativeArgument[] {
   const { firstWord } = layOutArguments(params);
   let buffer = 0;
   return Object.entries(params).map(([name, param]): NativeArgument => {
@@ -73,6 +89,6 @@ export function argumentsOf(
       word += Math.ceil(type.size / 4);
       return piece;
     });
-    return { name, scalar: scalarOf(param), kind: 'value', bytes: bytesOf(param, name), pieces };
+    return { name, scalar: scalarOf(param), kind: 'value', bytes: bytesOf(param), pieces };
   });
 }

@@ -1,20 +1,59 @@
-import { type Param, SCALAR_TYPES, type ScalarName } from '@lockstep-gpu/compiler';
-import { ArgumentError, type Kernel, type Params, struct, u8 } from '@lockstep-gpu/core';
-import { listPtx, type PtxParameter } from '../ptx/signatures.ts';
+import type { Param } from '@lockstep-gpu/compiler';
+import { ArgumentError, type Kernel, type Params, struct, u8, u32 } from '@lockstep-gpu/core';
+import { importPtx } from '../ptx/import.ts';
+import { scalarFor } from '../ptx/parameters.ts';
+import { SHARED_BYTES } from '../ptx/plan.ts';
+import { listPtx, type PtxEntry, type PtxParameter } from '../ptx/signatures.ts';
+import { ImportError } from '../shared/errors.ts';
 import { type NativeModuleDefinition, nativeModule } from './module.ts';
-import { pointer } from './params.ts';
+import { anySign, pointer, sharedElementBytes, sharedLength } from './params.ts';
 
 export interface NativePtxOptions {
   readonly file?: string | undefined;
-  /** By entry, its parameters in order, in place of those that are guessed. */
-  readonly params?: Readonly<Record<string, Params>> | undefined;
+  /** By entry, its parameters in order: new names for those that are inferred, or names with types. */
+  readonly params?: Readonly<Record<string, Params | readonly string[]>> | undefined;
 }
 
-/** PTX keeps neither signs nor pointers. A wrong guess refuses the right argument, and so cannot go unnoticed. */
+/** From the declaration alone. A wrong guess refuses the right argument, and so cannot go unnoticed. */
 function guess({ type, bytes, isArray }: PtxParameter): Param {
-  if (isArray) return struct(Object.fromEntries(Array.from({ length: bytes }, (_, i) => [i, u8])));
-  if (type === 'f32' || type === 'f64') return SCALAR_TYPES[type];
-  return bytes === 8 ? pointer() : SCALAR_TYPES[`i${bytes * 8}` as ScalarName];
+  if (isArray) {
+    const unit = bytes % 4 === 0 ? u32 : u8;
+    return struct(Object.fromEntries(Array.from({ length: bytes / unit.size }, (_, i) => [i, unit])));
+  }
+  if (type === 'f32' || type === 'f64') return scalarFor(type);
+  return bytes === 8 ? pointer() : anySign(scalarFor(`u${bytes * 8}`));
+}
+
+/** The importer sees which parameters reach an address, if it supports the entry. */
+function inferParams(text: string, { name, params }: PtxEntry): [string, Param][] {
+  let imported: Kernel | undefined;
+  try {
+    imported = importPtx(text, { entries: [name] })[name];
+  } catch (error) {
+    if (!(error instanceof ImportError)) throw error;
+  }
+  const inferred = params.map((declared): [string, Param] => {
+    const param = declared.isArray ? undefined : imported?.params[declared.name];
+    if (param?.kind !== 'buffer') return [declared.name, param && param.name !== 'f16' ? param : guess(declared)];
+    return [declared.name, pointer(param.type, { accepts: 'any', ...(param.align && { align: param.align }) })];
+  });
+  const isDynamic = imported ? SHARED_BYTES in imported.params : /\.extern\s+\.shared/.test(text);
+  return isDynamic ? [...inferred, [SHARED_BYTES, sharedLength(1)]] : inferred;
+}
+
+function paramsOf(text: string, entry: PtxEntry, stated: Params | readonly string[] | undefined): Params {
+  const inferred = inferParams(text, entry);
+  const count = entry.params.length;
+  if (stated === undefined) return Object.fromEntries(inferred);
+  if (Array.isArray(stated)) {
+    if (new Set(stated).size === count && stated.length === count) {
+      return Object.fromEntries(inferred.map(([name, param], i) => [stated[i] ?? name, param]));
+    }
+    throw new ArgumentError(`the \`params\` for \`${entry.name}\` must be ${count} different names`);
+  }
+  const typed = stated as Params;
+  if (Object.values(typed).some((param) => sharedElementBytes(Object(param)))) return typed;
+  return inferred.length > count || SHARED_BYTES in typed ? { ...typed, [SHARED_BYTES]: sharedLength(1) } : typed;
 }
 
 /** What `nativePtx` passes to `nativeModule`. */
@@ -25,9 +64,9 @@ export function describePtx(text: string, { file, params = {} }: NativePtxOption
     const known = entries.map(({ name }) => name).join(', ');
     throw new ArgumentError(`${file ?? 'the PTX'} has no entry${known && ` \`${unknown}\`; it has ${known}`}`);
   }
-  const kernels = entries.map(({ name, params: declared, groupSize }) => {
-    const guessed = () => Object.fromEntries(declared.map((param) => [param.name, guess(param)]));
-    return [name, { params: Object.hasOwn(params, name) ? params[name] : guessed(), groupSize }];
+  const kernels = entries.map((entry) => {
+    const { name, groupSize } = entry;
+    return [name, { params: paramsOf(text, entry, Object.hasOwn(params, name) ? params[name] : undefined), groupSize }];
   });
   return { code: { [target]: text }, kernels: Object.fromEntries(kernels) };
 }
