@@ -12,7 +12,7 @@ export interface ImportPtxOptions<P = Readonly<Record<string, StatedParams>>> {
   /** For messages. */
   readonly file?: string;
   /** The kernels to import. By default all. */
-  readonly entries?: readonly string[];
+  readonly kernels?: readonly string[];
   /** By kernel: its parameters in order, as a list of names or as names with types. */
   readonly params?: P;
   /** False leaves out bounds checks. */
@@ -30,13 +30,13 @@ export function importPtx<const P extends Readonly<Record<string, StatedParams>>
   text: string,
   options: ImportPtxOptions<P> = {},
 ): ImportedPtx<P> {
-  const { file = '<ptx>', entries, checked = true, keepSubnormals = false } = options;
+  const { file = '<ptx>', kernels: wanted, checked = true, keepSubnormals = false } = options;
   const params = new Map(Object.entries<StatedParams>(options.params ?? {}));
   return inFile(text, file, () => {
     const module = parsePtx(text);
     const all = entriesOf(module);
     const names = all.map(({ name }) => name);
-    const unknown = [...(entries ?? []), ...params.keys()].find((name) => !names.includes(name));
+    const unknown = [...(wanted ?? []), ...params.keys()].find((name) => !names.includes(name));
     if (unknown !== undefined || all.length === 0) {
       const cause = `${file} has no kernel${unknown === undefined ? '' : ` named \`${unknown}\``}`;
       throw new Refusal(cause, undefined, all.length > 0 ? `It has ${names.join(', ')}.` : undefined);
@@ -44,7 +44,7 @@ export function importPtx<const P extends Readonly<Record<string, StatedParams>>
 
     const sources = [{ text, file }];
     const kernels = all
-      .filter(({ name }) => entries?.includes(name) ?? true)
+      .filter(({ name }) => wanted?.includes(name) ?? true)
       .map((entry) => {
         const plan = planKernel(module, entry, params.get(entry.name));
         return defineImportedKernel({

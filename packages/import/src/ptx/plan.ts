@@ -8,9 +8,10 @@ import { findBases, findOrigins, type Origins } from './analysis/pointers.ts';
 import { spread, ValueGraph } from './analysis/value-graph.ts';
 import { passInRegisters } from './flow/call-params.ts';
 import { inlineEntry } from './flow/inline.ts';
-import { bitsOf, inForwardOrder, registersRead } from './flow/program.ts';
-import { type Declaration, placeVariables } from './flow/registers.ts';
+import { bitsOf, inForwardOrder } from './flow/program.ts';
+import { type Declaration, placeVariables, registersUsed } from './flow/registers.ts';
 import { type Node, structure, tidy } from './flow/structure.ts';
+import { splitRegisters } from './flow/webs.ts';
 import { elementFor, type Field, inferFields, isBufferParam, statedFields } from './parameters.ts';
 import { parametersOf } from './signatures.ts';
 import { leavesIn, type Operand, type PtxFunction, type PtxModule, type Variable } from './syntax/tree.ts';
@@ -32,7 +33,7 @@ export interface Storage {
 
 export interface Plan {
   readonly entry: Node;
-  /** The registers that some instruction reads. */
+  /** The registers whose value is used in the end. */
   readonly read: ReadonlySet<Operand>;
   readonly declarations: ReadonlyMap<Node, readonly Declaration[]>;
   readonly params: readonly ImportedParam[];
@@ -63,9 +64,10 @@ export function planKernel(module: PtxModule, source: PtxFunction, stated: State
   const start = inlineEntry(module, source);
   tidy(start);
   passInRegisters(inForwardOrder(start), kernelParams);
+  splitRegisters(inForwardOrder(start));
   const nodes = structure(start);
   const instructions = [...nodes.keys()].flatMap((block) => block.instructions);
-  const read = new Set(instructions.flatMap(registersRead));
+  const read = registersUsed(instructions);
   const places = findPlaces(instructions);
   const { accesses } = places;
   const graph = new ValueGraph(instructions, accesses, addressBits);
@@ -115,7 +117,9 @@ export function planKernel(module: PtxModule, source: PtxFunction, stated: State
     const { name, space, bytes, initializer } = variable;
     const reaching = origins.accessesFrom(graph.holderOf(variable));
     const statedType = typed?.get(name);
-    const isTable = initializer && !statedType && !reaching.some(({ isWrite }) => isWrite);
+    // The host cannot fill a variable that the compiler made up, which has a `$` in its name.
+    const hasContents = initializer || name.includes('$') || (bytes === 1 && reaching.length === 0);
+    const isTable = hasContents && !statedType && !reaching.some(({ isWrite }) => isWrite);
     let param: string | undefined;
     if (space === 'shared' && bytes === 0) param = SHARED_BYTES;
     else if ((space === 'global' || space === 'const') && !isTable) {

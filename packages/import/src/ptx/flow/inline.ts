@@ -2,7 +2,16 @@
 import { pastLimit, Refusal } from '../../opencl/refusal.ts';
 import { PTX_LIMITS } from '../limits.ts';
 import { lookUp } from '../syntax/parse.ts';
-import type { Instruction, Label, Operand, PtxFunction, PtxModule, Register, Variable } from '../syntax/tree.ts';
+import {
+  type Instruction,
+  type Label,
+  mapLeaves,
+  type Operand,
+  type PtxFunction,
+  type PtxModule,
+  type Register,
+  type Variable,
+} from '../syntax/tree.ts';
 import { type Block, branchByIndex, entryOf, made, newBlock, newRegister } from './program.ts';
 
 /** Functions of the CUDA runtime that become instructions of the same name. */
@@ -10,13 +19,11 @@ const INTRINSICS = new Set(['vprintf', '__assertfail']);
 
 type Copies = Map<Register | Variable, Operand>;
 
-function copyOf(operand: Operand, copies: Copies): Operand {
-  if ('items' in operand) return { ...operand, items: operand.items.map((item) => copyOf(item, copies)) } as Operand;
-  const isPrivate =
-    operand.kind === 'register' ||
-    (operand.kind === 'variable' && (operand.space === 'local' || operand.space === 'param'));
-  return isPrivate ? entryOf(copies, operand, () => ({ ...operand })) : operand;
-}
+const isPrivate = (leaf: Operand): leaf is Register | Variable =>
+  leaf.kind === 'register' || (leaf.kind === 'variable' && (leaf.space === 'local' || leaf.space === 'param'));
+
+const copyOf = (operand: Operand, copies: Copies): Operand =>
+  mapLeaves(operand, (leaf) => (isPrivate(leaf) ? entryOf(copies, leaf, () => ({ ...leaf })) : leaf));
 
 /** Either side of a call may keep an argument in a register or in parameter space. */
 function transfer(to: Operand, from: Operand, type: string, { at }: Instruction): Instruction {

@@ -47,7 +47,7 @@ export const isFloatType = (type: string): boolean => /^b?f/.test(type);
 export const lanesOf = (operand: Operand): readonly Operand[] =>
   operand.kind === 'vector' ? operand.items : [operand];
 
-function hasResult({ opcode, modifiers, operands }: Instruction): boolean {
+export function hasResult({ opcode, modifiers, operands }: Instruction): boolean {
   if (opcode === 'bar' || opcode === 'barrier') return modifiers.includes('red');
   return operands.length > 0 && operands[0]!.kind !== 'address' && !WITHOUT_RESULT.has(opcode);
 }

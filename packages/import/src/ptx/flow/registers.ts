@@ -1,5 +1,5 @@
 /** Decides which registers need an IR variable, and where to declare each. */
-import { leavesIn, type Register } from '../syntax/tree.ts';
+import { type Instruction, leavesIn, type Register } from '../syntax/tree.ts';
 import { type Block, entryOf, isRegister, registersRead, registersWritten, typesOf } from './program.ts';
 import { commonDominator, loopLeft, type Node } from './structure.ts';
 
@@ -15,6 +15,20 @@ export interface Declaration {
   readonly register: Register;
   /** Whether it only ever holds floats, though it may be declared as bits. */
   readonly isFloat: boolean;
+}
+
+const isCopy = ({ opcode }: Instruction) => opcode === 'mov' || opcode === 'add';
+
+/** Unoptimised code copies and offsets many values that it never uses. */
+export function registersUsed(instructions: readonly Instruction[]): Set<Register> {
+  const used = new Set(instructions.filter((each) => !isCopy(each)).flatMap(registersRead));
+  const copies = new Map<Register, Instruction[]>();
+  for (const copy of instructions.filter(isCopy)) {
+    for (const register of registersWritten(copy)) entryOf(copies, register, () => []).push(copy);
+  }
+  for (const register of used)
+    for (const source of copies.get(register)?.flatMap(registersRead) ?? []) used.add(source);
+  return used;
 }
 
 function livesIn(nodes: Iterable<Node>): Map<Register, Life> {

@@ -12,7 +12,7 @@ const COMPARED = [...BITS, ...INTEGERS, ...ALL_FLOATS];
 const SELECTED = [...BITS, ...INTEGERS, ...FLOATS];
 
 /** The IR's operation for each relation, and whether it takes the operands the other way round. */
-const RELATIONS: Readonly<Record<string, readonly [op: 'eq' | 'ne' | 'lt' | 'le', isSwapped?: true]>> = {
+export const RELATIONS: Readonly<Record<string, readonly [op: 'eq' | 'ne' | 'lt' | 'le', isSwapped?: true]>> = {
   eq: ['eq'],
   ne: ['ne'],
   lt: ['lt'],

@@ -15,7 +15,7 @@ function rangeOf(type: string): [min: bigint, max: bigint] {
 }
 
 /** `x` has the type `from`. */
-function clamped({ k }: Site, x: Value, from: string, to: string): Value {
+export function clamped({ k }: Site, x: Value, from: string, to: string): Value {
   const [[least, most], [min, max]] = [rangeOf(from), rangeOf(to)];
   const raised = least < min ? k('max', x, min) : x;
   return most > max ? k('min', raised, max) : raised;

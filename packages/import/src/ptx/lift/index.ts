@@ -12,11 +12,12 @@ import { INTEGER_LIFTS } from './integers.ts';
 import { Machine } from './machine.ts';
 import { REPORT_LIFTS } from './reports.ts';
 import { type Lifts, Site } from './site.ts';
+import { VIDEO_LIFTS } from './video.ts';
 import { WARP_LIFTS } from './warps.ts';
 
 const tableOf = (...parts: Lifts[]) => new Map(parts.flatMap((lifts) => Object.entries(lifts)));
 const FOR_ANY_TYPE = [ACCESS_LIFTS, BIT_LIFTS, COMPARISON_LIFTS, CONVERSION_LIFTS, REPORT_LIFTS, WARP_LIFTS];
-const FOR_INTEGERS = tableOf(...FOR_ANY_TYPE, INTEGER_LIFTS);
+const FOR_INTEGERS = tableOf(...FOR_ANY_TYPE, INTEGER_LIFTS, VIDEO_LIFTS);
 const FOR_FLOATS = tableOf(...FOR_ANY_TYPE, FLOAT_LIFTS);
 
 function liftInstruction(machine: Machine, instruction: Instruction): void {

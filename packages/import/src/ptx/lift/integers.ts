@@ -1,9 +1,9 @@
 /** Integer arithmetic. A sum with a pointer stays a pointer. */
-import { bitWidth, constant, INTEGER_RANGE, type Value } from '@lockstep-gpu/compiler';
+import { bitWidth, constant, INTEGER_RANGE, type OpName, type Value } from '@lockstep-gpu/compiler';
 import { pointerDifference } from '../../shared/pointers.ts';
 import { bitsOf, CARRY } from '../flow/program.ts';
 import type { Lift, Lifts, Site } from './site.ts';
-import { extend, type Held, INTEGERS, isPointer, unpack, valueTypeOf, WORDS } from './types.ts';
+import { extend, type Held, INTEGERS, isPointer, pack, unpack, valueTypeOf, WORDS } from './types.ts';
 
 const SIGNED = ['s16', 's32', 's64'];
 
@@ -42,9 +42,24 @@ function sum(i: Site, op: 'add' | 'sub', type: string, x: Held, y: Held, zeros: 
 
 const zerosAt = (i: Site, index: number) => i.m.plan.zerosOf(i.operand(index));
 
+/** Lifts the instruction if it works on pairs of 16-bit integers. */
+function inPairs(i: Site, op: OpName): boolean {
+  const { b } = i;
+  const type = i.option('u16x2', 's16x2');
+  if (!type) return false;
+  const [xs, ys] = [1, 2].map((n) =>
+    unpack(b, i.read(n, 'b32'), 2, 16).map((half) => extend(b, b.convert(half, 'i32'), 16, type === 's16x2')),
+  );
+  const rectifies = op !== 'add' && i.option('relu');
+  const results = xs!.map((x, n) => b.op(op, x, ys![n]!)).map((x) => (rectifies ? i.k('max', x, 0) : x));
+  i.write(pack(b, results, 16), 'b32');
+  return true;
+}
+
 const additive =
   (op: 'add' | 'sub'): Lift =>
   (i) => {
+    if (inPairs(i, op)) return;
     const type = i.required(...INTEGERS);
     i.write(sum(i, op, type, i.hold(1, type), i.hold(2, type), [zerosAt(i, 1), zerosAt(i, 2)]), type);
   };
@@ -77,6 +92,7 @@ const multiplyAdd: Lift = (i) => {
 const binary =
   (op: 'div' | 'rem' | 'min' | 'max'): Lift =>
   (i) => {
+    if (inPairs(i, op)) return;
     const type = i.required(...INTEGERS);
     const result = i.b.op(op, i.read(1, type), i.read(2, type));
     i.write(op[0] === 'm' && i.option('relu') ? i.k('max', result, 0) : result, type);

@@ -101,3 +101,8 @@ export interface PtxModule {
 /** The registers, variables, names and numbers in an operand. */
 export const leavesIn = (operand: Operand): readonly Operand[] =>
   'items' in operand ? operand.items.flatMap(leavesIn) : [operand];
+
+export const mapLeaves = (operand: Operand, map: (leaf: Operand) => Operand): Operand =>
+  'items' in operand
+    ? ({ ...operand, items: operand.items.map((item) => mapLeaves(item, map)) } as Operand)
+    : map(operand);
