@@ -63,6 +63,9 @@ function operations(type: Float): Record<string, Operation> {
     sign: op('select', (a) => Math.sign(a)),
     min: op('fmin', (a, b) => Math.min(a, b)),
     max: op('fmax', (a, b) => Math.max(a, b)),
+    // Drivers like to take these for a maximum and a minimum, which treat NaN otherwise.
+    chooseGreater: op('select', (a, b) => (a < b ? b : a)),
+    chooseLesser: op('select', (a, b) => (!(a >= b) ? a : b)),
     clamp: op(
       'fmin',
       (a, b, c, gpu) => gpu.clamp(a, b, c),

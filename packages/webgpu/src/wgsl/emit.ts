@@ -13,7 +13,7 @@ import { assignBindings, type Bindings } from './bindings.ts';
 import { createDialect, LANES_DEFINITIONS } from './dialect.ts';
 import { chooseLayouts, elementCount, elementType, fitAccesses, type Layout } from './layout.ts';
 import { countLoops } from './loops.ts';
-import { deferConstantOps, OP_FUNCTIONS } from './ops.ts';
+import { deferConstantOps, keepNaNInChoices, OP_FUNCTIONS } from './ops.ts';
 
 /** A module with one entry point, and what to bind for it. */
 export interface Shader {
@@ -47,7 +47,7 @@ export function emitWgsl(lowered: IrKernel, vendor: string): Shader {
   const { kernel: bound, bindings } = assignBindings(lowered);
   const inWords = lowerToWords(bound);
   const layouts = chooseLayouts(inWords, vendor);
-  const { kernel, trips } = countLoops(deferConstantOps(fitAccesses(inWords, layouts)));
+  const { kernel, trips } = countLoops(deferConstantOps(keepNaNInChoices(fitAccesses(inWords, layouts))));
   const helpers = new Set<string>();
   const { functions, body } = printKernel(kernel, createDialect(kernel, layouts, trips, helpers));
 

@@ -11,6 +11,7 @@ import {
   type OpTemplate,
   reinterpret,
   rewrite,
+  type Value,
 } from '@lockstep-gpu/compiler';
 
 const LEAST_NORMAL_F32 = 2 ** -126;
@@ -90,5 +91,32 @@ export function deferConstantOps(kernel: IrKernel): IrKernel {
     if (statement.kind !== 'op' || !statement.args.every(isConstant)) return undefined;
     builder.emit({ ...statement, args: statement.args.map((arg) => builder.get(builder.declare(arg))) });
     return [statement.result];
+  });
+}
+
+/**
+ * NVIDIA's driver turns `a < b ? b : a` into a maximum, which drops a NaN that the choice would keep. A comparison that
+ * chooses between its own operands therefore also tests their bits for NaN.
+ */
+export function keepNaNInChoices(kernel: IrKernel): IrKernel {
+  const compared = new Map<number, { operands: readonly Value[]; holdsForNaN: boolean }>();
+  const same = (a: Value, b: Value) =>
+    isConstant(a) ? isConstant(b) && a.value === b.value : !isConstant(b) && a.id === b.id;
+  return rewrite(kernel, (statement, builder) => {
+    if (statement.kind !== 'op') return undefined;
+    const { op, args, result } = statement;
+    const [first, ...choices] = args as [Value, ...Value[]];
+    if ((op === 'lt' || op === 'le') && first.type === 'f32')
+      compared.set(result.id, { operands: args, holdsForNaN: false });
+    const comparison = isConstant(first) ? undefined : compared.get(first.id);
+    if (!comparison) return undefined;
+    const { operands, holdsForNaN } = comparison;
+    if (op === 'not') compared.set(result.id, { operands, holdsForNaN: !holdsForNaN });
+    if (op !== 'select' || result.type !== 'f32') return undefined;
+    if (!choices.every((choice) => operands.some((operand) => same(choice, operand)))) return undefined;
+
+    const unordered = builder.op('or', ...operands.map((operand) => builder.op('isNaN', operand)));
+    const ordered = builder.op('select', first, ...choices);
+    return [builder.op('select', unordered, choices[holdsForNaN ? 0 : 1]!, ordered)];
   });
 }
