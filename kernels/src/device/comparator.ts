@@ -20,13 +20,13 @@ export function comparatorOf<K extends DataType>(call: string, type: K, { less }
 export const UNSORTED = 'the inputs are not sorted, or `less` is not a strict weak order';
 export const BROKEN_ORDER = '`less` is not a strict weak order';
 
-/** Boxes for a tile of keys and values in shared memory. An NVIDIA group has `threads` threads if the tile fits. */
-export function mergeBoxes(key: DataType, value: DataType | undefined, threads = 256): LaunchBox {
+/** Boxes for a tile of keys and values in shared memory. `nt` and `occ` are for NVIDIA's GPUs, if the tile fits. */
+export function mergeBoxes(key: DataType, value: DataType | undefined, { nt = 256, occ = 0 } = {}): LaunchBox {
   const bytes = Math.max(key.size, 4) + (value ? Math.max(value.size, 4) : 0);
   const vt = (most: number) => Math.max(1, (Math.min(most, Math.floor(92 / bytes)) - 1) | 1);
   if (bytes > 92) return { default: { nt: 32 } };
   return ({ limits }) => {
-    const fits = threads <= limits.maxGroupThreads && threads * (vt(17) * bytes + 24) <= limits.maxSharedBytes;
-    return { default: { nt: 128, vt: vt(7) }, nvidia: { nt: fits ? threads : 128, vt: vt(17) } };
+    const fits = nt <= limits.maxGroupThreads && nt * (vt(17) * bytes + 24) <= limits.maxSharedBytes;
+    return { default: { nt: 128, vt: vt(7) }, nvidia: { nt: fits ? nt : 128, vt: vt(17), occ } };
   };
 }

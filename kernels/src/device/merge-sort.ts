@@ -84,7 +84,7 @@ export const runSortKernel = specialize((checked, key: DataType, value: DataType
   kernel({
     name: 'sortRuns',
     params: { ...sortParams(key, value), run: i32 },
-    launchBox: mergeBoxes(key, value, 512),
+    launchBox: mergeBoxes(key, value, { nt: 512 }),
     checked,
     uses: () => [less, sortBatch],
     body(args, gpu, { vt }) {

@@ -101,7 +101,7 @@ export const mergeKernels = specialize((checked, key: DataType, value: DataType 
       bValues: values,
       outValues: optional(output(value ?? key)),
     },
-    launchBox: mergeBoxes(key, value),
+    launchBox: mergeBoxes(key, value, { occ: 4 }),
     checked,
     uses: () => [less, stretchOf, groupMergePath, mergeStretch, UNSORTED],
     body(args, gpu, { nt, vt }) {

@@ -32,7 +32,8 @@ export const segmentSortKernels = specialize(
     const worker = kernel({
       name: 'sortSegments',
       params: { ...params, ...SPLITS, ...sortParams(key, value), plan: optional(inout(i32)), piece: i32 },
-      launchBox: mergeBoxes(key, value),
+      // Left alone, NVIDIA's compiler keeps so much in registers across batches that few groups fit.
+      launchBox: mergeBoxes(key, value, { occ: value || key.size > 4 ? 3 : 5 }),
       checked,
       uses: () => [
         less,
@@ -134,7 +135,7 @@ export const segmentSortKernels = specialize(
 );
 
 /** A group's last batch is seldom full, so large inputs are cut into no more stretches than keep a GPU busy. */
-export const TUNE = { groups: 8192 };
+const MOST_GROUPS = 8192;
 
 /** Sorts each segment of `keys` on its own: stably, in place, by any comparator. Returns `keys`. */
 export function segmentedSort<K extends DataType>(
@@ -153,7 +154,7 @@ export function segmentedSort<K extends DataType>(
   const sorters = segmentSortKernels(type, home.values?.type, less, offsets.type);
   const mergers = passKernels(type, home.values?.type, less);
   const piece = Math.min(tileSize(sorters.worker, device), tileSize(mergers.worker, device));
-  const $steps = Math.max(Math.ceil(piece * 0.75), Math.ceil(path / TUNE.groups));
+  const $steps = Math.max(Math.ceil(piece * 0.75), Math.ceil(path / MOST_GROUPS));
   const sortPieces = (work: object) =>
     launchStretches(
       device,

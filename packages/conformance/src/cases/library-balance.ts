@@ -164,6 +164,7 @@ const intervalCases = [
         scattered(offsets, (_, segment, rank) => items[from[segment]! + rank]!),
       );
     },
+    {},
     {
       async 'in-place'({ upload }) {
         const out = upload(i32, [1, 2, 3, 4, 5, 6]);
@@ -265,6 +266,7 @@ const workCases = segmentCasesFor(
     expectValues(`${what}.offsets`, await keep(work.offsets).read(), ends);
     expectValue(`${what}.count`, work.count, ends.at(-1));
   },
+  {},
   {
     async 'breadth-first'({ upload, keep, random }) {
       const rows = offsetsFor(6000, () => (random.integer(1, 4) ** 2) >> 1 || 1);

@@ -155,6 +155,7 @@ const spmvCases = segmentCasesFor(
     });
     expectValues(what, await spmv(matrix, upload(f32, x), { out: poisoned(f32, expected.length) }).read(), expected);
   },
+  {},
   {
     async 'bad-column'({ device, upload, keep }) {
       const matrix = { offsets: upload(i32, [0, 2]), columns: upload(i32, [0, 9]), values: upload(f32, [1, 2]) };
