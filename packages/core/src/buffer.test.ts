@@ -16,7 +16,7 @@ import {
   vec3,
 } from './index.ts';
 
-const { device, driver } = await openMock();
+const { device } = await openMock();
 
 test('a new buffer is zeroed, and may be empty', async () => {
   const buffer = device.alloc(u16, 5);

@@ -10,6 +10,7 @@ export const REPORT_BYTES = ReportLayout.words * 4;
 
 /** The most slots that one claim may take. */
 export const MAX_RUN_SLOTS = 1024;
+const SLAB_WORDS = 4096;
 
 export interface ReportTransfers {
   read(source: ByteRange, into: ArrayBufferView): void;
@@ -64,6 +65,8 @@ export class ReportRing {
   #next = 0;
   #mayHaveFailed = false;
   #mayHaveLogged = false;
+  #slab = new ArrayBuffer(SLAB_WORDS * 4);
+  #carved = 0;
 
   constructor(range: ByteRange, transfers: ReportTransfers) {
     this.range = range;
@@ -118,8 +121,16 @@ export class ReportRing {
     return subrange(this.range, first * 4, count * 4);
   }
 
+  /** An array with memory of its own takes a good part of a small kernel's round trip to make. */
+  #carve(count: number): Uint32Array {
+    if (count > SLAB_WORDS) return new Uint32Array(count);
+    if (this.#carved + count > SLAB_WORDS) [this.#slab, this.#carved] = [new ArrayBuffer(SLAB_WORDS * 4), 0];
+    this.#carved += count;
+    return new Uint32Array(this.#slab, (this.#carved - count) * 4, count);
+  }
+
   #download(first: number, count: number): Uint32Array {
-    const words = new Uint32Array(count);
+    const words = this.#carve(count);
     this.#transfers.read(this.#words(first, count), words);
     return words;
   }
