@@ -236,7 +236,7 @@ export class OpenDevice extends Device {
 
   #addLauncher(kernel: Kernel): Launcher | NativeLauncher {
     if (!isKernel(kernel)) throw new ArgumentError(`launch() takes a kernel first, not ${describe(kernel)}`);
-    const native = this.#context.backend.load && kernel.native?.[this.info.backend]?.();
+    const native = this.#context.backend.load && kernel.native?.[this.info.backend];
     const launcher = native ? new NativeLauncher(kernel, native, this.#context) : new Launcher(kernel, this.#context);
     this.#launchers.set(kernel, launcher);
     return launcher;

@@ -1,8 +1,8 @@
 /** Launches code that the driver runs untouched, so that none of the compiler's guards and variants apply. */
-import { LaunchHeader } from '@lockstep-gpu/compiler';
+import { LaunchHeader, layOutArguments } from '@lockstep-gpu/compiler';
 import type { LaunchConfig } from './api.ts';
 import { ArgumentPacker } from './arguments.ts';
-import type { ByteRange, KernelResources, LoadedKernel, NativeArgument, NativeKernel } from './backend.ts';
+import type { ByteRange, KernelResources, LoadedKernel, NativeKernel } from './backend.ts';
 import { endOf } from './byte-range.ts';
 import { describe, inKernel } from './describe.ts';
 import { ArgumentError, LimitError } from './errors.ts';
@@ -14,8 +14,6 @@ import type { Block } from './pool.ts';
 import type { Sink } from './sink.ts';
 import { bufferParamsOf } from './translation.ts';
 
-type BufferArgument = Extract<NativeArgument, { kind: 'buffer' }>;
-
 const NOTHING_STAGED: readonly number[] = [];
 
 export class NativeLauncher {
@@ -23,35 +21,44 @@ export class NativeLauncher {
   readonly #context: LaunchContext;
   readonly #packer: ArgumentPacker;
   readonly #grid: Grid;
-  readonly #arguments: readonly NativeArgument[];
+  readonly #native: () => NativeKernel;
   /** For each buffer parameter. */
-  readonly #buffers: readonly (BufferEffect & Pick<BufferArgument, 'name' | 'word'>)[];
-  readonly #loaded: LoadedKernel;
+  readonly #buffers: readonly (BufferEffect & { readonly name: string; readonly word: number })[];
+  #loaded: (LoadedKernel & Pick<NativeKernel, 'arguments'>) | undefined;
 
-  constructor(kernel: Kernel, native: NativeKernel, context: LaunchContext) {
+  constructor(kernel: Kernel, native: () => NativeKernel, context: LaunchContext) {
     const { info } = context.device;
+    const { firstWord } = layOutArguments(kernel.params);
     this.#name = kernel.name;
     this.#context = context;
     this.#packer = new ArgumentPacker(kernel, context.device);
     this.#grid = new Grid(kernel, info);
-    this.#arguments = native.arguments;
+    this.#native = native;
     this.#buffers = bufferParamsOf(kernel).map(([name, { access }]) => {
-      const { word } = native.arguments.find((argument) => argument.name === name) as BufferArgument;
-      return { name, word, access, isRead: access !== 'output' };
+      return { name, word: firstWord.get(name)!, access, isRead: access !== 'output' };
     });
     if (this.#buffers.length > info.limits.maxBuffers) {
       const what = `${inKernel(kernel.name)}: the number of buffers`;
       throw new LimitError(what, this.#buffers.length, 'maxBuffers', info.limits.maxBuffers);
     }
-    this.#loaded = context.backend.load!(native);
   }
 
   launch(sink: Sink, args: Readonly<Record<string, unknown>>, config: LaunchConfig): void {
     this.#plan(args, config);
     const { words, isPresent } = this.#packer;
     const ranges = this.#packer.ranges.splice(0);
-    if (this.#grid.isEmpty) return;
     const effects = this.#buffers.filter((_, i) => isPresent[i]);
+    const kernel = this.#name;
+    try {
+      this.#load();
+    } catch (error) {
+      if (!(error instanceof ArgumentError || error instanceof LimitError)) {
+        sink.abandon({ kind: 'launch', kernel, ranges, effects, reports: undefined }, error);
+      }
+      throw error;
+    }
+    this.#dynamicSharedBytes();
+    if (this.#grid.isEmpty) return;
 
     const staged: { view: ByteRange; block: Block; isWritten: boolean }[] = [];
     try {
@@ -68,9 +75,9 @@ export class NativeLauncher {
         words[word] = range ? 1 : 0;
         return range?.byteLength ? range : this.#context.spare(i);
       });
-      const { program } = this.#loaded;
+      const { program } = this.#load();
       sink.launch(
-        { kind: 'launch', kernel: this.#name, ranges, effects, reports: undefined, program, buffers },
+        { kind: 'launch', kernel, ranges, effects, reports: undefined, program, buffers },
         words,
         this.#grid.deviceGroups,
       );
@@ -81,14 +88,21 @@ export class NativeLauncher {
   }
 
   async resources(args: Readonly<Record<string, unknown>>, config: LaunchConfig): Promise<KernelResources> {
-    const dynamicBytes = this.#plan(args, config);
+    this.#plan(args, config);
+    const dynamicBytes = this.#dynamicSharedBytes();
     const groupSize = [...this.#grid.groupSize] as const;
-    const known = await this.#context.backend.resources?.(this.#loaded.program);
+    const known = await this.#context.backend.resources?.(this.#load().program);
     return { groupSize, localBytes: 0, ...known, sharedBytes: (known?.sharedBytes ?? 0) + dynamicBytes };
   }
 
-  /** Checks and packs a launch. Gives the bytes of shared memory that its arguments ask for. */
-  #plan(args: Readonly<Record<string, unknown>>, config: LaunchConfig): number {
+  #load(): LoadedKernel & Pick<NativeKernel, 'arguments'> {
+    if (this.#loaded) return this.#loaded;
+    const native = this.#native();
+    this.#loaded = { ...this.#context.backend.load!(native), arguments: native.arguments };
+    return this.#loaded;
+  }
+
+  #plan(args: Readonly<Record<string, unknown>>, config: LaunchConfig): void {
     const grid = this.#grid;
     const { words } = this.#packer;
     const { limits } = this.#context.device.info;
@@ -109,8 +123,14 @@ export class NativeLauncher {
           `groups of ${describe(grid.groupSize)}; if the kernel tests its own range, launch { groups: ${whole} }`,
       );
     }
+  }
+
+  /** What the packed arguments ask for. Throws if that is more than the device has. */
+  #dynamicSharedBytes(): number {
+    const { words } = this.#packer;
+    const { limits } = this.#context.device.info;
     let bytes = 0;
-    for (const argument of this.#arguments) {
+    for (const argument of this.#load().arguments) {
       if (argument.kind === 'shared') bytes += words[argument.word]! * argument.elementBytes;
     }
     if (bytes <= limits.maxSharedBytes) return bytes;
@@ -120,7 +140,7 @@ export class NativeLauncher {
 
   /** The ranges that the kernel must be given copies of. Throws where copies would change its results. */
   #unbindable(ranges: readonly ByteRange[], uses: readonly (BufferEffect & { name: string })[]): readonly number[] {
-    const { binding } = this.#loaded;
+    const { binding } = this.#load();
     if (!binding) return NOTHING_STAGED;
     const refuse = (cause: string) =>
       new ArgumentError(`${inKernel(this.#name)}: native code on ${this.#context.device.info.backend} ${cause}`);

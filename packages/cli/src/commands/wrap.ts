@@ -94,7 +94,8 @@ function merge(
       const how = isSameTarget ? 'for the same target' : 'and their signatures differ';
       throw new Error(`${file} and ${sources[i]!.name} both define \`${shared}\` ${how}; wrap them apart`);
     }
-    modules[place] = { ...definition, ...earlier, code: { ...earlier.code, ...definition.code } };
+    const fallback = earlier.fallback === false ? false : (definition.fallback ?? earlier.fallback);
+    modules[place] = { ...definition, ...earlier, fallback, code: { ...earlier.code, ...definition.code } };
   }
   return modules;
 }

@@ -78,7 +78,7 @@ export function readSource(file: string, settings: Settings): WrapSource {
         const definition = describeOpenCL(text, { ...reading, options: options.length > 0 ? options : undefined });
         // The importer would not see a macro that only the driver is given.
         const canImport = fallback && !options.some((option) => /^-[DI]|^-cl-single/.test(option));
-        return canImport ? { ...alignedAsImported(definition), fallback } : definition;
+        return canImport ? { ...alignedAsImported(definition), fallback } : { ...definition, fallback: false };
       };
       return { name, inputs: [selfContained(text, reading), options, fallback], describe };
     }

@@ -8,6 +8,9 @@ const MOST_CHARACTERS = 2 ** 24;
 const DIRECTIVE =
   /\/\/.*|\/\*[\s\S]*?(?:\*\/|(?![\s\S]))|"(?:\\.|[^"\\\n])*"|^[ \t]*#[ \t]*(?:include[ \t]*["<]([^">\n]+)[">]|(pragma[ \t]+once\b))/gm;
 
+export const COMMENT = /\/\/.*|\/\*[\s\S]*?\*\//g;
+const GUARD = /^\s*#\s*(pragma\s+once|if(?:ndef\s|\s*!\s*defined)[\s(]*(\w+)[\s)]*#\s*define\s+\2\b)/;
+
 export const plainText = (text: string): string => text.replace(/^\uFEFF/, '').replace(/\r\n?/g, '\n');
 
 /** An include that is not found is left for the compiler, which may have it or never reach it. */
@@ -27,8 +30,11 @@ export function selfContained(source: string, options: PreprocessorOptions): str
       }
       const found = name === undefined ? undefined : findInclude(name, file, options, MOST_CHARACTERS);
       if (!found || found === 'too large') return match;
-      // A guard ends a cycle, and without one the program could not compile at all.
-      if (found.file === file || open.includes(found.file)) return '';
+      if (found.file === file || open.includes(found.file)) {
+        return GUARD.test(found.text.replace(COMMENT, ''))
+          ? ''
+          : `#error ${JSON.stringify(name)} includes itself without a guard`;
+      }
       for (; counted < at; counted++) if (text[counted] === '\n') line++;
       const included = expand(found.text, found.file, name!, [...open, file]);
       return `#line 1 ${JSON.stringify(name)}\n${included}\n#line ${line} ${JSON.stringify(label)}\n`;

@@ -3,6 +3,7 @@ import { cpu } from '@lockstep-gpu/cpu';
 import { opencl } from '@lockstep-gpu/opencl';
 import { describe, expect, test } from 'vitest';
 import { deviceOrSkip } from '../../test/native-device.ts';
+import { selfContained } from './c-source.ts';
 import { nativeModule } from './module.ts';
 import { nativeOpenCL } from './opencl.ts';
 import { pointer } from './params.ts';
@@ -118,4 +119,10 @@ test('another backend says how to run it', async () => {
   const other = await openDevice(cpu);
   expect(() => other.launch(reverse, { data: other.alloc(i32, 4), tile: 4 }, four)).toThrow(/on opencl.*importOpenCL/s);
   await other.close();
+});
+
+test('a guard ends an include cycle, and without one the compiler is told to stop', () => {
+  const expand = (text) => selfContained('#include "a.h"', { includes: { 'a.h': text } });
+  expect(expand('// a\n#ifndef A\n#define A\n#include "a.h"\n#endif')).not.toMatch(/#error|#include/);
+  expect(expand('#include "a.h"')).toContain('#error "a.h" includes itself');
 });

@@ -3,6 +3,7 @@ import type { Dim3 } from '@lockstep-gpu/compiler';
 // @ts-expect-error The package's main file exports nothing under Node, and this one has no types.
 import { WgslReflect } from 'wgsl_reflect/wgsl_reflect.module.js';
 import { ImportError } from '../shared/errors.ts';
+import { COMMENT } from './c-source.ts';
 
 export interface WgslType {
   readonly name: string;
@@ -34,7 +35,6 @@ interface ReflectedFunction {
 }
 
 const SPACES = ['uniform', 'storage'] as const;
-const COMMENT = /\/\/.*|\/\*[\s\S]*?\*\//g;
 const MOST_INDIRECTIONS = 16;
 
 /** Follows names, which the library does not do for overrides. NaN for anything but a name or an integer. */
