@@ -37,7 +37,8 @@ const GPU_THREADS = 160 * 2048;
 const GPU_GROUPS = 160 * 32;
 /** Kernels with large local arrays get fewer slots. */
 const MOST_FRAME_BYTES = 2 ** 28;
-const MOST_CLAIMED = 32;
+/** A group with loops may turn out to be long, and the groups claimed with it would then be the job's tail. */
+const MOST_CLAIMED = { withLoops: 2, without: 32 };
 /** A claim takes at most this fraction of a slot's fair share of the groups left. */
 const CLAIMS_PER_SHARE = 4;
 const LINE_WORDS = 32;
@@ -165,7 +166,9 @@ export class Execution {
       period: PERIOD,
       raise: isThorough ? 0 : epoch,
       share: isThorough ? 1 : slots * CLAIMS_PER_SHARE,
-      mostClaimed: program.groupsWait ? 1 : Math.min(affordable, MOST_CLAIMED),
+      mostClaimed: program.groupsWait
+        ? 1
+        : Math.min(affordable, MOST_CLAIMED[program.frameWords ? 'withLoops' : 'without']),
       framesAt: this.#framesAt,
       frameWords: program.frameWords,
       groups: threadsIn(groups),

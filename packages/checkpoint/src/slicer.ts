@@ -12,8 +12,8 @@ const FIRST_RATE = { gpu: 40_000, other: 200 };
 /** Where saving and restoring alone take longer than a slice should, it must still get something done. */
 const LEAST_BUDGET = 2 * PERIOD;
 const MOST_GROWTH = 8;
-/** Launches in one slice. With two, the end of a long launch runs on into the next. */
-const WINDOW = { least: 2, most: 1024 };
+/** Launches in one slice. With two, the end of a long launch runs on into the next. A stop waits for them all. */
+const WINDOW = { least: 2, most: 1024, mostSignalled: 16 };
 
 interface Flight {
   readonly epoch: number;
@@ -38,6 +38,8 @@ export class Slicer {
   /** Where the next slice starts: a guess if one is in flight. A wrong guess makes launches that do nothing. */
   #cursor: number;
   #expectsStop = true;
+  /** The latest slice that ran out of budget. */
+  #lastSpent: { program: Program; rate: number; elapsed: number } | undefined;
 
   constructor(
     execution: Execution,
@@ -85,7 +87,7 @@ export class Slicer {
         this.#land(flight, await flight.status);
         const startedAt = Math.max(landedAt, flight.enqueuedAt);
         landedAt = performance.now();
-        if (!this.#isInterrupted) this.#calibrate(flight, before, landedAt - startedAt);
+        if (!this.#isInterrupted || !this.#shared.canSignal) this.#calibrate(flight, before, landedAt - startedAt);
         if (flights.length === 0 && !this.isComplete && goesOn()) flights.push(this.#enqueue(this.#milliseconds));
       }
     });
@@ -147,10 +149,22 @@ export class Slicer {
     const { turn, stop } = this.status;
     const completed = turn - before.turn;
     const scale = Math.min(this.#milliseconds / elapsed, MOST_GROWTH);
-    if (completed > 0) this.#window = Math.min(Math.max(Math.round(completed * scale), WINDOW.least), WINDOW.most);
+    const most = this.#shared.canSignal ? WINDOW.mostSignalled : WINDOW.most;
+    if (completed > 0) this.#window = Math.min(Math.max(Math.round(completed * scale), WINDOW.least), most);
+
+    const least = LEAST_BUDGET / this.#milliseconds;
+    // Launches that outlast a slice without spending their budget were given too much.
+    if (completed > 0 && (completed + 1) * scale < 1) {
+      for (const [program, rate] of rates) this.#shared.rates.set(program, Math.max(rate / 2, least));
+    }
+
     const { program } = this.#execution.stepAt(turn);
     const rate = rates.get(program);
-    if (rate && stop >= epoch && (completed === 0 || scale > 1))
-      this.#shared.rates.set(program, Math.max(rate * scale, LEAST_BUDGET / this.#milliseconds));
+    if (!rate || stop < epoch || (completed > 0 && scale < 1)) return;
+    // Two slices may land together, so the one before counts too.
+    const earlier = this.#lastSpent?.program === program ? this.#lastSpent : { rate: 0, elapsed: 0 };
+    const measured = ((rate + earlier.rate) * this.#milliseconds) / (elapsed + earlier.elapsed);
+    this.#shared.rates.set(program, Math.max(Math.min(measured, rate * MOST_GROWTH), least));
+    this.#lastSpent = { program, rate, elapsed };
   }
 }

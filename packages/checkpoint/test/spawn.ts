@@ -5,9 +5,13 @@ import { fileURLToPath } from 'node:url';
 
 const CHILD = fileURLToPath(new URL('./child.ts', import.meta.url));
 
+// Some OpenCL loaders cut OCL_ICD_FILENAMES short in place, which would hide drivers from the child.
+const env = { ...process.env };
+
 export function startChild(...args: (string | number)[]) {
   const flags = ['--conditions=lockstep-source', '--import', 'tsx'];
   const child = spawn(process.execPath, [...flags, CHILD, ...args.map(String)], {
+    env: { ...process.env, ...env },
     timeout: 100_000,
     killSignal: 'SIGKILL',
   });

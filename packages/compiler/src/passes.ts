@@ -6,4 +6,4 @@ export { atomic, broadcast, countedLoop, int, uint, wordAt } from './lower/emit.
 export { fitToGrid } from './lower/grid.ts';
 export { specialize } from './lower/specialize.ts';
 export { ensureUniformity, whyItVaries } from './lower/uniformity.ts';
-export { analyzeAlignment, analyzeRanges, eliminateDeadCode, foldAddresses, inlineCalls, optimize } from './optimize/index.ts';
+export { analyzeAlignment, analyzeRanges, eliminateDeadCode, inlineCalls, optimize } from './optimize/index.ts';

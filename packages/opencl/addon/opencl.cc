@@ -30,9 +30,7 @@ class Kernel final : public Program {
     if (program_) cl.clReleaseProgram.unchecked(program_);
   }
 
-  void build(const Source& source, std::string options) {
-    // A first line such as `// -cl-option` adds to the options.
-    if (source.text.rfind("// -cl-", 0) == 0) options += source.text.substr(2, source.text.find('\n') - 2);
+  void build(const Source& source, const std::string& options) {
     [[maybe_unused]] const SignalGuard guard;
     isFromSource_ = source.binary.empty();
     const char* bytes = (isFromSource_ ? source.text : source.binary).c_str();

@@ -10,20 +10,13 @@ import { offlineTarget } from './target.ts';
 /** Half of a thread's usual stack. A CPU driver puts a whole group's local arrays there, and crashes past its end. */
 const MAX_CPU_GROUP_LOCAL_BYTES = 4 << 20;
 
-/** NVIDIA's way to fit `occupancy` groups on a multiprocessor. Other kernels keep the driver's own choice. */
-function registerLimit({ stopBuffer, occupancy, groupSize }: IrKernel, { vendor }: DeviceInfo): string {
-  if (vendor !== 'nvidia' || occupancy === 0 || stopBuffer === undefined) return '';
-  const registers = 8 * Math.floor(2 ** 16 / 8 / (occupancy * threadsIn(groupSize)));
-  return `// -cl-nv-maxrregcount=${Math.min(Math.max(registers, 32), 255)}\n`;
-}
-
 function print(kernel: IrKernel, device: DeviceInfo) {
   const bytes = scratchBytes(kernel, 'local') * threadsIn(kernel.groupSize);
   if (device.type === 'cpu' && bytes > MAX_CPU_GROUP_LOCAL_BYTES) {
     const what = `the size in bytes of one group's local arrays in kernel ${JSON.stringify(kernel.name)}`;
     throw new LimitError(what, bytes, 'limit', MAX_CPU_GROUP_LOCAL_BYTES);
   }
-  return { source: registerLimit(kernel, device) + emitOpenCL(kernel, device) };
+  return { source: emitOpenCL(kernel, device) };
 }
 
 /** Every device of every OpenCL platform of version 1.2 or later. */

@@ -1,5 +1,5 @@
 /** What a job costs beside a plain launch, how soon it frees the GPU, and what it costs urgent work. */
-import { setTimeout as sleep } from 'node:timers/promises';
+import { setImmediate as nextTurn, setTimeout as sleep } from 'node:timers/promises';
 import { parseArgs } from 'node:util';
 import { type JobOptions, startSequence } from '@lockstep-gpu/checkpoint';
 import { type Buffer, type Device, openDevice } from '@lockstep-gpu/core';
@@ -14,8 +14,8 @@ const { values: flags, positionals } = parseArgs({
   options: { backend: { type: 'string', default: 'cuda,opencl,webgpu' } },
 });
 const filter = new RegExp(positionals[0] ?? '');
-const RUNS = 5;
-const STOPS = 21;
+const RUNS = 3;
+const STOPS = 15;
 const SAMPLE = 2 ** 20;
 const BACKGROUND_JOBS = 16;
 const URGENT_KERNELS = 100;
@@ -26,6 +26,11 @@ async function time(action: () => Promise<unknown>): Promise<number> {
   const start = performance.now();
   await action();
   return performance.now() - start;
+}
+
+/** A core that has slept takes longer to wake than the GPU takes to stop. */
+async function stayAwake(milliseconds: number): Promise<void> {
+  for (const end = performance.now() + milliseconds; performance.now() < end; ) await nextTurn();
 }
 
 function runPlainly(device: Device, { launch: { kernel, args, config }, repeat = 1 }: Workload): Promise<void> {
@@ -57,21 +62,19 @@ async function compare(device: Device, name: string, workload: Workload): Promis
   }
 
   using job = start(device, { ...workload, repeat: 10_000 });
-  const stops: number[] = [];
-  for (let stop = 0; stop < STOPS; stop++) {
-    await sleep(2);
-    stops.push(await time(() => job.suspend()));
-    job.resume();
-  }
-  await job.suspend();
+  const stopAfter = async (wait: () => Promise<unknown>) => {
+    const stops: number[] = [];
+    for (let stop = 0; stop < STOPS; stop++) {
+      job.resume();
+      await wait();
+      stops.push(await time(() => job.suspend()));
+    }
+    return `${(median(stops) * 1000).toFixed(0)} µs`;
+  };
+  const stops = [await stopAfter(() => stayAwake(2)), await stopAfter(() => sleep(2))];
   const [before, after] = [median(plain), median(asJob)];
   const overhead = `${((after / before - 1) * 100).toFixed(1)}%`;
-  const figures = [
-    `${before.toFixed(2)} ms`,
-    `${after.toFixed(2)} ms`,
-    overhead,
-    `${(median(stops) * 1000).toFixed(0)} µs`,
-  ];
+  const figures = [`${before.toFixed(2)} ms`, `${after.toFixed(2)} ms`, overhead, ...stops];
   return [device.info.backend, name, ...figures, isSame ? 'same' : 'differs'];
 }
 
@@ -105,5 +108,7 @@ for (const name of flags.backend.split(',')) {
   if (filter.test('urgent')) notes.push(await urgentStream(device));
   notes.push(`- ${name}: ${device.info.name}, ${device.info.driver}`);
 }
-console.log(markdownTable(['Backend', 'Work', 'Launch', 'Job', 'Overhead', 'Time to stop', 'Result'], rows));
+console.log(
+  markdownTable(['Backend', 'Work', 'Launch', 'Job', 'Overhead', 'Stop, host busy', 'Stop, host idle', 'Result'], rows),
+);
 console.log(`\n${notes.join('\n')}`);

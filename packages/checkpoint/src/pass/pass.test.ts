@@ -76,6 +76,54 @@ test('a bound that a loop computes stays uniform for the barriers after it', asy
   expect(await out.read()).toEqual(Int32Array.of(0, 27, 54, 81));
 });
 
+test.each([0, 3, 4, 11])('a tile loop of %i passes is unrolled, and stops between any two', async (n) => {
+  const defined = define(({ out, n }, gpu) => {
+    let sum = 0;
+    for (let i = 3 * n; i > 0; i -= 3) {
+      sum += i;
+      gpu.barrier();
+    }
+    for (let i = 1; i <= n; i++) {
+      sum += i;
+      gpu.barrier();
+    }
+    out[gpu.localId.x] = sum;
+  });
+  for (const random of [0.3, 0.36, 0.42]) {
+    const out = device.alloc(i32, 4);
+    await launchWithStops(
+      device,
+      defined,
+      { out, n },
+      { groups: 1 },
+      { everyPoint: 1, atRandom: 4, random: () => random },
+    );
+    expect(await out.read()).toEqual(new Int32Array(4).fill(2 * n * (n + 1)));
+  }
+});
+
+test('a tiny loop is unrolled without running past its bound, even at the edge of its type', async () => {
+  const body = ({ out, n }, gpu) => {
+    let sum = gpu.globalId.x;
+    for (let i = -2147483648; i <= -2147483648 + n; i++) sum = (sum * 3 + (i & 7)) & 0xffff;
+    for (let i = 2147483647; i > 2147483647 - n; i -= 2) sum = (sum * 5 + (i & 7)) & 0xffff;
+    out[gpu.globalId.x] = sum;
+  };
+  const defined = define(body);
+  for (const n of [0, 30, 31, 32, 63, 64, 5000]) {
+    const [out, expected] = [device.alloc(i32, 4), new Int32Array(4)];
+    for (const x of expected.keys()) body({ out: expected, n }, { globalId: { x } });
+    await launchWithStops(
+      device,
+      defined,
+      { out, n },
+      { groups: 1 },
+      { everyPoint: 0, atRandom: 2, random: () => 0.6 },
+    );
+    expect(await out.read()).toEqual(expected);
+  }
+});
+
 test('only live values are saved, and nothing that ids and arguments give', () => {
   const lean = define(({ out, n }, gpu) => {
     let x = out[0];

@@ -1,4 +1,4 @@
-/** Launches of a few tens of milliseconds on a large GPU, each of a shape that costs a job something different. */
+/** Work of about a tenth of a second on a large GPU, each of a shape that costs a job something different. */
 import { type Device, f32, i32, input, type Kernel, kernel, type LaunchConfig, output, vec4 } from '@lockstep-gpu/core';
 import { matmul } from '@lockstep-gpu/kernels';
 import { randomBuffer } from '../benchmark.ts';
@@ -113,29 +113,29 @@ export function tightLoop(device: Device, steps: number): Launch {
 
 export const WORKLOADS: Readonly<Record<string, (device: Device) => Workload>> = {
   'n-body'(device) {
-    const count = 1056 * 256;
+    const count = 2 * 1056 * 256;
     const args = { pull: device.alloc(vec4(f32), count), bodies: randomBuffer(device, f32, 4 * count), count };
     return { launch: { kernel: nbody, args, config: { threads: count } } };
   },
   Mandelbrot(device) {
     const side = 8192;
-    const args = { steps: device.alloc(i32, side * side), side, limit: 6000 };
+    const args = { steps: device.alloc(i32, side * side), side, limit: 20_000 };
     return { launch: { kernel: mandelbrot, args, config: { threads: [side, side] } } };
   },
   'tiled matmul'(device) {
-    const side = 5120;
+    const side = 7168;
     const [c, a, b] = [0, 1, 2].map(() => randomBuffer(device, f32, side * side));
     return { launch: { kernel: tiledProduct, args: { c, a, b, side }, config: { threads: [side, side] } } };
   },
   'library matmul'(device) {
     const side = 8192;
     const [out, a, b] = [0, 1, 2].map(() => randomBuffer(device, f32, side * side));
-    return { launch: launchOf(device, () => matmul(a!, b!, { m: side, n: side, k: side, out })) };
+    return { launch: launchOf(device, () => matmul(a!, b!, { m: side, n: side, k: side, out })), repeat: 4 };
   },
-  'tight loop': (device) => ({ launch: tightLoop(device, 1_200_000) }),
+  'tight loop': (device) => ({ launch: tightLoop(device, 4_000_000) }),
   stencil(device) {
     const side = 16384;
     const args = { next: device.alloc(f32, side * side), heat: randomBuffer(device, f32, side * side), side };
-    return { launch: { kernel: stencil, args, config: { threads: [side, side] } }, repeat: 40 };
+    return { launch: { kernel: stencil, args, config: { threads: [side, side] } }, repeat: 100 };
   },
 };
