@@ -35,7 +35,7 @@ export function importFallback(
   }
   const imported: Kernel = opencl
     ? importOpenCL(opencl.code as string, { kernels: [entry] })[entry]!
-    : importPtx(ptx!.code as string, { entries: [entry], params: { [entry]: params } })[entry]!;
+    : importPtx(ptx!.code as string, { kernels: [entry], params: { [entry]: params } })[entry]!;
 
   const listOf = (kernel: Pick<Kernel, 'params' | 'fixedParams'>) =>
     Object.keys(kernel.params)

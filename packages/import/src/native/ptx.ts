@@ -28,7 +28,7 @@ function guess({ type, bytes, isArray }: PtxParameter): Param {
 function inferParams(text: string, { name, params }: PtxEntry): [string, Param][] {
   let imported: Kernel | undefined;
   try {
-    imported = importPtx(text, { entries: [name] })[name];
+    imported = importPtx(text, { kernels: [name] })[name];
   } catch (error) {
     if (!(error instanceof ImportError)) throw error;
   }
