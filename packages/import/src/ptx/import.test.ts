@@ -175,11 +175,11 @@ describe('at run time', () => {
     await on.close();
     expect(lines).toEqual([expect.stringContaining('-100% of 0.25')]);
     const asserting = ptxKernel(
-      'cvta.global.u64 %d1, why; call __assertfail, (%d1, %d1, 1, %d1, 1);',
+      'cvta.global.u64 %d1, why; setp.eq.u32 %p0, %t, 9; @%p0 call __assertfail, (%d1, %d1, 1, %d1, 1);',
       `.extern .func __assertfail(.param .b64 a, .param .b64 b, .param .b32 c, .param .b64 d, .param .b64 e); ${text('why', 'n > 0')}`,
     );
     await expect(run(asserting)).rejects.toThrow('n > 0');
-    await expect(run(ptxKernel('trap;'))).rejects.toThrow('`trap`');
+    await expect(run(ptxKernel('setp.eq.u32 %p0, %t, 9; @%p0 trap;'))).rejects.toThrow('`trap`');
   });
 
   test('addresses need no 64-bit arithmetic of their own', () => {

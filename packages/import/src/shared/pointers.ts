@@ -29,8 +29,13 @@ export const NULL_POINTER = startOf(NULL_TAG);
 export const gcd = (a: number, b: number): number => (b === 0 ? Math.abs(a) : gcd(b, a % b));
 export const union = (a: readonly Tag[], b: readonly Tag[]): Tag[] => [...new Set([...a, ...b])];
 
-/** The largest number of bytes known to divide the pointer's offset; 0 at the start of a memory. */
-export const unitOf = ({ stride, offset }: Pointer): number => gcd(stride, offset);
+const LARGEST_STRIDE = 2 ** 30;
+
+/** The largest stride known to divide the pointer's offset; 0 at the start of a memory. */
+export function unitOf({ stride, offset }: Pointer): number {
+  const unit = gcd(stride, offset);
+  return unit > LARGEST_STRIDE ? gcd(unit, LARGEST_STRIDE) : unit;
+}
 
 const times = (b: Builder, value: Value, factor: number) => (factor === 1 ? value : b.op('mul', value, int(factor)));
 
@@ -43,7 +48,6 @@ export function inUnits(b: Builder, { index, stride, offset }: Pointer, unit: nu
 
 /** No memory reaches this far, and sums of such offsets stay exact. */
 const FARTHEST = 2 ** 44;
-const LARGEST_STRIDE = 2 ** 30;
 const OUT_OF_RANGE = -(2 ** 31);
 /** How far `advance` looks into the computation of a count. */
 const MOST_STEPS = 6;

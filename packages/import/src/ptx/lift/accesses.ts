@@ -109,7 +109,7 @@ const store: Lift = (i) => {
 
 /** Replaces a word by `update` of it, and gives the old one. */
 function updateWord({ b, m }: Site, pointer: Pointer, update: (old: Value) => Value): Value {
-  const seen = b.declare(m.space.atomic(pointer, 'load', 'u32', []));
+  const seen = b.declare(m.space.atomic(pointer, 'or', 'u32', [uint(0)]));
   b.labelled('loop', (label) => {
     const expected = b.get(seen);
     const found = m.space.atomic(pointer, 'compareExchange', 'u32', [expected, update(expected)]);

@@ -163,6 +163,13 @@ export class Memories {
     const unit = gcd(gcd(unitOf(pointer), 2 ** zeros), grain);
     const byTerms = advance(b, pointer, signed, sign, checked);
     if (unitOf(byTerms) % unit === 0) return byTerms;
+    // A count of something larger than bytes has already been narrowed, and can be divided in 32 bits.
+    const { index, stride, offset } = advance(b, this.startOf(pointer), signed, sign, checked);
+    if (stride > 1 && stride < 2 ** 16 && offset % unit === 0) {
+      const factor = unit / gcd(stride, unit);
+      const count = b.op('shr', index, uint(Math.log2(factor)));
+      return advance(b, displace(pointer, offset), count, stride * factor, checked);
+    }
     return advance(b, pointer, b.op('shr', signed, uint(Math.log2(unit))), sign * unit, checked);
   }
 
