@@ -191,6 +191,9 @@ importers:
       '@changesets/cli':
         specifier: ^2.29.0
         version: 2.31.1(@types/node@20.19.43)
+      '@lockstep-gpu/checkpoint':
+        specifier: workspace:^
+        version: link:packages/checkpoint
       '@lockstep-gpu/compiler':
         specifier: workspace:^
         version: link:packages/compiler

@@ -1,6 +1,7 @@
 import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { launchWithStops } from '@lockstep-gpu/checkpoint';
 import { f32, i32, struct, u8, vec4 } from '@lockstep-gpu/core';
 import { expect, test } from 'vitest';
 import { device, run } from '../../test/opencl.ts';
@@ -76,6 +77,27 @@ test.each([
   ['global int* p = one ? 0 : out; *p = 1;', /null or invalid pointer/],
   ['out[0] = *(global const int*)((global const char*)in + one);', /not a multiple of 4/],
 ])('%s fails the launch', (body, message) => expect(run(body, { file: 'k.cl' })).rejects.toThrow(message));
+
+test('a kernel that reuses its loop counter can be stopped and resumed', async () => {
+  const { k } = importOpenCL(`kernel void k(global int* out) {
+    int i, t = get_local_id(0);
+    for (i = 0; i < t; i++) out[t] += i;
+    for (i = 0; i < 40; i++) {
+      if (t > i) for (int j = 0; j < i; j++) out[t]++;
+      barrier(CLK_GLOBAL_MEM_FENCE);
+    }
+    while (out[t] < 10) { barrier(CLK_GLOBAL_MEM_FENCE); out[t] += 4; }
+  }`);
+  const out = device.alloc(i32, 4);
+  await launchWithStops(
+    device,
+    k,
+    { out },
+    { groups: 1, groupSize: 4 },
+    { everyPoint: 200, atRandom: 0, random: () => 0 },
+  );
+  expect([...(await out.read())]).toEqual([12, 12, 10, 10]);
+});
 
 test('includes are found beside the file and in includeDirs', async () => {
   const folder = mkdtempSync(join(tmpdir(), 'lockstep-import-'));

@@ -33,6 +33,7 @@ test.each([
   ['a[0] = SIZE;', '`SIZE` is not declared'],
   ['real x;', '`real` is not a type'],
   ['a[0] = 1 @ 2;', 'the stray character U+0040'],
+  ['printf("open);', 'a quote that is not closed'],
   ['/* open', 'never closed'],
   ['a[0] = 09;', '`09` is not a number'],
   ['c[0] = 1;', 'read-only'],

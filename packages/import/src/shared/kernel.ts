@@ -18,6 +18,7 @@ import { defineKernel, type Kernel, type KernelShape } from '@lockstep-gpu/core'
 import { AddressSpace, type MemoryUse, PointerFacts } from './address-space.ts';
 import { trustBarriers } from './barriers.ts';
 import { TracingBuilder } from './builder.ts';
+import { ImportError } from './errors.ts';
 import { NULL_POINTER, type Pointer } from './pointers.ts';
 
 export type ImportedParam = { readonly name: string } & (
@@ -55,6 +56,9 @@ export interface ImportedKernel {
 
 /** Any shape finds the same errors and the same uses. */
 const SURVEY_SHAPE: KernelShape = { groupSize: [32, 2, 2], subgroupSize: 32, occupancy: 0, box: {}, absent: [] };
+
+/** Each further reading follows one more assignment backwards around a loop. */
+const MOST_READINGS = 64;
 
 function valueArgument(b: TracingBuilder, type: DataType, firstWord: number): Value[] {
   let word = firstWord;
@@ -96,12 +100,14 @@ function startReading(kernel: ImportedKernel, params: Params, shape: KernelShape
 
 function readUntilStable(kernel: ImportedKernel, params: Params, shape: KernelShape): Reading {
   const facts = new PointerFacts();
-  for (;;) {
+  for (let round = 0; round < MOST_READINGS; round++) {
     facts.startReading();
     const reading = startReading(kernel, params, shape, facts);
     kernel.read(reading);
     if (!facts.outdated) return reading;
   }
+  const cause = `its pointers are handed from one variable to the next more than ${MOST_READINGS} times around a loop`;
+  throw new ImportError(`in kernel ${JSON.stringify(kernel.name)}: ${cause}`, kernel.sources, undefined);
 }
 
 function toParam(param: ImportedParam, use: MemoryUse | undefined): Param {

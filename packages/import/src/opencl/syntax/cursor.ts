@@ -80,7 +80,8 @@ export class Cursor {
   expected(what: string): Refusal {
     const { kind, text, at } = this.peek();
     const code = `U+${text.codePointAt(0)?.toString(16).toUpperCase().padStart(4, '0')}`;
-    const found = kind === 'end' ? 'the end' : kind === 'stray' ? `the stray character ${code}` : quote(text);
+    const stray = /^["']/.test(text) ? 'a quote that is not closed, or holds too much' : `the stray character ${code}`;
+    const found = kind === 'end' ? 'the end' : kind === 'stray' ? stray : quote(text);
     return new Refusal(`expected ${what}, but found ${found}`, at);
   }
 

@@ -138,8 +138,10 @@ function members(p: Cursor): Omit<Field, 'offset'>[] {
   while (!p.accept('}')) {
     if (p.accept(';')) continue;
     const shared: Attributes = {};
+    const isSpelledOut = p.is('struct') || p.is('union');
     const base = specifiers(p, shared);
-    if (p.is(';') && base.kind === 'struct' && base.layout.fields) found.set(Symbol(), { name: '', type: base });
+    if (isSpelledOut && p.is(';') && /^(struct|union)$/.test(nameOf(base)))
+      found.set(Symbol(), { name: '', type: base });
     p.list(';', () => {
       const { name, type, params } = declarator(p, base, { ...shared });
       if (p.is(':')) throw new Refusal('OpenCL C has no bit-fields', p.peek().at);

@@ -19,7 +19,8 @@ const PATTERNS = [
   /('(?:[^'\\\r\n]|\\.){0,16}')/,
   /("(?:[^"\\\r\n]|\\.){0,4095}")/,
   /(\.\.\.|<<=|>>=|->|\+\+|--|<<|>>|&&|\|\||##|[-+*/%&|^<>=!]=?|[[\](){}.~?:;,#])/,
-  /([\s\S])/,
+  // An unclosed quote takes the rest of its line, which would otherwise be scanned again for each quote in it.
+  /(["'][^\r\n]*|[\s\S])/,
 ];
 const TOKEN = new RegExp(PATTERNS.map(({ source }) => source).join('|'), 'uy');
 const KINDS = ['name', 'number', 'character', 'string', 'punctuator', 'stray'] as const;
