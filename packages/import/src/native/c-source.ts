@@ -8,7 +8,7 @@ const MOST_CHARACTERS = 2 ** 24;
 const DIRECTIVE =
   /\/\/.*|\/\*[\s\S]*?(?:\*\/|(?![\s\S]))|"(?:\\.|[^"\\\n])*"|^[ \t]*#[ \t]*(?:include[ \t]*["<]([^">\n]+)[">]|(pragma[ \t]+once\b))/gm;
 
-export const COMMENT = /\/\/.*|\/\*[\s\S]*?\*\//g;
+const COMMENT = /\/\/.*|\/\*[\s\S]*?\*\//g;
 const GUARD = /^\s*#\s*(pragma\s+once|if(?:ndef\s|\s*!\s*defined)[\s(]*(\w+)[\s)]*#\s*define\s+\2\b)/;
 
 export const plainText = (text: string): string => text.replace(/^\uFEFF/, '').replace(/\r\n?/g, '\n');

@@ -3,7 +3,7 @@ import type { Dim3 } from '@lockstep-gpu/compiler';
 // @ts-expect-error The package's main file exports nothing under Node, and this one has no types.
 import { WgslReflect } from 'wgsl_reflect/wgsl_reflect.module.js';
 import { ImportError } from '../shared/errors.ts';
-import { COMMENT } from './c-source.ts';
+import { foldAttributes } from './wgsl-integers.ts';
 
 export interface WgslType {
   readonly name: string;
@@ -35,23 +35,18 @@ interface ReflectedFunction {
 }
 
 const SPACES = ['uniform', 'storage'] as const;
-const MOST_INDIRECTIONS = 16;
 
-/** Follows names, which the library does not do for overrides. NaN for anything but a name or an integer. */
-function integerOf(spelling: string, code: string, constants: Readonly<Record<string, number>>): number {
-  let text = spelling.trim();
-  for (let i = 0; i < MOST_INDIRECTIONS && /^[\p{L}_][\p{L}\w]*$/u.test(text); i++) {
-    const declared = [
-      ...code.matchAll(
-        new RegExp(`(?:@id\\((\\d+)\\)\\s*)?\\b(const|override)\\s+${text}\\s*(?::\\s*\\w+\\s*)?(?:=([^;]*))?;`, 'gu'),
-      ),
-    ];
-    if (declared.length !== 1) break;
-    const [, id, keyword, value = '?'] = declared[0]!;
-    if (keyword === 'override' && Object.hasOwn(constants, id ?? text)) return constants[id ?? text]!;
-    text = value.trim();
-  }
-  return /^(\d+|0x[\da-f]+)[iu]?$/i.test(text) ? Number(text.replace(/[iu]$/, '')) : Number.NaN;
+/** Keeps the lines. WGSL's block comments nest. */
+function withoutComments(source: string): string {
+  let [depth, isInLine] = [0, false];
+  return source.replace(/\/\/|\/\*|\*\/|\n|[^/*\n]+|./g, (piece) => {
+    const wasHidden = depth > 0 || isInLine;
+    if (piece === '\n') isInLine = false;
+    else if (piece === '//') isInLine ||= depth === 0;
+    else if (piece === '/*' && !isInLine) depth++;
+    else if (piece === '*/' && depth > 0) depth--;
+    return piece !== '\n' && (wasHidden || depth > 0 || isInLine) ? ' ' : piece;
+  });
 }
 
 export function reflectWgsl(
@@ -61,9 +56,15 @@ export function reflectWgsl(
   only: readonly string[] | undefined,
 ): { name: string; groupSize: Dim3; bindings: WgslBinding[] }[] {
   const refuse = (cause: string, fix?: string) => new ImportError(`${file} ${cause}`, [], undefined, fix);
+  const code = foldAttributes(withoutComments(source), constants, (attribute) =>
+    refuse(
+      `has \`${attribute}\`, whose value cannot be worked out`,
+      'Use arithmetic on integers, constants and overrides that have values.',
+    ),
+  );
   let entries: readonly ReflectedFunction[];
   try {
-    entries = new WgslReflect(source).entry.compute;
+    entries = new WgslReflect(code).entry.compute;
   } catch (error) {
     throw refuse(`does not parse: ${(error as Error).message ?? error}`);
   }
@@ -71,16 +72,12 @@ export function reflectWgsl(
   if (missing !== undefined || entries.length === 0)
     throw refuse(`has no compute entry point${missing ? ` \`${missing}\`` : ''}`);
 
-  const code = source.replace(COMMENT, ' ');
   return entries
     .filter(({ name }) => only?.includes(name) ?? true)
     .map(({ name, attributes, resources }) => {
       const axes = [attributes.find((attribute) => attribute.name === 'workgroup_size')?.value ?? '?'].flat();
-      const [x = 1, y = 1, z = 1] = axes.map((axis) => integerOf(axis, code, constants));
-      if (!(x * y * z >= 1)) {
-        const fix = 'Write integers, or names of constants or overrides that are integers.';
-        throw refuse(`gives \`${name}\` a @workgroup_size that cannot be read`, fix);
-      }
+      const [x = 1, y = 1, z = 1] = axes.map(Number);
+      if (!(x * y * z >= 1)) throw refuse(`gives \`${name}\` no @workgroup_size of 1 or more`);
       const bindings = resources
         .toSorted((a, b) => a.group - b.group || a.binding - b.binding)
         .map(({ name, type, group, binding, resourceType, access }): WgslBinding => {

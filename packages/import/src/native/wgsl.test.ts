@@ -38,12 +38,21 @@ test('the signature is read from the code', () => {
 });
 
 test.each([
-  [shader('const N = 4;', 'N * 2'), /workgroup_size|does not parse/],
+  [shader('const N = N;', 'N * 2'), /workgroup_size/],
   [shader('override N: u32;', 'N'), /workgroup_size/],
   [shader('@group(0) @binding(0) var t: texture_2d<f32>;', '1', 'let d = textureDimensions(t);'), /binds `t`/],
   ['fn helper() {}', /no compute entry point/],
   ['@compute fn k( {', /does not parse/],
 ])('%s is refused', (source, message) => expect(() => nativeWgsl(source)).toThrow(message));
+
+test('a group size may be arithmetic', () => {
+  const source = shader(
+    '/* /* */ const N = 9; */ const N = 4u; //* \n override M = N - 1;',
+    'N * (2 + 1), u32(M) / 2, 1 << 1,',
+  );
+  expect(nativeWgsl(source).k.groupSize).toEqual([12, 1, 2]);
+  expect(nativeWgsl(source, { constants: { M: 8 } }).k.groupSize).toEqual([12, 4, 2]);
+});
 
 test('stated parameters are checked against the code', () => {
   const load = (params, groupSize = 2) =>
