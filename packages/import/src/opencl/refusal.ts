@@ -1,16 +1,4 @@
-import type { Span } from '@lockstep-gpu/compiler';
-
-/** Why source text cannot be imported. The entry points, which know the files, turn it into an `ImportError`. */
-export class Refusal extends Error {
-  readonly at: Span | undefined;
-  readonly fix: string | undefined;
-
-  constructor(cause: string, at: Span | undefined, fix?: string) {
-    super(cause);
-    this.at = at;
-    this.fix = fix;
-  }
-}
+export { pastLimit, Refusal } from '../shared/refusal.ts';
 
 /** docs/importing.md states these. */
 export const LIMITS = {
@@ -31,6 +19,3 @@ export const LIMITS = {
   /** In a struct that is copied whole. */
   copiedScalars: 4096,
 } as const;
-
-export const pastLimit = (what: string, limit: number, at: Span | undefined): Refusal =>
-  new Refusal(`${what} is past the limit of ${limit}`, at);

@@ -92,7 +92,7 @@ describe('parameters', () => {
       'bytes: inout(u8), skip: u64, scales: input?(f32), unused: input?(u8), s_0: inout(f32), s_8: i8, s_16: f32, n: u32',
     );
     const [bytes, s_0] = [device.alloc(u8, 3), device.alloc(f32, 1)];
-    const args = { bytes, skip: 2n, s_0, s_8: 50, s_16: 1.5, n: -8 };
+    const args = { bytes, skip: 2n, scales: null, s_0, s_8: 50, s_16: 1.5, n: -8 };
     device.launch(k, args, { threads: 1 });
     expect([...(await bytes.read()), ...(await s_0.read())]).toEqual([0, 0, 42, 1.5]);
     device.launch(k, { ...args, scales: device.upload(f32, [3]), n: 2 ** 32 - 1 }, { threads: 1 });

@@ -1,7 +1,7 @@
 import type { Params } from '@lockstep-gpu/compiler';
 import type { Kernel } from '@lockstep-gpu/core';
-import { Refusal } from '../opencl/refusal.ts';
 import { defineImportedKernel } from '../shared/kernel.ts';
+import { Refusal } from '../shared/refusal.ts';
 import { liftKernel } from './lift/index.ts';
 import { warpSizeFor } from './lift/warps.ts';
 import { planKernel, type StatedParams } from './plan.ts';

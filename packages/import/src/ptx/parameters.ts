@@ -8,7 +8,7 @@ import {
   type ScalarName,
   type ScalarType,
 } from '@lockstep-gpu/compiler';
-import { pastLimit, Refusal } from '../opencl/refusal.ts';
+import { pastLimit, Refusal } from '../shared/refusal.ts';
 import type { Access, Places } from './analysis/places.ts';
 import { bitsOf, isFloatType, registersRead, typesOf } from './flow/program.ts';
 import { PTX_LIMITS } from './limits.ts';
@@ -19,8 +19,8 @@ export interface Field {
   readonly name: string;
   readonly variable: Variable;
   readonly offset: number;
-  /** For a pointer, that of its elements, which is undefined until the accesses tell. */
-  readonly type: DataType | undefined;
+  /** Of its value, unless it is a pointer. */
+  readonly type: DataType;
   readonly isPointer: boolean;
 }
 

@@ -1,7 +1,7 @@
 /** All that is worked out about a kernel once, whatever shape it is later launched with. */
 import { type DataType, type Param, u32 } from '@lockstep-gpu/compiler';
-import { Refusal } from '../opencl/refusal.ts';
 import type { ImportedParam } from '../shared/kernel.ts';
+import { Refusal } from '../shared/refusal.ts';
 import { findZeros, type ZerosOf } from './analysis/alignment.ts';
 import { type Access, findPlaces, type Places } from './analysis/places.ts';
 import { findBases, findOrigins, type Origins } from './analysis/pointers.ts';
@@ -67,6 +67,9 @@ export function planKernel(module: PtxModule, source: PtxFunction, stated: State
   splitRegisters(inForwardOrder(start));
   const nodes = structure(start);
   const instructions = [...nodes.keys()].flatMap((block) => block.instructions);
+  const demoted = module.demotesDoubles && instructions.find(({ modifiers }) => modifiers.includes('f64'));
+  if (demoted)
+    throw new Refusal('`.f64` under `map_f64_to_f32` is not supported', demoted.at, 'Compile for sm_13 or later.');
   const read = registersUsed(instructions);
   const places = findPlaces(instructions);
   const { accesses } = places;
@@ -87,7 +90,7 @@ export function planKernel(module: PtxModule, source: PtxFunction, stated: State
       )
     : inferFields(kernelParams, instructions, places, addressBytes);
   const cellOf = ({ variable, offset }: Field) => graph.cellAt(variable, offset);
-  const isWideEnough = ({ type }: Field) => type!.size === addressBytes && type!.name[0] !== 'f';
+  const isWideEnough = ({ type }: Field) => type.size === addressBytes && type.name[0] !== 'f';
   const candidates = fields.filter((field) => (typed ? field.isPointer : isWideEnough(field)));
   const certain = candidates.filter((field) => typed || field.variable.isPointer);
   const bases = findBases(graph, instructions, accesses, candidates.map(cellOf), certain.map(cellOf));
@@ -97,18 +100,21 @@ export function planKernel(module: PtxModule, source: PtxFunction, stated: State
     const isUnused = (field: Field) =>
       addressBits === 64 && ![...spread([cellOf(field)], new Set())].some((holder) => used.has(holder));
     const pointers = new Set(candidates.filter((field) => bases.has(cellOf(field)) || isUnused(field)));
-    fields = fields.map((field) => (pointers.has(field) ? { ...field, type: undefined, isPointer: true } : field));
+    fields = fields.map((field) => (pointers.has(field) ? { ...field, isPointer: true } : field));
     if (stated) fields = renamed(source, fields, stated as readonly string[]);
   }
   const origins = findOrigins(graph, accesses, fields.filter(({ isPointer }) => isPointer).map(cellOf), bases);
 
   const params: ImportedParam[] = [];
-  const addBuffer = (name: string, type: DataType | undefined, reaching: readonly Access[]) =>
-    params.push({ name, kind: 'buffer', ...(type ? { type } : { type: elementFor(reaching), accepts: 'any' }) });
+  const addBuffer = (name: string, reaching: readonly Access[]) => {
+    const param = typed?.get(name);
+    const { type, accepts } = isBufferParam(param) ? param : { type: elementFor(reaching), accepts: 'any' as const };
+    params.push({ name, kind: 'buffer', type, accepts });
+  };
   const plannedFields = fields.map((field) => {
     const reaching = field.isPointer ? origins.accessesFrom(cellOf(field)) : [];
-    if (field.isPointer) addBuffer(field.name, field.type, reaching);
-    else params.push({ name: field.name, kind: 'value', type: field.type! });
+    if (field.isPointer) addBuffer(field.name, reaching);
+    else params.push({ name: field.name, kind: 'value', type: field.type });
     return { ...field, grain: grainOf(reaching) };
   });
 
@@ -116,15 +122,14 @@ export function planKernel(module: PtxModule, source: PtxFunction, stated: State
     if (kernelParams.includes(variable) && !places.indexed.has(variable)) return [];
     const { name, space, bytes, initializer } = variable;
     const reaching = origins.accessesFrom(graph.holderOf(variable));
-    const statedType = typed?.get(name);
     // The host cannot fill a variable that the compiler made up, which has a `$` in its name.
     const hasContents = initializer || name.includes('$') || (bytes === 1 && reaching.length === 0);
-    const isTable = hasContents && !statedType && !reaching.some(({ isWrite }) => isWrite);
+    const isTable = hasContents && !typed?.has(name) && !reaching.some(({ isWrite }) => isWrite);
     let param: string | undefined;
     if (space === 'shared' && bytes === 0) param = SHARED_BYTES;
     else if ((space === 'global' || space === 'const') && !isTable) {
       param = name;
-      addBuffer(name, isBufferParam(statedType) ? statedType.type : undefined, reaching);
+      addBuffer(name, reaching);
     }
     return { variable, param, element: reaching.length > 0 ? elementFor(reaching) : u32, grain: grainOf(reaching) };
   });
@@ -132,7 +137,7 @@ export function planKernel(module: PtxModule, source: PtxFunction, stated: State
     params.push({ name: SHARED_BYTES, kind: 'shared', elementSize: 1 });
   }
   for (const [name, param] of typed ?? []) {
-    if (isBufferParam(param) && !params.some((known) => known.name === name)) addBuffer(name, param.type, []);
+    if (isBufferParam(param) && !params.some((known) => known.name === name)) addBuffer(name, []);
   }
   const names = new Set<string>();
   for (const { name } of params) {

@@ -1,7 +1,7 @@
 /** What a module offers, for those who run it untouched. */
 import type { Dim3 } from '@lockstep-gpu/compiler';
-import { Refusal } from '../opencl/refusal.ts';
 import { ImportError } from '../shared/errors.ts';
+import { Refusal } from '../shared/refusal.ts';
 import { parsePtx } from './syntax/parse.ts';
 import type { PtxFunction, PtxModule, Variable } from './syntax/tree.ts';
 

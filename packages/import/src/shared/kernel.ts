@@ -113,11 +113,13 @@ function readUntilStable(kernel: ImportedKernel, params: Params, shape: KernelSh
 function toParam(param: ImportedParam, use: MemoryUse | undefined): Param {
   if (param.kind !== 'buffer') return param.kind === 'value' ? param.type : u32;
   const { type, accepts } = param;
+  const optional = use !== undefined && (use.isComparedWithNull || use.widestAccess === 0);
   return {
     kind: 'buffer',
     type,
     access: use?.isWritten ? 'inout' : 'input',
-    optional: use !== undefined && (use.isComparedWithNull || use.widestAccess === 0),
+    optional,
+    ...(optional && { nullable: true }),
     ...(accepts && { accepts }),
     ...(use && use.widestAccess > type.align && { align: use.widestAccess }),
   };

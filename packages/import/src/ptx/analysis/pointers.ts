@@ -1,5 +1,5 @@
 /** Finds which parameters are pointers, and which memories each register may point into. */
-import { Refusal } from '../../opencl/refusal.ts';
+import { Refusal } from '../../shared/refusal.ts';
 import { entryOf, isRegister } from '../flow/program.ts';
 import type { Instruction, Operand } from '../syntax/tree.ts';
 import type { Access } from './places.ts';

@@ -1,5 +1,5 @@
 /** Cuts a kernel into blocks, with a fresh copy of the callee at each call. */
-import { pastLimit, Refusal } from '../../opencl/refusal.ts';
+import { pastLimit, Refusal } from '../../shared/refusal.ts';
 import { PTX_LIMITS } from '../limits.ts';
 import { lookUp } from '../syntax/parse.ts';
 import {

@@ -1,5 +1,5 @@
 /** Finds the loops, and gives a single header to each that can be entered in several places. */
-import { pastLimit } from '../../opencl/refusal.ts';
+import { pastLimit } from '../../shared/refusal.ts';
 import { PTX_LIMITS } from '../limits.ts';
 import {
   type Block,

@@ -3,7 +3,7 @@
  * there, what follows a loop is placed after it and not inside, so that threads meet again before its barriers.
  */
 import type { Builder, Value } from '@lockstep-gpu/compiler';
-import { pastLimit } from '../../opencl/refusal.ts';
+import { pastLimit } from '../../shared/refusal.ts';
 import { PTX_LIMITS } from '../limits.ts';
 import { findLoops, type Loop } from './loops.ts';
 import { type Block, inForwardOrder, newBlock, predecessorsIn } from './program.ts';

@@ -9,11 +9,11 @@ import {
   type Value,
 } from '@lockstep-gpu/compiler';
 import { int, uint } from '@lockstep-gpu/compiler/passes';
-import { Refusal } from '../../opencl/refusal.ts';
 import type { AddressSpace, PointerVariable } from '../../shared/address-space.ts';
 import type { TracingBuilder } from '../../shared/builder.ts';
 import type { Reading } from '../../shared/kernel.ts';
 import { displace, type Pointer } from '../../shared/pointers.ts';
+import { Refusal } from '../../shared/refusal.ts';
 import { bitsOf, entryOf } from '../flow/program.ts';
 import type { Declaration } from '../flow/registers.ts';
 import { type Plan, SHARED_BYTES } from '../plan.ts';

@@ -11,10 +11,10 @@ import {
   type Value,
 } from '@lockstep-gpu/compiler';
 import { int, uint } from '@lockstep-gpu/compiler/passes';
-import { pastLimit, Refusal } from '../../opencl/refusal.ts';
 import { OFFSET_BITS } from '../../shared/address-space.ts';
 import type { Reading } from '../../shared/kernel.ts';
 import { advance, displace, gcd, NULL_POINTER, type Pointer, type Tag, unitOf } from '../../shared/pointers.ts';
+import { pastLimit, Refusal } from '../../shared/refusal.ts';
 import { bitsOf } from '../flow/program.ts';
 import { PTX_LIMITS } from '../limits.ts';
 import type { Plan, Storage } from '../plan.ts';
@@ -33,7 +33,7 @@ interface Piece {
 const tables = new WeakMap<Variable, readonly number[]>();
 
 /** The initial contents of a variable, as little-endian words. */
-export function wordsOf(variable: Variable): readonly number[] {
+function wordsOf(variable: Variable): readonly number[] {
   const { name, type, bytes, initializer = [], at } = variable;
   if (tables.has(variable)) return tables.get(variable)!;
   if (bytes > PTX_LIMITS.tableBytes) throw pastLimit(`the size of \`${name}\``, PTX_LIMITS.tableBytes, at);
@@ -75,7 +75,7 @@ export class Memories {
         this.#noteGrain(pointers.get(name)!, grain);
         continue;
       }
-      for (const [i, leaf] of leavesOf(type!).entries()) {
+      for (const [i, leaf] of leavesOf(type).entries()) {
         const value = values.get(name)![i]!;
         const held = leaf.type.name === 'f16' ? b.op('toHalf', value) : value;
         pieces.push({ offset: offset + leaf.offset, size: variable.isArray ? leaf.type.size : variable.bytes, held });

@@ -1,7 +1,7 @@
 /** One instruction being lifted. Every modifier and operand must be taken, so that none is ignored by accident. */
 import type { Value } from '@lockstep-gpu/compiler';
-import type { Refusal } from '../../opencl/refusal.ts';
 import type { TracingBuilder } from '../../shared/builder.ts';
+import type { Refusal } from '../../shared/refusal.ts';
 import type { Instruction, Operand } from '../syntax/tree.ts';
 import type { Machine } from './machine.ts';
 import { type Held, withConstant } from './types.ts';

@@ -1,5 +1,5 @@
 /** Parses a module. It takes any instruction, so that modules that only a driver can run can be listed too. */
-import { pastLimit, Refusal } from '../../opencl/refusal.ts';
+import { pastLimit, Refusal } from '../../shared/refusal.ts';
 import { PTX_LIMITS } from '../limits.ts';
 import { Scanner } from './scanner.ts';
 import {
@@ -55,12 +55,13 @@ class Parser {
     const functions = new Map<string, PtxFunction>();
     const variables: Variable[] = [];
     let target = '';
+    let demotesDoubles = false;
     let addressBits: 32 | 64 | undefined;
     while (s.token) {
       if (this.#skipAnnotation()) continue;
       if (s.accept('.target')) {
         const names = s.separated(() => s.name());
-        if (names.includes('map_f64_to_f32')) throw new Refusal('`map_f64_to_f32` is not supported', s.here);
+        demotesDoubles ||= names.includes('map_f64_to_f32');
         target = names.find((name) => /^(sm|compute)_/.test(name)) ?? target;
       } else if (s.accept('.address_size')) {
         if (s.token !== '32' && s.token !== '64') throw s.expected('32 or 64');
@@ -83,7 +84,7 @@ class Parser {
     }
     // Before `.address_size` existed, only the parameters showed it.
     const isWide = [...functions.values()].some(({ params }) => params.some(({ type }) => type === 'u64'));
-    return { version, target, addressBits: addressBits ?? (isWide ? 64 : 32), functions, variables };
+    return { version, target, addressBits: addressBits ?? (isWide ? 64 : 32), demotesDoubles, functions, variables };
   }
 
   /** Debugging information and hints, which change no result. */

@@ -1,6 +1,6 @@
 /** Reads PTX one token at a time. */
 import { reinterpret, type Span } from '@lockstep-gpu/compiler';
-import { pastLimit, Refusal } from '../../opencl/refusal.ts';
+import { pastLimit, Refusal } from '../../shared/refusal.ts';
 import { PTX_LIMITS } from '../limits.ts';
 import type { Immediate } from './tree.ts';
 

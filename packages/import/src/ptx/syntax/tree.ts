@@ -94,6 +94,8 @@ export interface PtxModule {
   readonly version: string;
   readonly target: string;
   readonly addressBits: 32 | 64;
+  /** The target has no f64, and says `map_f64_to_f32`. */
+  readonly demotesDoubles: boolean;
   readonly functions: ReadonlyMap<string, PtxFunction>;
   readonly variables: readonly Variable[];
 }
