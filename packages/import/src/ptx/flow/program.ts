@@ -48,8 +48,9 @@ export const lanesOf = (operand: Operand): readonly Operand[] =>
   operand.kind === 'vector' ? operand.items : [operand];
 
 export function hasResult({ opcode, modifiers, operands }: Instruction): boolean {
+  if (operands.length === 0) return false;
   if (opcode === 'bar' || opcode === 'barrier') return modifiers.includes('red');
-  return operands.length > 0 && operands[0]!.kind !== 'address' && !WITHOUT_RESULT.has(opcode);
+  return operands[0]!.kind !== 'address' && !WITHOUT_RESULT.has(opcode);
 }
 
 export const sourcesOf = (instruction: Instruction): readonly Operand[] =>
