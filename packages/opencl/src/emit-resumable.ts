@@ -79,8 +79,9 @@ function withOneBarrier(kernel: IrKernel): IrKernel {
   b.labelled('loop', (passes) => {
     b.emit({ kind: 'block', label: pass, body: convert(kernel.body) });
     b.set(resume, b.op('and', b.get(resume), int(STOPPED - 1)));
-    b.emit({ kind: 'barrier', scope: 'all' });
+    // PoCL 5 can crash on an exit that follows the barrier.
     b.if(isRunning(), () => b.break(passes));
+    b.emit({ kind: 'barrier', scope: 'all' });
   });
   return { ...kernel, functions: [], body: b.body, nextId: b.nextId };
 }
