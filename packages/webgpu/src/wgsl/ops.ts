@@ -101,7 +101,7 @@ export function deferConstantOps(kernel: IrKernel): IrKernel {
 export function keepNaNInChoices(kernel: IrKernel): IrKernel {
   const compared = new Map<number, { operands: readonly Value[]; holdsForNaN: boolean }>();
   const same = (a: Value, b: Value) =>
-    isConstant(a) ? isConstant(b) && a.value === b.value : !isConstant(b) && a.id === b.id;
+    isConstant(a) ? isConstant(b) && [a.value].includes(b.value) : !isConstant(b) && a.id === b.id;
   return rewrite(kernel, (statement, builder) => {
     if (statement.kind !== 'op') return undefined;
     const { op, args, result } = statement;
