@@ -167,6 +167,11 @@ test.each<[string, number[], number]>([
   ['cvt.rz.f16.f32 %dh, %a; cvt.f32.f16 %d, %dh', [1e6], 65504],
   ['cvt.rn.bf16.f32 %dh, %a; cvt.f32.bf16 %d, %dh', [259], 260],
   ['cvt.rn.f16x2.f32 %c, %a, %b; fma.rn.f16x2 %c, %c, %c, %c; mov.b32 {%ah, %bh}, %c; cvt.f32.f16 %d, %bh', [3, 5], 12],
+  [
+    'cvt.rn.bf16x2.f32 %a, %a, %b; mov.b32 {%ah, %bh}, %a; cvt.rn.bf16.f32 %ch, %c; fma.rn.bf16 %dh, %ah, %bh, %ch; cvt.f32.bf16 %d, %dh',
+    [7, 37, -(2 ** -80)],
+    258,
+  ],
   ['lg2.approx.f32 %d, %a', [2 ** -140], -140],
 ])('%s on %j', async (code, row, expected) => expect(await evaluate(onSingles(code), f64, [row])).toEqual([expected]));
 

@@ -1,7 +1,7 @@
 /** Float arithmetic. Each instruction rounds by itself: a multiply and an add never become one. */
 import { bitWidth, constant, isConstant, type OpName, type Value } from '@lockstep-gpu/compiler';
 import { bitsOf } from '../flow/program.ts';
-import { fromHalf, ROUNDINGS, type RoundedOp, type Rounding, rounded, toHalf } from './rounding.ts';
+import { fromHalf, fusedHalves, ROUNDINGS, type RoundedOp, type Rounding, rounded, toHalf } from './rounding.ts';
 import type { Lift, Lifts, Site } from './site.ts';
 import { FLOATS, HALVES, PACKED_HALVES, pack, recast, unpack } from './types.ts';
 
@@ -64,8 +64,7 @@ const arithmetic =
     const flushes = form.ftz && !form.isApproximate;
     const operands = Array.from({ length: arity }, (_, n) => readFloats(i, n + 1, type, flushes));
     const results = operands[0]!.map((_, lane) => {
-      // An f32 holds a sum or product of halves well enough to round it again, but not a fused one.
-      const args = operands.map((lanes) => (isHalf && arity === 3 ? b.convert(lanes[lane]!, 'f64') : lanes[lane]!));
+      const args = operands.map((lanes) => lanes[lane]!);
       let result = build(i, args, form);
       if (flushes) result = flushed(i, result, element);
       if (clamp) result = (clamp === 'sat' ? saturated : rectified)(i, result);
@@ -78,7 +77,9 @@ const exact = (op: RoundedOp, arity: number) =>
   arithmetic(arity, ({ b }, args, { mode }) => rounded(b, op, args, mode));
 const plain = (op: OpName) => arithmetic(1, ({ b }, [x]) => b.op(op, x!));
 
-const fused = arithmetic(3, ({ b, k, m }, args, { mode }) => {
+const fused = arithmetic(3, ({ b, k, m }, args, { type, mode }) => {
+  // An f32 holds a sum or product of halves well enough to round it again, but not a fused one.
+  if (!FLOATS.includes(type)) return fusedHalves(b, args);
   const [x, y, z] = args as [Value, Value, Value];
   const isBetween = (value: Value, low: number, high: number) =>
     isConstant(value) && value.type === 'f32' && Number(value.value) >= low && Number(value.value) < high;

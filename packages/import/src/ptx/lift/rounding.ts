@@ -88,15 +88,24 @@ export function rounded(b: Builder, op: RoundedOp, args: readonly Value[], mode:
 export const fromHalf = (b: Builder, bits: Value, type: string): Value =>
   type === 'f16' ? b.op('fromHalf', recast(b, bits, 'i32')) : b.bitcast(withConstant(b)('shl', bits, 16), 'f32');
 
+/** An inexact result as its neighbour with an odd last bit, which can then be rounded to fewer bits with no error. */
+function toOdd(b: Builder, near: Value, side: Side): Value {
+  const bits = recast(b, step(b, near, side, 'rz'), `u${bitWidth(near.type)}`);
+  const [isInexact] = b.toWords(b.op('or', side.isAbove, side.isBelow));
+  return recast(b, b.op('or', bits, b.convert(isInexact!, bits.type)), near.type);
+}
+
+/** `x * y + z` for 16-bit floats, as an f64 that is fit to be rounded to one. */
+export function fusedHalves(b: Builder, args: readonly Value[]): Value {
+  const [x, y, z] = args.map((arg) => b.convert(arg, 'f64')) as [Value, Value, Value];
+  const [sum, error] = twoSum(b, b.op('mul', x, y), z);
+  return toOdd(b, sum, sideOf(b, error, constant('f64', 0)));
+}
+
 function nearestBf16(b: Builder, x: Value): Value {
   const k = withConstant(b);
   const near = b.convert(x, 'f32');
-  let bits = b.bitcast(near, 'u32');
-  if (x.type === 'f64') {
-    // Rounding to odd first keeps the second rounding right.
-    const side = sideOf(b, x, b.convert(near, 'f64'));
-    bits = b.op('or', stepBits(b, bits, 32, side, 'rz'), b.toWords(b.op('or', side.isAbove, side.isBelow))[0]!);
-  }
+  const bits = b.bitcast(x.type === 'f64' ? toOdd(b, near, sideOf(b, x, b.convert(near, 'f64'))) : x, 'u32');
   return k('shr', b.op('add', k('add', bits, 0x7fff), k('and', k('shr', bits, 16), 1)), 16);
 }
 
