@@ -60,7 +60,7 @@ async function relay(backends: string, total = '4e9') {
     else {
       await sleep(1000);
       child.kill('SIGTERM');
-      assert.equal((await ended).signal, 'SIGTERM');
+      if (!(await ended).signal) await output().then(() => assert.fail(`it finished on ${backend}; give more steps`));
     }
     console.log(`${backend}: ${((performance.now() - start) / 1000).toFixed(1)} s`);
   }

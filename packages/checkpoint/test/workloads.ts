@@ -71,15 +71,15 @@ export const mixerArgs = (device: Device, groups: number, rounds: number) => ({
 
 export const readMix = async ({ out, total }) => ({ out: await out.read(), total: await total.read() });
 
-/** One tight loop. Now and then it notes how far it has come. */
+/** One tight loop. Now and then it notes how far it has come. A constant factor would let drivers merge its steps. */
 export const spinner = kernel({
   name: 'spinner',
-  params: { out: inout(u32), reached: inout(i32), laps: i32, steps: i32 },
+  params: { out: inout(u32), reached: inout(i32), laps: i32, steps: i32, factor: u32 },
   groupSize: 2,
-  body({ out, reached, laps, steps }, gpu) {
+  body({ out, reached, laps, steps, factor }, gpu) {
     let x = out[gpu.globalId.x]!;
     for (let lap = 0; lap < laps; lap++) {
-      for (let step = 0; step < steps; step++) x = x * 1664525 + 1013904223;
+      for (let step = 0; step < steps; step++) x = x * factor + 1013904223;
       if (gpu.globalId.x === 0) reached[0] = lap + 1;
     }
     out[gpu.globalId.x] = x;
@@ -91,6 +91,7 @@ export const spinnerArgs = (device: Device, laps: number, steps: number) => ({
   reached: device.alloc(i32, 1),
   laps,
   steps,
+  factor: 1664525,
 });
 
 /** By squaring the step, so that billions take no time. */
