@@ -16,7 +16,7 @@ import { balancedKernels, checkItems, writeOut } from './load-balance.ts';
 import type { Indices } from './map.ts';
 import { launchTiles } from './offsets.ts';
 
-export const expandKernels = specialize((_, type: DataType, offsetType: DataType) =>
+const expandKernels = specialize((_, type: DataType, offsetType: DataType) =>
   balancedKernels(
     {
       name: 'intervalExpand',

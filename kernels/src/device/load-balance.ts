@@ -10,7 +10,7 @@ import {
   output,
   type Params,
 } from '@lockstep-gpu/core';
-import { groupLoadBalance, segmentOwners, segmentTile } from '../group/segments.ts';
+import { groupLoadBalance, segmentTile } from '../group/segments.ts';
 import {
   checkBuffers,
   checkCounts,
@@ -100,31 +100,18 @@ export function checkItems(call: string, offsets: Indices, count: number | undef
   return { offsets, segments: checkOffsets(call, offsets, count!), items: count! };
 }
 
-export const ownerKernels = specialize((_, offsetType: DataType) => {
-  const { params, splitter } = segmentPath(offsetType);
-  const worker = kernel({
-    name: 'loadBalanceSearch',
-    params: { ...params, ...SPLITS, out: output(i32) },
-    launchBox: { default: { nt: 128, vt: 12 }, nvidia: { vt: 28 } },
-    checked: false,
-    uses: () => [givenSegments, segmentTile, segmentOwners],
-    body(args, gpu, { nt, vt }) {
-      const segments = givenSegments(args);
-      const tile = segmentTile(segments, vt, args.$splits);
-      const owners = segmentOwners(segments, tile, vt);
-      const [first, end] = [tile.firstItem - tile.base, tile.endItem - tile.base];
-      for (const row of gpu.unroll(vt / 4)) {
-        const place = (row * nt + gpu.localIndex) * 4;
-        if (place >= first && place + 4 <= end) gpu.store4(args.out, tile.base + place, gpu.load4(owners, place));
-      }
-      // What is left is part of a quad at each end.
-      const place = ((gpu.localIndex < 4 ? first : end) & -4) + (gpu.localIndex & 3);
-      const isRagged = gpu.localIndex < 4 ? (first & 3) !== 0 : gpu.localIndex < 8 && (end & -4) >= first;
-      if (isRagged && place >= first && place < end) args.out[tile.base + place] = owners[place]!;
+const ownerKernels = specialize((_, offsetType: DataType) =>
+  balancedKernels(
+    {
+      name: 'loadBalanceSearch',
+      params: { out: output(i32) },
+      checked: false,
+      reads: { type: i32, read: (_index, segment) => segment },
+      write: writeOut,
     },
-  });
-  return { splitter, worker };
-});
+    offsetType,
+  ),
+);
 
 /** The segment of each of `count` items. */
 export function loadBalanceSearch(

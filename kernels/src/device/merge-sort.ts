@@ -80,7 +80,7 @@ export const sortBatch = helper({
   },
 });
 
-export const runSortKernel = specialize((checked, key: DataType, value: DataType | undefined, less: Less<unknown>) =>
+const runSortKernel = specialize((checked, key: DataType, value: DataType | undefined, less: Less<unknown>) =>
   kernel({
     name: 'sortRuns',
     params: { ...sortParams(key, value), run: i32 },

@@ -88,7 +88,7 @@ function pathOf(checked: boolean, type: DataType, less: Less<unknown>, bWins: bo
   return { params, order, stretchOf, splitter: splitKernel(params, stretchOf, checked) };
 }
 
-export const mergeKernels = specialize((checked, key: DataType, value: DataType | undefined, less: Less<unknown>) => {
+const mergeKernels = specialize((checked, key: DataType, value: DataType | undefined, less: Less<unknown>) => {
   const { params, stretchOf, splitter } = pathOf(checked, key, less, false);
   const values = optional(input(value ?? key));
   const worker = kernel({
@@ -173,7 +173,7 @@ export function mergePairs<K extends DataType, V extends DataType>(
   return { keys, values };
 }
 
-export const searchKernels = specialize((checked, type: DataType, less: Less<unknown>, upper: boolean) => {
+const searchKernels = specialize((checked, type: DataType, less: Less<unknown>, upper: boolean) => {
   const { params, order, stretchOf, splitter } = pathOf(checked, type, less, upper);
   const worker = kernel({
     name: 'sortedSearch',

@@ -1,6 +1,7 @@
 /**
  * A group scans its tile, which gives the totals of the segments that lie within it. What it has of the two segments that
- * cross its edges it leaves in a record, and a second, small launch scans the records.
+ * cross its edges it leaves in a record, and a second, small launch scans the records. A small input does without
+ * them: the group where a segment ends reads its earlier items again.
  */
 import {
   type BodyParams,
@@ -83,6 +84,22 @@ const loadItems = helper({
   },
 });
 
+/** The items from `start` up to `end`, combined in order, for the whole group. */
+const reduceRange = helper({
+  uses: () => [gpu, complete, groupReduce],
+  body(source: Source<unknown>, start: number, end: number, monoid: Monoid<unknown>): unknown {
+    const { operator, typed, identity } = complete(monoid);
+    const share = Math.ceil((end - start) / gpu.groupSize.x);
+    const first = start + gpu.localIndex * share;
+    let total = identity;
+    for (let i = first; i < Math.min(first + share, end); i++) total = operator(total, typed(source.one(i)));
+    return groupReduce(total, monoid);
+  },
+});
+
+/** Up to this many tiles, reading a segment again costs less than a second launch, unless it fills most of them. */
+const MOST_TILES_WITHOUT_RECORDS = 32;
+
 /** What is reduced: a function from the arguments for `params` to the items. */
 interface Terms<P extends Params> {
   readonly name: string;
@@ -122,6 +139,7 @@ function reductionKernels<P extends Params>(
       segmentHeads,
       scanFromHeads,
       groupScan,
+      reduceRange,
       writeBlocked,
     ],
     body(args, gpu, { nt, vt }) {
@@ -147,9 +165,12 @@ function reductionKernels<P extends Params>(
         const thread = Math.trunc(last / vt);
         return first < thread * vt ? operator(prefixes[thread], stage[last]) : stage[last];
       };
+      const opened = firstSegment < endSegment ? gpu.clamp(segments.offset(firstSegment), 0, firstItem) : firstItem;
+      const earlier = records ? identity : reduceRange(source(args as never), opened, firstItem, monoid.plain);
       tile.forEachSegment((segment, start, end) => {
         if (records && segment === firstSegment) records[gpu.groupId.x]!.first = total(start, end);
-        else if (out) out[segment] = total(start, end);
+        else if (out)
+          out[segment] = !records && start < firstItem ? operator(earlier, total(start, end)) : total(start, end);
       });
       if (records && gpu.localIndex === nt - 1) {
         records[gpu.groupId.x]!.segment = firstSegment < endSegment ? firstSegment : -1;
@@ -217,19 +238,18 @@ function launchReduction(
   const tiles = countTiles(kernels, launch);
   const work = 'out' in results ? { ...terms, ...results } : terms;
   withTemporaries((temporary) => {
-    const records = tiles > 1 ? temporary(device.alloc(kernels.record, tiles, OVERWRITTEN)) : undefined;
+    const hasRecords = 'carries' in results || tiles > MOST_TILES_WITHOUT_RECORDS;
+    const records = hasRecords ? temporary(device.alloc(kernels.record, tiles, OVERWRITTEN)) : undefined;
     launchTiles(kernels, launch, { ...work, records });
     if (records) device.launch(kernels.joiner, { records, ...results }, { items: tiles });
   });
 }
 
-export const segmentReduceKernels = specialize(
-  (checked, type: DataType, monoid: Monoid<unknown>, offsetType: DataType) => {
-    const params = { items: input(type) };
-    const source = helper({ uses: () => [from], body: ({ items }: BodyParams<typeof params>) => from<unknown>(items) });
-    return reductionKernels({ name: 'segmentedReduce', params, checked, source }, type, monoid, offsetType);
-  },
-);
+const segmentReduceKernels = specialize((checked, type: DataType, monoid: Monoid<unknown>, offsetType: DataType) => {
+  const params = { items: input(type) };
+  const source = helper({ uses: () => [from], body: ({ items }: BodyParams<typeof params>) => from<unknown>(items) });
+  return reductionKernels({ name: 'segmentedReduce', params, checked, source }, type, monoid, offsetType);
+});
 
 function checkSegmented(call: string, items: Buffer, offsets: Indices, out: Buffer | undefined): SegmentLaunch {
   checkBuffers(call, { items, offsets: offsets ?? null, out });
@@ -323,7 +343,7 @@ export function segmentedScan<T extends DataType>(
   );
 }
 
-export const spmvKernels = specialize((_, type: ScalarType, columnType: DataType, offsetType: DataType) => {
+const spmvKernels = specialize((_, type: ScalarType, columnType: DataType, offsetType: DataType) => {
   const number = input(type as ScalarType<'f32'>);
   const params = { values: number, columns: input(columnType as typeof i32), x: number };
   const source = helper({

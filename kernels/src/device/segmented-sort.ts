@@ -26,7 +26,7 @@ type Demand = { threads: number; widest: number };
 
 const START = struct({ thread: i32, item: i32 });
 
-export const segmentSortKernels = specialize(
+const segmentSortKernels = specialize(
   (checked, key: DataType, value: DataType | undefined, less: Less<unknown>, offsetType: DataType) => {
     const { params, splitter } = segmentPath(offsetType);
     const worker = kernel({

@@ -101,7 +101,7 @@ export const segmentTile = helper({
 });
 
 /** Load-balancing search: a shared array of the segment of the item at each place of the tile. */
-export const segmentOwners = helper({
+const segmentOwners = helper({
   uses: () => [gpu, groupScan, scanItems, readBlocked, writeBlocked],
   body(segments: Segments, tile: SegmentTile, vt: number): KernelArray<number> {
     const last = segments.count - 1;

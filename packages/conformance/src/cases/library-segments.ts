@@ -54,13 +54,15 @@ const reduceCases = segmentCasesFor(
       await checkReduce(context, Int32Array.of(0, 3, count - 5, count), count, 'out');
     },
     async 'in-order'(context) {
-      const maps = randomMaps(context, 20_011);
-      const offsets = Int32Array.of(0, 0, 5, 9000, 9001, 9001, 9300, 20_011);
-      const out = segmentedReduce(context.upload(vec2(i32), maps), context.upload(u32, [...offsets]), COMPOSITION);
-      const expected = segmentsIn(offsets, (start, end) =>
-        maps.slice(start, end).reduce(compose, COMPOSITION.identity),
-      );
-      expectValues('out', await context.keep(out).read(), flat(expected));
+      for (const count of [20_011, 120_011]) {
+        const maps = randomMaps(context, count);
+        const offsets = Int32Array.of(0, 0, 5, 9000, 9001, 9001, 9300, count);
+        const out = segmentedReduce(context.upload(vec2(i32), maps), context.upload(u32, [...offsets]), COMPOSITION);
+        const expected = segmentsIn(offsets, (start, end) =>
+          maps.slice(start, end).reduce(compose, COMPOSITION.identity),
+        );
+        expectValues('out', await context.keep(out).read(), flat(expected));
+      }
     },
     async 'same-bits'({ upload, keep, random }) {
       const values = new Float32Array(50_021).map(() => random.between(-1, 1));
