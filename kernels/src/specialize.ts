@@ -1,5 +1,5 @@
 /** Kernels that are made for a call's types and functions, and kept for the next call like it. */
-import { type DataType, Fingerprint, f32, i32 } from '@lockstep-gpu/core';
+import { type DataType, Fingerprint, f32, i32, type Target } from '@lockstep-gpu/core';
 
 /** For each maker. Past this many, the kernel that has gone unused for longest is dropped. */
 const KEPT_KERNELS = 256;
@@ -33,4 +33,17 @@ export function itemsWithin(bytes: number, type: DataType): number {
   const most = Math.floor(bytes / Math.max(type.size, 4));
   const width = type.kind === 'scalar' && most >= 4 ? 4 : 1;
   return width * Math.max(1, (Math.floor(most / width) - 1) | 1);
+}
+
+/** For the shared arrays of the group-level pieces. */
+const SPARE_SHARED_BYTES = 3072;
+
+/**
+ * The group size of a single-pass kernel, and the shared bytes for each thread, which needs at least `leastBytes`.
+ * A tile waits for its look-back whatever its size, so on NVIDIA's GPUs it is as large as all three backends allow.
+ */
+export function lookBackShare({ vendor, limits }: Target, leastBytes: number): { nt: number; bytes: number } {
+  if (leastBytes > 64) return { nt: 32, bytes: leastBytes };
+  if (vendor !== 'nvidia' || limits.maxSharedBytes < 2 ** 15) return { nt: 128, bytes: 100 };
+  return { nt: 256, bytes: (Math.min(limits.maxSharedBytes, 48 * 1024) - SPARE_SHARED_BYTES) / 256 };
 }

@@ -125,6 +125,40 @@ export const sortTileKernel = specialize((_, order: Order, value: DataType | und
   });
 });
 
+/** A shared array that holds scalars of up to `size` bytes, of one type after another. */
+const wordStage = helper({
+  uses: () => [gpu],
+  body(size: number, length: number) {
+    const words = gpu.shared(gpu.u32, Math.ceil(size / 4) * length);
+    const placesOf = (type: DataType, i: number) =>
+      gpu.unroll(Math.ceil(type.size / 4)).map((word) => word * length + i);
+    return {
+      read: (type: DataType, i: number) =>
+        gpu.fromWords(
+          type,
+          placesOf(type, i).map((place) => words[place]!),
+        ) as number,
+      write(type: DataType, i: number, item: number) {
+        gpu.toWords(type, item).forEach((word, n) => {
+          words[n * length + i] = word;
+        });
+      },
+    };
+  },
+});
+
+/** Small numbers of `bits` bits each, several to a register. */
+const packed = helper({
+  uses: () => [gpu],
+  body: (fields: number[], bits: number): number[] =>
+    gpu
+      .unroll(0, fields.length, 32 / bits)
+      .map((first) => fields.slice(first, first + 32 / bits).reduce((word, field, n) => word + (field << (n * bits)))),
+});
+
+const unpack = (words: number[], index: number, bits: number): number =>
+  (words[Math.floor((index * bits) / 32)]! >> ((index * bits) % 32)) & ((1 << bits) - 1);
+
 /** Marks a status word that counts all tiles up to its own. Other words are a tile's own count plus one, or zero. */
 const INCLUSIVE = -(2 ** 31);
 
@@ -172,12 +206,14 @@ const lookBackByDigit = helper({
  * Orders the items by the digit at `shift`. `state` starts with every pass's digit counts. Of its two tables of status
  * words, a pass uses the one at `rows` and clears the one at `nextRows`.
  */
-export const sweepKernel = specialize((_, order: Order, value: DataType | undefined) => {
+export const sweepKernel = specialize((_, order: Order, value: DataType | undefined, mostBytes: number) => {
   const padding = lastKey(order);
   return kernel({
     name: 'sort',
     params: { ...sortParams(order, value), state: inout(i32), shift: i32, rows: i32, nextRows: i32 },
-    launchBox: (target) => ({ default: { ...sortBox(target, bytesOf(order, value), value ? 128 : 96), reach: 4 } }),
+    launchBox: (target) => ({
+      default: { ...sortBox(target, Math.max(4, order.type.size, value?.size ?? 0), mostBytes), reach: value ? 1 : 2 },
+    }),
     groupsWait: true,
     checked: false,
     uses: () => [
@@ -192,6 +228,10 @@ export const sweepKernel = specialize((_, order: Order, value: DataType | undefi
       takePlace,
       groupScan,
       lookBackByDigit,
+      value,
+      wordStage,
+      packed,
+      unpack,
     ],
     body({ keys, values, sortedKeys, sortedValues, state, shift, rows, nextRows }, gpu, box) {
       const { nt, vt, bits, reach } = box;
@@ -216,19 +256,18 @@ export const sweepKernel = specialize((_, order: Order, value: DataType | undefi
         state[nextRows + status] = 0;
         if (gpu.groupId.x === 0) state[nextRows + thread] = 0;
       }
-      const ownValues = values ? loadPlaces(values, tile, places, 0) : places.map((i) => tile.start + i);
       gpu.barrier();
 
-      // Sort the tile in shared memory.
-      const keyStage = gpu.shared(gpu.typeOf(keys), nt * vt);
-      const valueStage = sortedValues && gpu.shared(gpu.typeOf(sortedValues), nt * vt);
-      // With a shift that the compiler cannot recognise, digits are worked out again and not kept in registers.
+      // Sort the keys in shared memory. With a shift that the compiler cannot recognise, their digits are worked out
+      // again and not kept in registers.
+      const stage = wordStage(Math.max(order.type.size, value?.size ?? 0), nt * vt);
       const sameShift = gpu.uniform(shift);
-      for (const step of gpu.unroll(vt)) {
-        const place = takePlace(box, counters, digitOf(order, ownKeys[step]!, sameShift, bits));
-        keyStage[place] = ownKeys[step]!;
-        if (valueStage) valueStage[place] = ownValues[step]!;
-      }
+      const ranks = ownKeys.map((key) => {
+        const rank = takePlace(box, counters, digitOf(order, key, sameShift, bits));
+        stage.write(order.type, rank, key);
+        return rank;
+      });
+      const packedRanks = packed(ranks, 16);
 
       const offsets = gpu.shared(gpu.i32, radix);
       const start = lookBackByDigit(state, rows, radix, reach, (row) => {
@@ -246,15 +285,33 @@ export const sweepKernel = specialize((_, order: Order, value: DataType | undefi
       }
       gpu.barrier();
 
-      // Each digit's items go out as one run.
-      const store = (i: number) => {
-        const key = keyStage[i]!;
-        const target = offsets[digit(key)]! + i;
-        if (sortedKeys) sortedKeys[target] = key;
-        if (sortedValues) sortedValues[target] = valueStage![i]!;
+      // Each digit's keys go out as one run, and then the values take the same way.
+      const storeKeys = (isWhole: boolean) =>
+        packed(
+          gpu.unroll(vt).map((step) => {
+            const i = step * nt + thread;
+            const key = stage.read(order.type, i);
+            if (sortedKeys && (isWhole || i < tile.count)) sortedKeys[offsets[digit(key)]! + i] = key;
+            return digit(key);
+          }),
+          8,
+        );
+      const packedDigits = tile.count === nt * vt ? storeKeys(true) : storeKeys(false);
+      if (!value || !sortedValues) return;
+
+      const ownValues = values ? loadPlaces(values, tile, places, 0) : places.map((i) => tile.start + i);
+      gpu.barrier();
+      for (const step of gpu.unroll(vt)) stage.write(value, unpack(packedRanks, step, 16), ownValues[step]!);
+      gpu.barrier();
+      const storeValues = (isWhole: boolean) => {
+        for (const step of gpu.unroll(vt)) {
+          const i = step * nt + thread;
+          if (isWhole || i < tile.count)
+            sortedValues[offsets[unpack(packedDigits, step, 8)]! + i] = stage.read(value, i);
+        }
       };
-      if (tile.count === nt * vt) for (const step of gpu.unroll(vt)) store(step * nt + thread);
-      else for (let i = thread; i < tile.count; i += nt) store(i);
+      if (tile.count === nt * vt) storeValues(true);
+      else storeValues(false);
     },
   });
 });

@@ -50,12 +50,12 @@ export const reduceKernel = specialize((checked, mapping: Mapping, reduction: Re
   const { monoid, commutative, finish, type } = reduction;
   const sourceOf = mappedSource(mapping);
   const inputBytes = mapping.types.reduce((bytes, { size }) => bytes + Math.max(size, 4), 0);
-  const vt = commutative ? (inputBytes > 16 ? 4 : inputBytes > 4 ? 8 : 16) : itemsWithin(48, monoid.type);
+  const vt = commutative ? (inputBytes > 16 ? 4 : inputBytes > 8 ? 8 : 16) : itemsWithin(48, monoid.type);
   const reducer = kernel({
     name: 'reduce',
     params: { $out: output(type), $share: i32, ...mappingParams(mapping) },
     // One group takes on up to `alone` tiles, to spare a second launch.
-    launchBox: { default: { nt: monoid.type.size > 48 ? 32 : 256, vt, groups: 4096, alone: 4 } },
+    launchBox: { default: { nt: monoid.type.size > 48 ? 32 : 256, vt, groups: 8192, alone: 4 } },
     checked: checked || hasTables(mapping),
     uses: () => [
       monoid,

@@ -3,16 +3,16 @@ import { allocSlots, launchScan } from '../group/look-back.ts';
 import { complete, type Monoid, scanItems } from '../group/scan.ts';
 import { from, into, readBlocked, stageTile, tileOf, unstageTile, writeBlocked } from '../group/tile.ts';
 import { checkBuffers, checkShape, checkType, type OutputOption, produce, withTemporaries } from '../operands.ts';
-import { itemsWithin, specialize } from '../specialize.ts';
+import { itemsWithin, lookBackShare, specialize } from '../specialize.ts';
 import { monoidOf, type OperatorOptions } from './operator.ts';
 
 export const scanKernel = specialize((checked, type: DataType, monoid: Monoid<unknown>, inclusive: boolean) =>
   kernel({
     name: 'scan',
     params: { out: output(type), items: input(type), slots: inout(u32) },
-    launchBox: {
-      default: { nt: type.size > 96 ? 32 : 128, vt: itemsWithin(80, type) },
-      nvidia: { nt: type.size > 96 ? 32 : 256, vt: itemsWithin(112, type) },
+    launchBox: (target) => {
+      const { nt, bytes } = lookBackShare(target, type.size);
+      return { default: { nt, vt: itemsWithin(bytes, type) } };
     },
     groupsWait: true,
     checked,

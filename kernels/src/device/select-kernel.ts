@@ -15,6 +15,7 @@ import {
 import { lookBack } from '../group/look-back.ts';
 import { add, groupReduce, groupScan, scanItems } from '../group/scan.ts';
 import { from, readBlocked, type Source, tileOf, writeBlocked } from '../group/tile.ts';
+import { lookBackShare } from '../specialize.ts';
 import { hasTables, type Mapping, mappingParams } from './lambda.ts';
 
 interface SelectArguments {
@@ -29,10 +30,6 @@ interface SelectArguments {
   /** Receives the index of each kept item. */
   readonly $indices?: KernelArray<number>;
 }
-
-/** Quads to a thread, so that the stage and the offsets take at most `bytes` for each. */
-const quadsWithin = (bytes: number, itemBytes: number) =>
-  Math.max(1, (Math.floor(bytes / (4 * itemBytes + 4)) - 1) | 1);
 
 /** `keptOf` makes, from the body's first argument, the source that says which items to keep. */
 export function defineSelect(
@@ -53,9 +50,10 @@ export function defineSelect(
       $indices: optional(output(i32)),
       ...mappingParams(mapping),
     } as Params,
-    launchBox: {
-      default: { nt: itemBytes > 24 ? 32 : 128, vt: 4 * quadsWithin(100, itemBytes) },
-      nvidia: { nt: itemBytes > 24 ? 32 : 256, vt: 4 * quadsWithin(140, itemBytes) },
+    launchBox: (target) => {
+      const quadBytes = 4 * itemBytes + 4;
+      const { nt, bytes } = lookBackShare(target, quadBytes);
+      return { default: { nt, vt: 4 * Math.max(1, (Math.floor(bytes / quadBytes) - 1) | 1) } };
     },
     groupsWait: true,
     checked: checked || hasTables(mapping),

@@ -19,6 +19,9 @@ import { digitBits, digitOf, type Order, sortTileKernel, sweepKernel } from './r
 /** A thread's share of the tile, in bytes, in the kernels that sort a whole input with one group. */
 const TILE_SHARES = [32, 96];
 
+/** From this length on, large tiles are enough to keep a GPU busy. They write longer runs, which is faster. */
+const FILLS_DEVICE = 2 ** 21;
+
 /** A key's bin in each pass's digit counts. */
 const binsOf = specialize((_, order: Order, bits: number) => {
   const passes = Array.from({ length: (8 * order.type.size) / bits }, (_, pass) => pass);
@@ -48,7 +51,7 @@ function radixSort(items: Items, descending: boolean): void {
     return;
   }
 
-  const sweep = sweepKernel(order, sortedValues?.type) as Kernel;
+  const sweep = sweepKernel(order, sortedValues?.type, length < FILLS_DEVICE ? 64 : 144) as Kernel;
   const { nt, vt } = sweep.boxFor(device.info, length);
   const bits = digitBits(device.info);
   const passes = (8 * type.size) / bits;

@@ -15,6 +15,17 @@ import { complete, groupReduce, groupScan, type Monoid, type Scanned } from './s
 /** Polls of one slot before a group gives up: about 100 µs on a GPU, far longer than a running group needs. */
 export const PATIENCE = 256;
 const READY = 0x10000;
+/** Polls hold up the stores that they wait for, the more so the more slots share a cache line. */
+const LEAST_SLOT_WORDS = 8;
+
+/** Takes about a microsecond, by a chain of loads. Before that a poll would seldom find its slot filled. */
+const pause = helper({
+  uses: () => [gpu],
+  body(word: KernelArray<number>) {
+    gpu.atomicStore(word, 0, 0);
+    for (let step = 0, zero = 0; step < 50; step++) zero = gpu.atomicLoad(word, zero);
+  },
+});
 
 const wordsIn = (type: DataType): number =>
   type.kind === 'scalar'
@@ -23,7 +34,8 @@ const wordsIn = (type: DataType): number =>
 
 /** The zeroed `slots` for one launch of `tiles` groups of `nt` threads that scan values of `type`. */
 export function allocSlots(device: Device, type: DataType, tiles: number, nt: number): Buffer<typeof u32> {
-  return device.alloc(u32, tiles > 1 ? (tiles + Math.floor(tiles / (nt - 1)) + 1) * 2 * wordsIn(type) : 0);
+  const slots = tiles > 1 ? tiles + Math.floor(tiles / (nt - 1)) + 1 : 0;
+  return device.alloc(u32, slots * Math.max(2 * wordsIn(type), LEAST_SLOT_WORDS));
 }
 
 /**
@@ -34,40 +46,47 @@ export function allocSlots(device: Device, type: DataType, tiles: number, nt: nu
  * kernel declares `groupsWait: true`, and has at least two threads to a group, along x.
  */
 export const lookBack = helper({
-  uses: () => [gpu, complete, groupReduce, PATIENCE, READY],
+  uses: () => [gpu, complete, groupReduce, pause, PATIENCE, READY, LEAST_SLOT_WORDS],
   body<T>(slots: KernelArray<number>, total: T, monoid: Monoid<T>, totalOf: (tile: number) => T): T {
     const { type, identity } = complete(monoid);
     const nt = gpu.groupSize.x;
     const thread = gpu.localId.x;
     const tile = gpu.groupId.x;
     const halves = 2 * gpu.toWords(type, identity as never).length;
+    const stride = Math.max(halves, LEAST_SLOT_WORDS);
     const publish = (slot: number, value: T) => {
       const words = gpu.toWords(type, value as never);
       for (const half of gpu.unroll(halves)) {
-        gpu.atomicStore(slots, slot * halves + half, ((words[half >> 1]! >>> (16 * (half & 1))) & 0xffff) | READY);
+        gpu.atomicStore(slots, slot * stride + half, ((words[half >> 1]! >>> (16 * (half & 1))) & 0xffff) | READY);
       }
     };
 
+    const firstMissing = gpu.shared(gpu.i32, 1);
     if (thread === 0 && tile < gpu.groupCount.x - 1) publish(tile + Math.floor(tile / (nt - 1)) + 1, total);
+    if (thread === 0 && tile > 0) pause(firstMissing);
+
     let prefix = identity;
     let patience = PATIENCE;
     // The tile whose prefix is being found: this one, or an anchor that it is standing in for.
     let target = tile;
     while (target > 0) {
+      if (thread === 0) firstMissing[0] = nt;
+      gpu.barrier();
       const window = Math.floor((target - 1) / (nt - 1));
       const anchor = window * (nt - 1);
       const slot = window * nt + thread;
       let value = identity;
       let isMissing = thread <= target - anchor && slot > 0;
       for (let polls = 0; isMissing && polls < patience; polls++) {
-        const parts = gpu.unroll(halves).map((half) => gpu.atomicLoad(slots, slot * halves + half));
+        const parts = gpu.unroll(halves).map((half) => gpu.atomicLoad(slots, slot * stride + half));
         const words = gpu.unroll(0, halves, 2).map((half) => (parts[half]! & 0xffff) | (parts[half + 1]! << 16));
         value = gpu.fromWords(type, words) as T;
         isMissing = parts.reduce((all, part) => all & part, READY) === 0;
       }
+      if (isMissing) gpu.atomicMin(firstMissing, 0, thread);
+      gpu.barrier();
 
-      const first = { type: gpu.i32, operator: Math.min, identity: nt };
-      const missing = gpu.uniform(groupReduce(isMissing ? thread : nt, first));
+      const missing = gpu.uniform(thread === 0 ? firstMissing[0]! : 0);
       if (missing === nt) {
         prefix = groupReduce(value, monoid);
         if (thread === 0 && target === anchor + nt - 1) publish(slot + nt, prefix);

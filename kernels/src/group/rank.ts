@@ -9,11 +9,10 @@ import { add, groupScan, scanItems } from './scan.ts';
 
 /** Known at compile time. */
 export interface Ranking {
-  /** The bits of a digit. There are no more digits than threads, and no fewer than `width`. */
+  /** The bits of a digit, two or more. There are no more digits than threads, and no fewer than `width`. */
   readonly bits: number;
   /** `gpu.subgroupSize`, or 1. */
   readonly width: number;
-  readonly plain?: boolean;
 }
 
 /** The indices in the tile of the thread's `vt` items. */
@@ -64,26 +63,21 @@ export const countDigits = helper({
 /** The sorted place of the thread's next item. The whole group calls it once for each of its items, in order. */
 export const takePlace = helper({
   uses: () => [gpu],
-  body({ bits, width, plain }: Ranking, counters: KernelArray<number>, digit: number): number {
+  body({ bits, width }: Ranking, counters: KernelArray<number>, digit: number): number {
     const counter = Math.floor(gpu.localId.x / width) * ((1 << bits) + 1) + digit;
     if (width === 1) return counters[counter]!++;
 
+    // The lanes with this digit all read its counter, and the last of them moves it on. Ballots keep the two apart.
     let peers = gpu.u32(2 ** width - 1);
-    let seen = 0;
+    let first = 0;
     for (const bit of gpu.unroll(bits)) {
-      if (plain && bit === 1) seen = gpu.atomicLoad(counters, counter);
+      if (bit === 1) first = gpu.atomicLoad(counters, counter);
       const isSet = (digit & (1 << bit)) !== 0;
       const votes = gpu.subgroupBallot(isSet);
       peers &= isSet ? votes : ~votes;
     }
-    // The last of the lanes with this digit takes places for them all.
-    const leader = 31 - gpu.clz(peers);
-    const before = gpu.popcount(peers & ((1 << gpu.lane) - 1));
-    if (plain) {
-      if (peers >>> gpu.lane === 1) gpu.atomicStore(counters, counter, seen + before + 1);
-      return seen + before;
-    }
-    const first = gpu.lane === leader ? gpu.atomicAdd(counters, counter, before + 1) : 0;
-    return gpu.subgroupShuffle(first, leader) + before;
+    const place = first + gpu.popcount(peers & ((1 << gpu.lane) - 1));
+    if (peers >>> gpu.lane === 1) gpu.atomicStore(counters, counter, place + 1);
+    return place;
   },
 });

@@ -13,7 +13,9 @@ async function timeBatch(device: Device, run: () => void, count: number): Promis
 /** Milliseconds a call: the median over batches of back-to-back calls, by the wall clock, after a warm-up. */
 export async function measure(device: Device, run: () => void): Promise<number> {
   await timeBatch(device, run, 1);
-  const count = Math.ceil(BATCH_MS / (await timeBatch(device, run, 2)));
+  // A short call's first runs are mostly the wait, and JavaScript that is not yet optimised.
+  const countAfter = async (count: number) => Math.ceil(BATCH_MS / (await timeBatch(device, run, count)));
+  const count = await countAfter(await countAfter(2));
   const times: number[] = [];
   for (let batch = 0; batch < BATCHES; batch++) times.push(await timeBatch(device, run, Math.max(count, 3)));
   return times.sort((a, b) => a - b)[BATCHES >> 1]!;

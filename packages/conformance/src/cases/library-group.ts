@@ -142,7 +142,11 @@ const checkScanning =
   };
 
 /** One check that covers several pieces, under the name of each. */
-export const covering = (batch: string, pieces: readonly string[], check: (context: Context) => Promise<void>): Case[] =>
+export const covering = (
+  batch: string,
+  pieces: readonly string[],
+  check: (context: Context) => Promise<void>,
+): Case[] =>
   pieces.map((piece) => ({
     address: `library/${piece}/${batch}`,
     batch,
