@@ -124,7 +124,7 @@ export function mergeSort<K extends DataType>(keys: Buffer<K>, options: MergeSor
   const sorter = runSortKernel(type, home.values?.type, less);
   const longestRun = tileSize(sorter, device);
   if (length <= longestRun) {
-    device.launch(sorter, { ...home, run: longestRun }, { groups: Math.min(length, 1) });
+    device.launch(sorter, { run: longestRun, ...home }, { groups: Math.min(length, 1) });
     return keys;
   }
 

@@ -236,11 +236,11 @@ function launchReduction(
 ): void {
   const { device } = launch.offsets;
   const tiles = countTiles(kernels, launch);
-  const work = 'out' in results ? { ...terms, ...results } : terms;
+  const out = 'out' in results ? results.out : undefined;
   withTemporaries((temporary) => {
-    const hasRecords = 'carries' in results || tiles > MOST_TILES_WITHOUT_RECORDS;
+    const hasRecords = !out || tiles > MOST_TILES_WITHOUT_RECORDS;
     const records = hasRecords ? temporary(device.alloc(kernels.record, tiles, OVERWRITTEN)) : undefined;
-    launchTiles(kernels, launch, { ...work, records });
+    launchTiles(kernels, launch, { out, records, ...terms });
     if (records) device.launch(kernels.joiner, { records, ...results }, { items: tiles });
   });
 }

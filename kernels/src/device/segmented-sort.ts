@@ -160,7 +160,7 @@ export function segmentedSort<K extends DataType>(
       device,
       sorters,
       { $offsets: offsets, $items: length, $steps },
-      { ...home, ...work, piece },
+      { keys, values: home.values, piece, ...work },
       Math.ceil(path / $steps),
     );
 

@@ -57,7 +57,8 @@ export function launchStretches(
     const $splits =
       stretches > MOST_SEARCHING_GROUPS ? temporary(device.alloc(i32, stretches, OVERWRITTEN)) : undefined;
     if ($splits) device.launch(splitter, { ...path, $splits }, { threads: stretches });
-    device.launch(worker, { ...path, ...work, $splits }, { groups });
+    // Several times faster than a spread that is followed by more properties.
+    device.launch(worker, Object.assign({ $splits }, path, work), { groups });
   });
 }
 
