@@ -66,6 +66,12 @@ const store = kernel({
 
 const all = (value: number) => times(N, () => value);
 
+/** Undefined if the backend lacks an optional ability, and says so as documented. */
+const unlessRefused = <T>(call: Promise<T>, refusal: RegExp): Promise<T | undefined> =>
+  call.catch((error) =>
+    error instanceof ArgumentError && refusal.test(error.message) ? undefined : Promise.reject(error),
+  );
+
 const streamCases = casesOf('streams', {
   async 'ordered-by-buffers'({ device, keep, random }) {
     const streams = [
@@ -125,18 +131,21 @@ const streamCases = casesOf('streams', {
     expectValues('bad', await first.run(() => bad!.read()), all(3));
   },
 
-  async 'write-now'({ device, keep, skip }) {
+  async 'write-now'({ device, keep }) {
     // A CPU driver may have no thread left for the write.
     const isBusyCpu = device.info.type === 'cpu' && device.info.backend !== 'cpu';
-    if (!device.hasConcurrentStreams || isBusyCpu) skip('nothing runs beside a kernel');
+    const allowed = !device.hasConcurrentStreams ? [0] : isBusyCpu ? [0, 7] : [7];
     const [flag, seen] = [keep(device.alloc(i32, 1, { live: true })), keep(device.alloc(i32, 1))];
     device.launch(watch, { flag, seen, patience: 1 }, ONE);
     await device.synchronize();
-    device.launch(watch, { flag, seen, patience: 2 ** 23 }, ONE);
+    device.launch(watch, { flag, seen, patience: allowed.includes(0) ? 1000 : 2 ** 23 }, ONE);
     const result = seen.read();
     await new Promise((resolve) => setTimeout(resolve, 2));
     flag.writeNow([7]);
-    expectValues('seen', await result, [7]);
+    const [value] = await result;
+    expectTrue(allowed.includes(value!), `the earlier launch saw ${value}, not ${allowed.join(' or ')}`);
+    device.launch(watch, { flag, seen, patience: 1 }, ONE);
+    expectValues('what a later launch saw', await seen.read(), [7]);
     expectValues('flag', await flag.read(), [7]);
   },
 });
@@ -271,18 +280,16 @@ const memoryCases = casesOf('memory', {
     await expectError(() => device.synchronize(), BoundsError);
   },
 
-  async interop({ device, keep, skip }) {
+  async interop({ device, keep }) {
     const data = keep(device.upload(i32, all(1)));
-    const exposure = await data
-      .expose()
-      .catch((error) => (error instanceof ArgumentError ? undefined : Promise.reject(error)));
-    if (!exposure) return skip('the backend does not share memory');
+    await expectError(() => device.wrap(i32, 'memory', N), ArgumentError);
+    const exposure = await unlessRefused(data.expose(), /does not share memory/);
+    if (!exposure) return expectValues('data after the refusals', await data.read(), all(1));
     const alias = device.wrap(i32, exposure.handle, N);
     device.launch(mix, { data: alias, add: 2 }, ALL);
     await alias.expose();
     alias.dispose();
     expectValues('data', await data.read(), all(mixed(1, 2)));
-    await expectError(() => device.wrap(i32, 'memory', N), ArgumentError);
   },
 });
 
@@ -305,7 +312,7 @@ const toolCases = casesOf('tools', {
     }
   },
 
-  async profiler({ device, keep, skip }) {
+  async profiler({ device, keep }) {
     const data = keep(device.alloc(i32, N));
     const stream = keep(device.createStream({ name: 'side' }));
     const work = () => {
@@ -314,11 +321,9 @@ const toolCases = casesOf('tools', {
       device.launch(mix, { data, add: 1 }, ALL);
       return data.read();
     };
-    await work();
-    const profile = await device
-      .profile(work)
-      .catch((error) => (/no timestamps/.test(error) ? undefined : Promise.reject(error)));
-    if (!profile) return skip('the device has no timestamps');
+    const before = await work();
+    const profile = await unlessRefused(device.profile(work), /no timestamps/);
+    if (!profile) return expectValues('data after the refusal', await data.read(), [...before]);
     expectValues('rows', profile.rows.map(({ name, calls }) => `${name} ${calls}`).sort(), [
       'churn 4',
       'mix 1',
