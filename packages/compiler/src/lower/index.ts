@@ -31,7 +31,7 @@ export {
 export { genericSpecialization, specializableWords } from './specialize.ts';
 
 /** Where this module was loaded from. What keeps lowered kernels must be able to tell when the compiler changes. */
-export const COMPILER_LOCATION: string = import.meta.url;
+export const locateCompiler = (): string => import.meta.url;
 
 export interface Lowered {
   readonly kernel: IrKernel;

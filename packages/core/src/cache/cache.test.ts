@@ -3,11 +3,11 @@ import * as fs from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
-import { genericSpecialization, lower } from '@lockstep-gpu/compiler';
+import { genericSpecialization, locateCompiler, lower } from '@lockstep-gpu/compiler';
 import { afterEach, beforeEach, expect, test, vi } from 'vitest';
 import { mockBackend, mockKernel, TARGET } from '../../test/mock-backend.ts';
 import { openDevice } from '../index.ts';
-import { digestOfModules } from './compiler-version.ts';
+import { digestOfCompiler, digestOfModules } from './compiler-version.ts';
 import { cacheOf, DeviceCache } from './device-cache.ts';
 import { EntryFiles } from './entry-files.ts';
 
@@ -98,6 +98,12 @@ test("the compiler's version follows its code, and is unknown once that changes 
   expect(versions[0]).toBe(versions[2]);
   expect(versions[0]).not.toBe(versions[1]);
   expect(digestOfModules(directory, Date.now() - 60_000)).toBeUndefined();
+});
+
+test('a compiler whose location a bundler wrote in has no version', () => {
+  vi.spyOn(process, 'uptime').mockReturnValue(-60);
+  expect(digestOfCompiler(locateCompiler)).toMatch(/^[\da-f]{64}$/);
+  expect(digestOfCompiler(new Function(`return ${JSON.stringify(locateCompiler())}`))).toBeUndefined();
 });
 
 test('a lowered kernel is reused only for the same kernel, launch, features and compiler', () => {

@@ -2,7 +2,7 @@ import { createHash } from 'node:crypto';
 import { readdirSync, readFileSync, statSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { COMPILER_LOCATION } from '@lockstep-gpu/compiler';
+import { locateCompiler } from '@lockstep-gpu/compiler';
 
 /** A digest of the modules under a directory. Undefined if one changed since `loadedAt`, as it may not be what runs. */
 export function digestOfModules(directory: string, loadedAt: number): string | undefined {
@@ -16,9 +16,11 @@ export function digestOfModules(directory: string, loadedAt: number): string | u
   return hash.digest('hex');
 }
 
-function digestOfCompiler(): string | undefined {
+export function digestOfCompiler(locate: () => string): string | undefined {
+  // webpack writes in the place that the compiler was bundled from, where another version may be by now.
+  if (!/import[._]meta_*\.url/.test(String(locate))) return undefined;
   try {
-    const directory = dirname(fileURLToPath(COMPILER_LOCATION));
+    const directory = dirname(fileURLToPath(locate()));
     // In a bundle the location is the bundle's, which says nothing of where the rest of the compiler went.
     if (basename(directory) !== 'lower') return undefined;
     return digestOfModules(dirname(directory), Date.now() - 1000 * process.uptime());
@@ -31,6 +33,6 @@ let known: { version: string | undefined } | undefined;
 
 /** The code itself and not a version number, which would miss a change in a checkout or a patched package. */
 export function compilerVersion(): string | undefined {
-  known ??= { version: digestOfCompiler() };
+  known ??= { version: digestOfCompiler(locateCompiler) };
   return known.version;
 }
