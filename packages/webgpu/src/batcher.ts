@@ -49,7 +49,8 @@ export class Batcher {
   /** Every batch overwrites this buffer, which is safe because the queue orders that after the batch before. */
   readonly #wordBuffer: GPUBuffer;
   readonly #words = new Uint32Array(BATCH_WORDS);
-  readonly #dynamicOffset = new Uint32Array(1);
+  /** Dawn converts a plain array faster than a typed one. */
+  readonly #dynamicOffset = [0];
   #batch: Batch | undefined;
   #batchCount = 0;
   #commandLimit = BATCH_COMMANDS;
@@ -134,8 +135,9 @@ export class Batcher {
 
     const pass = this.#passFor(program);
     this.#dynamicOffset[0] = slot * 4;
-    pass.setBindGroup(0, program.bindGroup(this.#wordBuffer, ranges), this.#dynamicOffset, 0, 1);
-    pass.dispatchWorkgroups(groups[0], groups[1], groups[2]);
+    pass.setBindGroup(0, program.bindGroup(this.#wordBuffer, ranges), this.#dynamicOffset);
+    if (groups[1] === 1 && groups[2] === 1) pass.dispatchWorkgroups(groups[0]);
+    else pass.dispatchWorkgroups(groups[0], groups[1], groups[2]);
   }
 
   dispatchNative(program: NativeProgram, ranges: Ranges, words: Uint32Array, groups: Dim3): void {
