@@ -15,7 +15,7 @@ import {
 import type { BackendDevice, ByteRange, DeviceInfo, KernelResources } from './backend.ts';
 import { DeviceBuffer, Memory } from './buffer.ts';
 import { ALIGNMENT, padded, subrange } from './byte-range.ts';
-import { describe, isCount } from './describe.ts';
+import { describe, isCount, tagOf } from './describe.ts';
 import { ArgumentError, LimitError } from './errors.ts';
 import {
   decode,
@@ -141,6 +141,11 @@ export class OpenDevice extends Device {
 
   scope<R>(action: () => R): R {
     checkAction('scope()', action);
+    if (tagOf(action) === 'AsyncFunction') {
+      throw new ArgumentError(
+        'scope() would end at the first await, so its function must not be async; use `using` there',
+      );
+    }
     const outer = this.#scoped;
     const made: Buffer[] = [];
     let result: R | undefined;

@@ -75,10 +75,12 @@ export class Profile {
 
 export class Profiler {
   readonly #timed: { subject: Subject; stream: string; span: TimeSpan }[] = [];
+  readonly #labels = new Map<object, string>();
+  readonly #taken = new Set<string>();
 
   time(queue: { readonly name: string; readonly backend: BackendQueue }, subject: Subject, enqueue: () => void): void {
     const span = { start: Number.NaN, end: Number.NaN };
-    this.#timed.push({ subject, stream: queue.name, span });
+    this.#timed.push({ subject, stream: this.#labels.get(queue) ?? this.#label(queue), span });
     queue.backend.time!(span, enqueue);
   }
 
@@ -93,5 +95,14 @@ export class Profiler {
       duration: end - start,
     }));
     return new Profile(device, commands);
+  }
+
+  /** Streams that share a name need a track each, since the slices of one track must not overlap. */
+  #label(queue: { readonly name: string }): string {
+    let label = queue.name;
+    for (let n = 2; this.#taken.has(label); n++) label = `${queue.name} (${n})`;
+    this.#taken.add(label);
+    this.#labels.set(queue, label);
+    return label;
   }
 }

@@ -140,14 +140,19 @@ export class Queue extends Sink {
     await this.#verify(range);
   }
 
+  /** Comes before a launch's touches, since a listener may end the batch. */
+  announceLaunch(): void {
+    for (const listener of this.#context.launchListeners) listener(this);
+  }
+
   launch(dispatch: Dispatch, words: Uint32Array, groups: Dim3): void {
+    this.announceLaunch();
     this.touchArguments(dispatch);
     this.launchTouched(dispatch, words, groups);
   }
 
   /** `#submit` written out, so that a launch allocates nothing. */
   launchTouched(dispatch: Dispatch, words: Uint32Array, groups: Dim3): void {
-    for (const listener of this.#context.launchListeners) listener(this);
     const { program, buffers, reports } = dispatch;
     if (reports) {
       const ring = this.#ring ?? this.#openRing();
@@ -169,7 +174,6 @@ export class Queue extends Sink {
 
   /** `slots` is where the graph's launches report, in order. They are copied to the ring, as if made there. */
   launchGraph(graph: BackendGraph, entry: GraphEntry, changed: readonly number[], slots: ByteRange | undefined): void {
-    for (const listener of this.#context.launchListeners) listener(this);
     const ring = slots && (this.#ring ?? this.#openRing());
     const target = ring?.claimRun(slots!.byteLength);
     try {
@@ -180,12 +184,8 @@ export class Queue extends Sink {
     }
   }
 
-  abandon(what: LaunchEntry | ByteRange, error: unknown): void {
-    if (this.#health.isGone) return;
-    if ('kind' in what) this.touchArguments(what);
-    else this.touch(what, 'overwrite');
-    this.abandonTouched('kind' in what ? what : { kind: 'overwrite', target: what }, error);
-    this.settleIfDue();
+  override abandon(what: LaunchEntry | ByteRange, error: unknown): void {
+    if (!this.#health.isGone) super.abandon(what, error);
   }
 
   /** A launch that is never made takes no slot in the ring. */

@@ -3,6 +3,7 @@ import { type DataType, type Dim3, layOutArguments, type Params, type ScalarType
 import { Variable } from './api.ts';
 import { inKernel } from './describe.ts';
 import { ArgumentError } from './errors.ts';
+import type { JournalEntry } from './journal.ts';
 import type { Kernel } from './kernel.ts';
 import type { Block, Debt, Pool } from './pool.ts';
 import { type Dispatch, Sink, type Transfer } from './sink.ts';
@@ -21,7 +22,14 @@ export interface RecordedLaunch {
   readonly bindings: readonly Binding[];
 }
 
-export type Step = RecordedLaunch | Transfer;
+/** A command whose error the recording's function caught. Each replay poisons what it was to write. */
+interface RecordedFailure {
+  readonly kind: 'failure';
+  readonly entry: JournalEntry;
+  readonly error: unknown;
+}
+
+export type Step = RecordedLaunch | RecordedFailure | Transfer;
 
 export class RecordedVariable extends Variable {
   readonly type: ScalarType;
@@ -96,6 +104,7 @@ export class Recorder extends Sink {
       const size = block.whole.byteLength;
       (this.#spare.get(size) ?? this.#spare.set(size, []).get(size)!).push(block);
       block.debt = undefined;
+      this.#debts.set(block, undefined);
     } else if (block.holders === 1) this.#debts.delete(block);
     this.#outer.release(block);
   }
@@ -118,8 +127,14 @@ export class Recorder extends Sink {
     }
   }
 
-  /** Nothing has run, and the error is on its way to the caller. */
-  abandon(): void {}
+  abandonTouched(entry: JournalEntry, error: unknown): void {
+    this.steps.push({ kind: 'failure', entry, error });
+  }
+
+  /** Zeroes the new buffers that no step has used, which may lie where a temporary was. */
+  finish(): void {
+    for (const [block, debt] of this.#debts) if (debt) this.touch(block.range, 'read');
+  }
 
   settleIfDue(): void {}
 

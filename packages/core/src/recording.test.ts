@@ -33,7 +33,57 @@ test('a replay that throws poisons what its later steps were to write', async ()
   await Promise.all([out.read(), later.read()]);
 });
 
+test('each replay zeroes a new buffer that no step uses, even where a temporary was', async () => {
+  let unused = [];
+  const recording = device.record(() => {
+    device.upload(u32, [7]).dispose();
+    unused = [device.alloc(u32, 1), device.alloc(u32, 1)];
+  });
+  unused[1].write([3]);
+  recording.replay();
+  expect(await Promise.all(unused.map(async (buffer) => (await buffer.read())[0]))).toEqual([0, 0]);
+});
+
+test('a launch that failed while recording poisons its outputs in each replay', async () => {
+  const target = device.upload(u32, [1]);
+  const recording = device.record(() => {
+    driver.throwNext.compile = new DriverError('no room');
+    expect(() => device.launch(mockKernel({ target: output(u32) }), { outcome: 0, target }, ONE)).toThrow('no room');
+  });
+  await target.read();
+  recording.replay();
+  await expect(target.read()).rejects.toThrow('no room');
+});
+
+test('a recording lets go of the graphs of streams that have ended', async () => {
+  const { device, driver } = await openMock();
+  const { createQueue } = driver;
+  let graphs = 0;
+  const createGraph = () => {
+    graphs++;
+    return { launch() {}, free: () => graphs-- };
+  };
+  driver.createQueue = (priority) => Object.assign(createQueue.call(driver, priority), { createGraph });
+  const target = device.alloc(u32, 1);
+  const recording = device.record(() => [1, 2, 3, 4].map(() => target.fill(0)));
+  for (let i = 0; i < 5; i++) {
+    const stream = device.createStream();
+    recording.replay({}, { stream });
+    stream.dispose();
+  }
+  expect(graphs).toBe(1);
+});
+
+test('a listener that ends the batch does not let another stream overtake the launch', async () => {
+  const { device } = await openMock();
+  const target = device.alloc(u32, 1);
+  device.onLaunch((queue) => queue.signal());
+  device.launch(produce, { outcome: Outcome.failLate, out: target }, { ...ONE, stream: device.createStream() });
+  await expect(target.read()).rejects.toThrow('faulted');
+});
+
 test.each([
+  [() => device.scope(async () => {}), 'must not be async'],
   [() => device.record(3), 'takes a function'],
   [() => device.record({ v: vec2(f32) }, () => {}), 'scalar types'],
   [() => device.record(async () => {}), 'must not be async'],

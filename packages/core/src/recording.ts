@@ -30,9 +30,12 @@ const slotsOf = (step: Step): number => (step.kind === 'launch' ? (step.dispatch
 
 /** A write needs host memory, and a log needs the queue's own report buffer. */
 const fitsGraph = (step: Step): boolean =>
-  step.kind === 'launch' ? !step.dispatch.reports?.canLog : step.kind !== 'write';
+  step.kind === 'launch' ? !step.dispatch.reports?.canLog : step.kind !== 'write' && step.kind !== 'failure';
 
-const entryOfStep = (step: Step): JournalEntry => (step.kind === 'launch' ? step.dispatch : entryOf(step));
+function entryOfStep(step: Step): JournalEntry {
+  if (step.kind === 'launch') return step.dispatch;
+  return step.kind === 'failure' ? step.entry : entryOf(step);
+}
 
 /** Returns whether any word changed. */
 function assign(words: Uint32Array, bindings: readonly Binding[], values: Uint32Array): boolean {
@@ -94,7 +97,7 @@ function plan(runtime: Runtime, queue: Queue, steps: readonly Step[]): (Step | G
 class Holdings {
   readonly runtime: Runtime;
   readonly recorder: Recorder;
-  readonly plans = new Map<Queue, (Step | Graph)[]>();
+  readonly #plans = new Map<Queue, (Step | Graph)[]>();
 
   constructor(runtime: Runtime, recorder: Recorder) {
     this.runtime = runtime;
@@ -104,15 +107,26 @@ class Holdings {
   free(): void {
     const { runtime } = this;
     if (runtime.health.isGone) return;
-    for (const [queue, parts] of this.plans) {
-      for (const part of parts) {
-        if (part.kind !== 'graph') continue;
-        part.handle.free();
-        if (part.slots) runtime.freeAfter(queue, part.slots);
-      }
-    }
-    this.plans.clear();
+    for (const queue of this.#plans.keys()) this.#freePlan(queue);
     for (const block of this.recorder.blocks.keys()) runtime.pool.release(block);
+  }
+
+  planFor(queue: Queue): (Step | Graph)[] {
+    const plans = this.#plans;
+    if (!plans.has(queue)) {
+      for (const other of plans.keys()) if (other.hasEnded) this.#freePlan(other);
+      plans.set(queue, plan(this.runtime, queue, this.recorder.steps));
+    }
+    return plans.get(queue)!;
+  }
+
+  #freePlan(queue: Queue): void {
+    for (const part of this.#plans.get(queue)!) {
+      if (part.kind !== 'graph') continue;
+      part.handle.free();
+      if (part.slots) this.runtime.freeAfter(queue, part.slots);
+    }
+    this.#plans.delete(queue);
   }
 }
 
@@ -141,6 +155,7 @@ export class DeviceRecording<V extends VariableTypes> extends Recording<V> {
       if (tagOf(runtime.within(recorder, () => body(Object.fromEntries(variables)))) === 'Promise') {
         throw new ArgumentError('record() captures only what its function does at once, so that must not be async');
       }
+      recorder.finish();
     } catch (error) {
       holdings.free();
       throw error;
@@ -155,8 +170,10 @@ export class DeviceRecording<V extends VariableTypes> extends Recording<V> {
     if (!this.#holdings) throw new ArgumentError('replay(): the recording was disposed');
     this.#packer.pack(values);
     const { blocks, steps } = this.#holdings.recorder;
-    const parts = queue.backend.createGraph && !runtime.profiler && !runtime.isDebugging ? this.#plan(queue) : steps;
+    const usesGraphs = queue.backend.createGraph && !runtime.profiler && !runtime.isDebugging;
+    const parts = usesGraphs ? this.#holdings.planFor(queue) : steps;
 
+    queue.announceLaunch();
     for (const [block, isWritten] of blocks) {
       if (block.debt) queue.touch(block.range, 'read');
       queue.order(block, isWritten);
@@ -185,12 +202,6 @@ export class DeviceRecording<V extends VariableTypes> extends Recording<V> {
     this.#holdings = undefined;
   }
 
-  #plan(queue: Queue): (Step | Graph)[] {
-    const { plans, recorder } = this.#holdings!;
-    if (!plans.has(queue)) plans.set(queue, plan(this.#runtime, queue, recorder.steps));
-    return plans.get(queue)!;
-  }
-
   #run(queue: Queue, part: Step | Graph): void {
     const values = this.#packer.words;
     if (part.kind === 'graph') {
@@ -200,6 +211,7 @@ export class DeviceRecording<V extends VariableTypes> extends Recording<V> {
     } else if (part.kind === 'launch') {
       assign(part.words, part.bindings, values);
       queue.launchTouched(part.dispatch, part.words, part.groups);
-    } else queue.transfer(part);
+    } else if (part.kind === 'failure') queue.abandonTouched(part.entry, part.error);
+    else queue.transfer(part);
   }
 }

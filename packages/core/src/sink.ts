@@ -1,7 +1,7 @@
 /** Where commands go: a queue, or a recording. Both first order each buffer's use and pay what a new one is owed. */
 import type { Dim3 } from '@lockstep-gpu/compiler';
 import type { ByteRange } from './backend.ts';
-import type { LaunchEntry } from './journal.ts';
+import type { JournalEntry, LaunchEntry } from './journal.ts';
 import type { Block, Debt, Pool } from './pool.ts';
 
 /** A program with its buffers, ready to launch any number of times. */
@@ -35,8 +35,7 @@ export abstract class Sink {
   abstract release(block: Block): void;
   abstract read(source: ByteRange, into: ArrayBufferView): Promise<void>;
   abstract launch(dispatch: Dispatch, words: Uint32Array, groups: Dim3): void;
-  /** Poisons what a command was to write, when the caller could not get it as far as the backend. */
-  abstract abandon(entry: LaunchEntry | ByteRange, error: unknown): void;
+  abstract abandonTouched(entry: JournalEntry, error: unknown): void;
   abstract transfer(transfer: Transfer): void;
   /** Called after each whole command: a batch must not end between a command and its touches. */
   abstract settleIfDue(): void;
@@ -54,6 +53,14 @@ export abstract class Sink {
   copy(target: ByteRange, source: ByteRange): void {
     this.touch(source, 'read');
     this.#overwrite({ kind: 'copy', target, source });
+  }
+
+  /** Poisons what a command was to write, when the caller could not get it as far as the backend. */
+  abandon(what: LaunchEntry | ByteRange, error: unknown): void {
+    if ('kind' in what) this.touchArguments(what);
+    else this.touch(what, 'overwrite');
+    this.abandonTouched('kind' in what ? what : { kind: 'overwrite', target: what }, error);
+    this.settleIfDue();
   }
 
   /** Readies a range for the next command. False if it is empty. */
