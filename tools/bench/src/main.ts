@@ -38,7 +38,11 @@ const benchmarks = [
 /** A product that takes seconds when emulated says nothing that a smaller one does not. */
 const MOST_EMULATED_FLOPS = 1e10;
 
+/** The sweep over small sizes shows the host's cost of a call, so one backend is enough for it. */
+const SMALL_SIZE = /(2\^(10|16|20)|1,000,003)$/;
+
 async function time(benchmark: Benchmark, backend: Backend): Promise<number | string> {
+  if (backend !== backends[0] && SMALL_SIZE.test(benchmark.name)) return '';
   const device = await openDevice(backend);
   try {
     const isEmulated = benchmark.name.includes('f64') && !device.info.features.f64;
@@ -74,21 +78,25 @@ function timePeers(): Record<string, Row['peer']> {
 }
 
 const peers = flags.peers ? timePeers() : {};
+// Held open throughout, so that the drivers stay started between benchmarks.
+const devices = await Promise.all(backends.map((backend) => openDevice(backend)));
 const rows: Row[] = [];
 for (const benchmark of benchmarks) {
   const times: Record<string, number | string> = {};
   for (const backend of backends) times[backend.name] = await time(benchmark, backend);
+  console.error(`${rows.length + 1}/${benchmarks.length}`, benchmark.name, ...Object.values(times));
   rows.push({ benchmark, times, peer: peers[benchmark.name] });
 }
 
-const devices = await Promise.all(backends.map(async (backend) => (await backend.devices())[0]!));
+await Promise.all(devices.map((device) => device.close()));
+
 const report = [
   formatTable(
     rows,
     backends.map(({ name }) => name),
     rows[0]!,
   ),
-  devices.map(({ backend, name, driver }) => `- ${backend}: ${name}, ${driver}`).join('\n'),
+  devices.map(({ info: { backend, name, driver } }) => `- ${backend}: ${name}, ${driver}`).join('\n'),
 ].join('\n\n');
 console.log(report);
 

@@ -1,6 +1,7 @@
 import type { Device } from '@lockstep-gpu/core';
 
-const BATCH_MS = 40;
+/** A batch has about this many calls, within these times: enough to hide the wait at its end. */
+const BATCH = { calls: 40, leastMs: 10, mostMs: 40 };
 const BATCHES = 5;
 
 async function timeBatch(device: Device, run: () => void, count: number): Promise<number> {
@@ -14,7 +15,10 @@ async function timeBatch(device: Device, run: () => void, count: number): Promis
 export async function measure(device: Device, run: () => void): Promise<number> {
   await timeBatch(device, run, 1);
   // A short call's first runs are mostly the wait, and JavaScript that is not yet optimised.
-  const countAfter = async (count: number) => Math.ceil(BATCH_MS / (await timeBatch(device, run, count)));
+  const countAfter = async (count: number) => {
+    const each = await timeBatch(device, run, count);
+    return Math.ceil(Math.min(Math.max(BATCH.calls * each, BATCH.leastMs), BATCH.mostMs) / each);
+  };
   const count = await countAfter(await countAfter(2));
   const times: number[] = [];
   for (let batch = 0; batch < BATCHES; batch++) times.push(await timeBatch(device, run, Math.max(count, 3)));
