@@ -16,35 +16,10 @@ import {
   isStoredAsIs,
   type TypedArrayOf,
 } from './host-data.ts';
-import type { Block } from './pool.ts';
-import type { Runtime } from './runtime.ts';
+import type { Memory } from './memory.ts';
+import { type RelayEnd, relay } from './relay.ts';
 import type { Sink } from './sink.ts';
 
-/** A hold on a block, shared by a buffer and its views. It ends when the buffer is disposed, or all are collected. */
-export class Memory {
-  readonly device: Device;
-  readonly runtime: Runtime;
-  readonly block: Block;
-  readonly isLive: boolean;
-  freed = false;
-
-  constructor(device: Device, runtime: Runtime, block: Block, isLive: boolean) {
-    this.device = device;
-    this.runtime = runtime;
-    this.block = block;
-    this.isLive = isLive;
-    runtime.forgotten.register(this, block, this);
-  }
-
-  free(): void {
-    this.freed = true;
-    this.runtime.forgotten.unregister(this);
-    this.runtime.release(this.block);
-  }
-}
-
-/** Copies between devices go through two arrays of this size. */
-const RELAY_BYTES = 2 ** 26;
 const BLOCKS_PER_FILL = 2 ** 30;
 
 const greatestCommonDivisor = (a: number, b: number): number => (b === 0 ? a : greatestCommonDivisor(b, a % b));
@@ -139,31 +114,14 @@ export class DeviceBuffer<T extends DataType = DataType> extends Buffer<T> {
 
   async transferFrom(source: Buffer<T>): Promise<this> {
     if (!(source instanceof Buffer) || source.device === this.device) return this.copyFrom(source);
-    const ends = [source as DeviceBuffer<T>, this];
-    const range = this.#whole('transferFrom()');
-    const from = this.#rangeOfSource('transferFrom()', source, source.device);
-    const [reader, writer] = ends.map((end) => {
-      const { runtime } = end.#memory;
-      const queue = runtime.queueFor('transferFrom()');
-      // Its stream may be disposed meanwhile.
-      return () => (queue.hasEnded ? runtime.main : queue);
+    const call = 'transferFrom()';
+    const endOf = (buffer: DeviceBuffer<T>, range: ByteRange): RelayEnd => ({
+      range,
+      memory: buffer.#memory,
+      assertLive: () => buffer.#whole(call),
     });
-    const assertLive = () => ends.map((end) => end.#whole('transferFrom()'));
-    // Each of two relays takes every other piece, so that one is read while the other is written.
-    const relay = async (first: number) => {
-      const bytes = new Uint8Array(Math.max(0, Math.min(RELAY_BYTES, range.byteLength - first)));
-      for (let at = first; at < range.byteLength; at += 2 * RELAY_BYTES) {
-        const piece = bytes.subarray(0, range.byteLength - at);
-        await reader!().read(subrange(from, at, piece.length), piece);
-        assertLive();
-        writer!().write(subrange(range, at, piece.length), piece);
-      }
-    };
-    for (const outcome of await Promise.allSettled([relay(0), relay(RELAY_BYTES)])) {
-      if (outcome.status === 'fulfilled') continue;
-      if (!this.#memory.freed) writer!().abandon(range, outcome.reason);
-      throw outcome.reason;
-    }
+    const target = endOf(this, this.#whole(call));
+    await relay(call, target, endOf(source as DeviceBuffer<T>, this.#rangeOfSource(call, source, source.device)));
     return this;
   }
 
@@ -172,8 +130,11 @@ export class DeviceBuffer<T extends DataType = DataType> extends Buffer<T> {
     const { runtime, block } = this.#memory;
     const { interop } = runtime.backend;
     if (!interop) throw new ArgumentError(`expose(): the ${this.device.info.backend} backend does not share memory`);
+    const queue = runtime.queueFor('expose()');
     block.neverReuse();
-    await runtime.queueFor('expose()').handOver(range);
+    // The caller may keep the handle alone, and the collector cannot see who uses that.
+    runtime.forgotten.unregister(this.#memory);
+    await queue.handOver(range);
     this.#whole('expose()');
     return {
       handle: interop.handleOf(range.allocation) as Handle,

@@ -13,7 +13,7 @@ import {
   type VariableTypes,
 } from './api.ts';
 import type { BackendDevice, ByteRange, DeviceInfo, KernelResources } from './backend.ts';
-import { DeviceBuffer, Memory } from './buffer.ts';
+import { DeviceBuffer } from './buffer.ts';
 import { ALIGNMENT, padded, subrange } from './byte-range.ts';
 import { describe, isCount, tagOf } from './describe.ts';
 import { ArgumentError, LimitError } from './errors.ts';
@@ -29,6 +29,7 @@ import {
 } from './host-data.ts';
 import { isKernel, type Kernel } from './kernel.ts';
 import { type LaunchContext, Launcher } from './launcher.ts';
+import { Memory } from './memory.ts';
 import { NativeLauncher } from './native-launcher.ts';
 import type { Block, MemoryStatistics } from './pool.ts';
 import { type Profile, Profiler } from './profiler.ts';

@@ -82,6 +82,9 @@ export class NativeLauncher {
         this.#grid.deviceGroups,
       );
       for (const { view, block, isWritten } of staged) if (isWritten) sink.copy(view, block.range);
+    } catch (error) {
+      for (const { view, isWritten } of staged) if (isWritten) sink.abandon(view, error);
+      throw error;
     } finally {
       for (const { block } of staged) sink.release(block);
     }

@@ -1,4 +1,6 @@
-import { expect, test } from 'vitest';
+import { setFlagsFromString } from 'node:v8';
+import { runInNewContext } from 'node:vm';
+import { expect, test, vi } from 'vitest';
 import { mockKernel, Outcome, openMock } from '../test/mock-backend.ts';
 import { ArgumentError, input, OutOfMemoryError, output, u8, u32 } from './index.ts';
 
@@ -89,4 +91,30 @@ test('a scope keeps only the buffers in its result, for the scope around it', as
   expect(await device.scope(() => device.upload(u32, [3]).read())).toEqual(Uint32Array.of(3));
   expect(() => device.scope(() => device.alloc(u32, 1).view(2))).toThrow(ArgumentError);
   expect(device.memory.usedBytes).toBe(256);
+});
+
+test("a launch with no memory for its reports poisons its output, and does not show the pool's data", async () => {
+  const { device, driver } = await openMock();
+  const produce = mockKernel({ out: output(u32) });
+  device.upload(u32, [7]).dispose();
+  const out = device.alloc(u32, 1, { overwritten: true });
+  const launch = () => {
+    driver.throwNext.allocate = new OutOfMemoryError('full');
+    device.launch(produce, { outcome: 0, out }, ONE);
+  };
+  expect(launch).toThrow(OutOfMemoryError);
+  await expect(out.read()).rejects.toThrow(OutOfMemoryError);
+  device.alloc(u32, 1).dispose();
+  launch();
+  await out.read();
+});
+
+test('an exposed buffer is not reclaimed, since its handle may be in use', async () => {
+  const { device, driver } = await openMock();
+  driver.interop = { handleOf: (allocation) => allocation };
+  const { handle } = await device.alloc(u32, 1).expose();
+  device.alloc(u32, 1);
+  setFlagsFromString('--expose-gc');
+  await vi.waitUntil(() => runInNewContext('gc')() ?? device.memory.reclaimedBuffers > 0, 20_000);
+  expect([device.memory.reclaimedBuffers, handle.freed]).toEqual([1, false]);
 });

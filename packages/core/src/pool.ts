@@ -124,6 +124,11 @@ export class Pool {
     return block.lend(byteLength);
   }
 
+  /** Memory for the runtime's own use, which the caller frees. Idle blocks make way for it. */
+  allocateApart(byteLength: number): ByteRange {
+    return { allocation: this.#askBackend(byteLength), byteOffset: 0, byteLength };
+  }
+
   /** Tracks an allocation that the backend has wrapped around someone else's memory. */
   adopt(allocation: unknown): Block {
     const block = this.#blocks.get(allocation) ?? new Block(allocation, 0, -1);
@@ -186,18 +191,21 @@ export class Pool {
   #allocate(size: number): Block {
     // Some backends learn too late that they are full, so idle memory is given back well before that.
     this.#limit(Math.max(0, this.#deviceBytes * 0.75 - this.statistics.usedBytes - size));
-    let allocation: unknown;
-    try {
-      allocation = this.#backend.allocate(size);
-    } catch (error) {
-      if (!(error instanceof OutOfMemoryError) || this.statistics.pooledBytes === 0) throw error;
-      this.trim(0);
-      allocation = this.#backend.allocate(size);
-    }
+    const allocation = this.#askBackend(size);
     this.statistics.driverAllocations++;
     const block = new Block(allocation, size, this.#generation);
     this.#blocks.set(allocation, block);
     return block;
+  }
+
+  #askBackend(size: number): unknown {
+    try {
+      return this.#backend.allocate(size);
+    } catch (error) {
+      if (!(error instanceof OutOfMemoryError) || this.statistics.pooledBytes === 0) throw error;
+      this.trim(0);
+      return this.#backend.allocate(size);
+    }
   }
 
   /** Going to half of the limit makes trimming rare. */

@@ -145,8 +145,22 @@ export class Queue extends Sink {
     for (const listener of this.#context.launchListeners) listener(this);
   }
 
+  /** Comes before a launch that reports. Making room for the ring may end the batch too. */
+  readyReports(): void {
+    this.#ring ??= new ReportRing(this.pool.allocateApart(REPORT_BYTES), {
+      read: (source, into) => this.#submit(REPORT_ENTRY, (ticket) => this.#download(source, into, ticket)),
+      clear: (target) => this.#submit(REPORT_ENTRY, (ticket) => this.backend.clear(target, ticket)),
+    });
+  }
+
   launch(dispatch: Dispatch, words: Uint32Array, groups: Dim3): void {
     this.announceLaunch();
+    try {
+      if (dispatch.reports && !this.#ring) this.readyReports();
+    } catch (error) {
+      this.abandon(dispatch, error);
+      throw error;
+    }
     this.touchArguments(dispatch);
     this.launchTouched(dispatch, words, groups);
   }
@@ -155,7 +169,7 @@ export class Queue extends Sink {
   launchTouched(dispatch: Dispatch, words: Uint32Array, groups: Dim3): void {
     const { program, buffers, reports } = dispatch;
     if (reports) {
-      const ring = this.#ring ?? this.#openRing();
+      const ring = this.#ring!;
       buffers[buffers.length - 1] = ring.range;
       words[LaunchHeader.reportSlot] = ring.claim(reports);
     }
@@ -174,8 +188,7 @@ export class Queue extends Sink {
 
   /** `slots` is where the graph's launches report, in order. They are copied to the ring, as if made there. */
   launchGraph(graph: BackendGraph, entry: GraphEntry, changed: readonly number[], slots: ByteRange | undefined): void {
-    const ring = slots && (this.#ring ?? this.#openRing());
-    const target = ring?.claimRun(slots!.byteLength);
+    const target = slots && this.#ring!.claimRun(slots.byteLength);
     try {
       this.#submit(entry, (ticket) => graph.launch(changed, ticket));
       if (target) this.#submit(REPORT_ENTRY, (ticket) => this.backend.copy(target, slots!, ticket));
@@ -310,15 +323,6 @@ export class Queue extends Sink {
 
   #mustWaitFor(other: Queue, batch: number): boolean {
     return other !== this && batch >= other.settledBatches && batch > (this.#awaited.get(other) ?? -1);
-  }
-
-  #openRing(): ReportRing {
-    const range = { allocation: this.#context.backend.allocate(REPORT_BYTES), byteOffset: 0, byteLength: REPORT_BYTES };
-    this.#ring = new ReportRing(range, {
-      read: (source, into) => this.#submit(REPORT_ENTRY, (ticket) => this.#download(source, into, ticket)),
-      clear: (target) => this.#submit(REPORT_ENTRY, (ticket) => this.backend.clear(target, ticket)),
-    });
-    return this.#ring;
   }
 
   #launchTimed(profiler: Profiler, dispatch: Dispatch, words: Uint32Array, groups: Dim3, ticket: Ticket): void {

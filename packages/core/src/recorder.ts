@@ -58,6 +58,7 @@ export class Recorder extends Sink {
   readonly steps: Step[] = [];
   /** The blocks that the recording holds, and whether it writes each. */
   readonly blocks = new Map<Block, boolean>();
+  hasReports = false;
   /** Of buffers made while recording. Every replay pays them anew. */
   readonly #debts = new Map<Block, Debt | undefined>();
   /** Temporaries that were disposed while recording, by size. */
@@ -71,7 +72,10 @@ export class Recorder extends Sink {
   }
 
   /** Readies the next launch, and gives its arguments with a zero for each variable. */
-  bind({ name: kernel, params }: Kernel, args: Readonly<Record<string, unknown>>): Readonly<Record<string, unknown>> {
+  bind(
+    { name: kernel, params, fixedParams }: Kernel,
+    args: Readonly<Record<string, unknown>>,
+  ): Readonly<Record<string, unknown>> {
     const bindings: Binding[] = [];
     const zeros: Record<string, unknown> = {};
     for (const [name, value] of Object.entries(args ?? {})) {
@@ -79,6 +83,11 @@ export class Recorder extends Sink {
       const { type, firstWord } = value;
       if ((params[name] as DataType).name !== type.name) {
         throw new ArgumentError(`${inKernel(kernel)}: argument \`${name}\` cannot take a variable of ${type.name}`);
+      }
+      if (fixedParams?.includes(name)) {
+        throw new ArgumentError(
+          `${inKernel(kernel)}: its code depends on argument \`${name}\`, so that cannot be a variable`,
+        );
       }
       const word = layOutArguments(params as Params).firstWord.get(name)!;
       for (let i = 0; i < type.size / 4; i++) bindings.push({ word: word + i, variableWord: firstWord + i });
@@ -115,6 +124,7 @@ export class Recorder extends Sink {
 
   launch(dispatch: Dispatch, words: Uint32Array, groups: Dim3): void {
     this.touchArguments(dispatch);
+    this.hasReports ||= dispatch.reports !== undefined;
     this.steps.push({ kind: 'launch', dispatch, words: words.slice(), groups: [...groups], bindings: this.#bindings });
   }
 

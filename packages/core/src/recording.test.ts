@@ -4,6 +4,7 @@ import { ArgumentError, DriverError, f32, output, u32, vec2 } from './index.ts';
 
 const ONE = { threads: 1 };
 const produce = mockKernel({ out: output(u32) });
+const sized = mockKernel({}, { fixedParams: ['outcome'] });
 const { device, driver } = await openMock();
 const out = device.alloc(u32, 1);
 const stream = device.createStream();
@@ -74,6 +75,17 @@ test('a recording lets go of the graphs of streams that have ended', async () =>
   expect(graphs).toBe(1);
 });
 
+test('a replay whose graph cannot be built poisons its outputs', async () => {
+  const { device, driver } = await openMock();
+  driver.createGraph = () => {
+    throw new DriverError('no graph');
+  };
+  const target = device.upload(u32, [1]);
+  const recording = device.record(() => [1, 2, 3, 4].map(() => target.fill(0)));
+  expect(() => recording.replay()).toThrow('no graph');
+  await expect(target.read()).rejects.toThrow('no graph');
+});
+
 test('a listener that ends the batch does not let another stream overtake the launch', async () => {
   const { device } = await openMock();
   const target = device.alloc(u32, 1);
@@ -83,6 +95,7 @@ test('a listener that ends the batch does not let another stream overtake the la
 });
 
 test.each([
+  [() => device.record({ v: u32 }, ({ v }) => device.launch(sized, { outcome: v }, ONE)), 'cannot be a variable'],
   [() => device.scope(async () => {}), 'must not be async'],
   [() => device.record(3), 'takes a function'],
   [() => device.record({ v: vec2(f32) }, () => {}), 'scalar types'],

@@ -1,41 +1,14 @@
 /** Replays what a `Recorder` captured: as graphs where the backend has them, else command by command. */
-import { LaunchHeader, layOutArguments, ReportLayout, type ScalarType } from '@lockstep-gpu/compiler';
+import { layOutArguments, type ScalarType } from '@lockstep-gpu/compiler';
 import { type Device, Recording, type ReplayOptions, type Variables, type VariableTypes } from './api.ts';
 import { ArgumentPacker } from './arguments.ts';
-import type { BackendGraph, ByteRange, GraphCommand } from './backend.ts';
 import { isRecord, tagOf } from './describe.ts';
 import { ArgumentError } from './errors.ts';
-import type { GraphEntry, JournalEntry } from './journal.ts';
-import { entryOf, type Queue } from './queue.ts';
+import { entryOfStep, type Graph, planGraphs } from './graph-plan.ts';
+import type { Queue } from './queue.ts';
 import { type Binding, RecordedVariable, Recorder, type Step } from './recorder.ts';
-import { MAX_RUN_SLOTS } from './report-ring.ts';
 import type { Runtime } from './runtime.ts';
 import { DeviceStream } from './stream.ts';
-
-/** A shorter run is cheaper to enqueue one by one. */
-const LEAST_GRAPH_STEPS = 4;
-
-/** A run of steps as a graph on one queue. */
-interface Graph {
-  readonly kind: 'graph';
-  readonly handle: BackendGraph;
-  readonly entry: GraphEntry;
-  /** A graph's words are fixed, so its launches report to slots of their own. */
-  readonly slots: ByteRange | undefined;
-  /** The launches that take variables, by their place among the graph's commands. */
-  readonly bound: readonly { place: number; words: Uint32Array; bindings: readonly Binding[] }[];
-}
-
-const slotsOf = (step: Step): number => (step.kind === 'launch' ? (step.dispatch.reports?.slots ?? 0) : 0);
-
-/** A write needs host memory, and a log needs the queue's own report buffer. */
-const fitsGraph = (step: Step): boolean =>
-  step.kind === 'launch' ? !step.dispatch.reports?.canLog : step.kind !== 'write' && step.kind !== 'failure';
-
-function entryOfStep(step: Step): JournalEntry {
-  if (step.kind === 'launch') return step.dispatch;
-  return step.kind === 'failure' ? step.entry : entryOf(step);
-}
 
 /** Returns whether any word changed. */
 function assign(words: Uint32Array, bindings: readonly Binding[], values: Uint32Array): boolean {
@@ -45,52 +18,6 @@ function assign(words: Uint32Array, bindings: readonly Binding[], values: Uint32
     words[word] = values[variableWord]!;
   }
   return changed;
-}
-
-function buildGraph(runtime: Runtime, queue: Queue, steps: readonly Step[]): Graph {
-  const byteLength = steps.reduce((sum, step) => sum + slotsOf(step), 0) * ReportLayout.slotWords * 4;
-  const slots = byteLength
-    ? { allocation: runtime.backend.allocate(byteLength), byteOffset: 0, byteLength }
-    : undefined;
-  const commands: GraphCommand[] = slots ? [{ kind: 'clear', target: slots }] : [];
-  const bound: Graph['bound'][number][] = [];
-  let slot = 0;
-  for (const step of steps) {
-    if (step.kind === 'clear' || step.kind === 'copy') commands.push(step);
-    if (step.kind !== 'launch') continue;
-    const { dispatch, groups, bindings } = step;
-    const words = step.words.slice();
-    words[LaunchHeader.reportSlot] = slot;
-    slot += slotsOf(step);
-    const buffers = dispatch.reports ? [...dispatch.buffers.slice(0, -1), slots!] : dispatch.buffers;
-    if (bindings.length > 0) bound.push({ place: commands.length, words, bindings });
-    commands.push({ kind: 'launch', program: dispatch.program, buffers, words, groups });
-  }
-  const entries = steps.map(entryOfStep);
-  return {
-    kind: 'graph',
-    handle: queue.backend.createGraph!(commands),
-    entry: { kind: 'graph', entries },
-    slots,
-    bound,
-  };
-}
-
-function plan(runtime: Runtime, queue: Queue, steps: readonly Step[]): (Step | Graph)[] {
-  const parts: (Step | Graph)[] = [];
-  for (let start = 0; start < steps.length; ) {
-    let end = start;
-    for (let slots = 0; end < steps.length && fitsGraph(steps[end]!); end++) {
-      slots += slotsOf(steps[end]!);
-      if (slots > MAX_RUN_SLOTS) break;
-    }
-    const run = steps.slice(start, Math.max(end, start + 1));
-    const commands = run.filter(({ kind }) => kind !== 'renew').length;
-    if (commands >= LEAST_GRAPH_STEPS) parts.push(buildGraph(runtime, queue, run));
-    else for (const step of run) parts.push(step);
-    start += run.length;
-  }
-  return parts;
 }
 
 /** What a recording holds on the device. It is apart from the recording, so that it can be freed once that is collected. */
@@ -115,7 +42,7 @@ class Holdings {
     const plans = this.#plans;
     if (!plans.has(queue)) {
       for (const other of plans.keys()) if (other.hasEnded) this.#freePlan(other);
-      plans.set(queue, plan(this.runtime, queue, this.recorder.steps));
+      plans.set(queue, planGraphs(this.runtime.pool, queue, this.recorder.steps));
     }
     return plans.get(queue)!;
   }
@@ -169,18 +96,20 @@ export class DeviceRecording<V extends VariableTypes> extends Recording<V> {
     const queue = stream ? DeviceStream.queueOf(stream, runtime, 'replay()') : runtime.queueFor('replay()');
     if (!this.#holdings) throw new ArgumentError('replay(): the recording was disposed');
     this.#packer.pack(values);
-    const { blocks, steps } = this.#holdings.recorder;
+    const { blocks, steps, hasReports } = this.#holdings.recorder;
     const usesGraphs = queue.backend.createGraph && !runtime.profiler && !runtime.isDebugging;
-    const parts = usesGraphs ? this.#holdings.planFor(queue) : steps;
 
     queue.announceLaunch();
     for (const [block, isWritten] of blocks) {
       if (block.debt) queue.touch(block.range, 'read');
       queue.order(block, isWritten);
     }
-    let done = 0;
+    let parts: readonly (Step | Graph)[] = steps;
+    let done = -1;
     try {
-      for (; done < parts.length; done++) this.#run(queue, parts[done]!);
+      if (hasReports) queue.readyReports();
+      if (usesGraphs) parts = this.#holdings.planFor(queue);
+      for (done = 0; done < parts.length; done++) this.#run(queue, parts[done]!);
     } catch (error) {
       // The steps that were not reached must not leave their targets readable with an earlier replay's results.
       for (const part of parts.slice(done + 1)) {
