@@ -153,6 +153,9 @@ test('a tuning outlives its device, but not a change to the kernel', async () =>
   await tune(first, defineAdd(), argsOn(first), { items: 100 }, { space: sizes });
   const second = await open({ cache });
   expect([1, 2].map((step) => defineAdd(step).boxFor(second.info).nt)).toEqual([16, 64]);
+  // With no word of the winner, a host can have written a grid only for the kernel's own box.
+  expect(await ntOf(second, defineAdd(), { groups: 2 })).toBe(64);
+  expect(await ntOf(second, defineAdd(), { items: 100 })).toBe(16);
   expect(defineAdd().boxFor((await open({ cache: false })).info).nt).toBe(64);
 });
 

@@ -24,6 +24,8 @@ export class BoxChoice {
   /** How the host has asked for the box, perhaps to size a grid or a buffer. Launches must agree with its answers. */
   #wasAskedWithSize = false;
   #wasAskedWithoutSize = false;
+  /** `tune` tells the host a box too. */
+  #wasTunedHere = false;
 
   /** Without `translate`, which identifies the kernel, tunings last only as long as this object. */
   constructor(name: string, standard: Box, target: Target, translate?: (box: Box) => IrKernel) {
@@ -48,10 +50,14 @@ export class BoxChoice {
       const cause = 'it is tuned and boxFor() was given a size, so the launch needs that `size` too';
       throw new ArgumentError(`${inKernel(this.#name)}: ${cause}, as in { groups, size }`);
     }
-    return this.#boxAt(this.#wasAskedWithoutSize ? undefined : items);
+    if (this.#wasAskedWithoutSize) return this.general;
+    // A host that has been told no box can have sized its grid only by the table's, or by none.
+    if (items === undefined && !this.#wasTunedHere) return this.#winners.get(classOf()) ?? this.standard;
+    return this.#boxAt(items);
   }
 
   keep(size: number | undefined, changes: Partial<Box>): void {
+    this.#wasTunedHere = true;
     this.#adopt(classOf(size), changes);
     const saved = this.#saved();
     saved?.write((saved.read() ?? new Map()).set(classOf(size), changes));
