@@ -31,6 +31,17 @@ test('wide accesses stay whole beside scalar ones', () => {
   expect(onNvidia).toMatch(/var<storage, read_write> m\d+: array<vec4<u32>>/);
 });
 
+test('a small shared array leaves the next one aligned', () => {
+  const counter = kernel({
+    name: 'counter',
+    params: { out: output(u32) },
+    body({ out }, gpu) {
+      out[0] = gpu.atomicAdd(gpu.shared(gpu.u32, 1), 0, 1);
+    },
+  });
+  expect(emitKernel(counter, webgpu)).toMatch(/var<workgroup> m\d+: array<atomic<u32>, 4>/);
+});
+
 const loops = kernel({
   name: 'loops',
   params: { out: output(i32), from: i32, to: i32 },

@@ -73,7 +73,9 @@ export function elementType({ kind, word, lanes }: Layout): string {
 export function elementCount(memory: Memory, { lanes }: Layout): number | undefined {
   if (memory.space === 'buffer') return undefined;
   const bytes = memory.space === 'constant' ? memory.words.length * 4 : memory.length * memory.elementSize;
-  return Math.ceil(bytes / (4 * lanes)) || 1;
+  // Drivers pack shared arrays end to end, and can merge loads from one only if those before it leave it aligned.
+  const unit = memory.space === 'shared' ? 16 : 4 * lanes;
+  return ((Math.ceil(bytes / unit) || 1) * unit) / (4 * lanes);
 }
 
 const times = (value: string, factor: number) => (factor === 1 ? value : `${value} * ${factor | 0}`);
