@@ -154,8 +154,10 @@ test('urgent jobs and ordinary launches finish beside endless jobs, which all ma
 
 test('a job that cannot be saved fails, and so does one whose device closes', async () => {
   const path = mkdtempSync(`${tmpdir()}/lockstep-`);
-  await expect(endless({ save: { path, every: 1 } }).done).rejects.toThrow(path);
+  expect(() => endless({ save: { path } })).toThrow('not a plain file');
+  const homeless = endless({ save: { path: `${path}/job`, every: 1 } });
   rmSync(path, { recursive: true });
+  await expect(homeless.done).rejects.toThrow(path);
   expect(() => endless({ save: { path: `${path}/job` } })).toThrow('ENOENT');
 
   const other = await openDevice(cpu);

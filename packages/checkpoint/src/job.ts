@@ -1,3 +1,4 @@
+import type { Buffer } from '@lockstep-gpu/core';
 import type { Execution } from './execution.ts';
 import { JobDevice } from './job-device.ts';
 import { type SaveOptions, Saver } from './saver.ts';
@@ -26,6 +27,8 @@ export type JobState = 'running' | 'paused' | 'done' | 'failed' | 'cancelled';
 export class Job<Args = Readonly<Record<string, unknown>>> {
   /** Rejects if a launch fails, a save fails, or the job is cancelled. It stays pending while the job is paused. */
   readonly done: Promise<void>;
+  /** What `resumeJob` allocated, for the caller to dispose. The arguments are these or, where they overlap, views of them. */
+  readonly buffers: readonly Buffer[];
   readonly #execution: Execution;
   readonly #slicer: Slicer;
   readonly #arbiter: Arbiter;
@@ -38,19 +41,21 @@ export class Job<Args = Readonly<Record<string, unknown>>> {
   #withdraw: (() => void) | undefined;
 
   /** Use `startJob`, `startSequence` or `resumeJob`. */
-  constructor(execution: Execution, turn: number, options: JobOptions) {
+  constructor(execution: Execution, turn: number, options: JobOptions, buffers: readonly Buffer[]) {
     const { sliceMilliseconds, onProgress, save, signal } = options;
     this.done = new Promise((resolve) => {
       this.#settle = resolve;
     });
     // Whoever cancels a job need not wait for it.
     this.done.catch(() => {});
+    this.buffers = buffers;
     this.#execution = execution;
     this.#slicer = new Slicer(execution, turn, sliceMilliseconds, ({ progress }) => onProgress?.(progress));
     this.#arbiter = sharedArbiterOf(hardwareOf(execution.device.info));
     this.#options = options;
     const saveable = {
       snapshot: () => this.#snapshot(),
+      restingAt: () => (this.#state === 'paused' ? this.#spell : undefined),
       suspend: () => this.suspend(),
       fail: (error: unknown) => this.#end('failed', error),
     };
@@ -69,7 +74,7 @@ export class Job<Args = Readonly<Record<string, unknown>>> {
     return this.#slicer.status.progress;
   }
 
-  /** The arguments of its first launch. After `resumeJob` the buffers are new ones, which are the caller's to dispose. */
+  /** The arguments of its first launch. */
   get args(): Args {
     return this.#execution.steps[0]!.args as Args;
   }

@@ -1,9 +1,10 @@
 /** Keeps a file up to date with a job: at intervals, and when the process is asked to end. */
+import { requireNode } from './node.ts';
 import type { Snapshot } from './snapshot/snapshot.ts';
 
 export interface SaveOptions {
   readonly path: string;
-  /** Milliseconds from the start of one save to that of the next; a minute by default. `Infinity` saves only on SIGTERM. */
+  /** The most work, in milliseconds, that a kill may lose; a minute by default. `Infinity` saves only on SIGTERM. */
   readonly every?: number | undefined;
   /** Whether SIGTERM pauses and saves the job before the process ends. True by default. */
   readonly onSigterm?: boolean | undefined;
@@ -14,11 +15,15 @@ export interface SaveOptions {
 export interface Saveable {
   /** A snapshot from which the job carries on; undefined once it has ended. */
   snapshot(): Promise<Snapshot | undefined>;
+  /** Changes whenever the job runs; undefined while it does. */
+  restingAt(): unknown;
   suspend(): Promise<void>;
   fail(error: unknown): void;
 }
 
 const DEFAULT_INTERVAL = 60_000;
+/** A save starts early by this many times the slowest so far, and by at least this long. */
+const ALLOWANCE = { factor: 4, least: 1000 };
 const LONGEST_TIMER = 2 ** 31 - 1;
 
 const savedOnSigterm = new Set<Saver>();
@@ -38,12 +43,14 @@ export class Saver {
   readonly #options: SaveOptions;
   #timer: NodeJS.Timeout | undefined;
   #saving: Promise<void> = Promise.resolve();
+  #savedAt: unknown;
   #isClosed = false;
 
   constructor(job: Saveable, options: SaveOptions) {
     this.#job = job;
-    this.#options = options;
-    this.#schedule(performance.now());
+    // The process may change its directory meanwhile.
+    this.#options = { ...options, path: requireNode('path').resolve(options.path) };
+    this.#schedule(performance.now(), undefined);
     if (options.onSigterm === false) return;
     if (savedOnSigterm.size === 0) process.prependListener('SIGTERM', onSigterm);
     savedOnSigterm.add(this);
@@ -62,15 +69,23 @@ export class Saver {
     return this.#saving;
   }
 
-  #schedule(lastStart: number): void {
+  /**
+   * The file holds the job as of `lastStart`, so the next save must be over, and not just begun, `every` after that.
+   * Half of `every` is the most that saves can be allowed, as each also ages the state that it holds.
+   */
+  #schedule(lastStart: number, slowest: number | undefined): void {
     const { every = DEFAULT_INTERVAL } = this.#options;
-    if (this.#isClosed || every > LONGEST_TIMER) return;
+    if (this.#isClosed || every === Number.POSITIVE_INFINITY) return;
+    const allowance = Math.min(Math.max(ALLOWANCE.factor * (slowest ?? every), ALLOWANCE.least), every / 2);
     const save = async () => {
       const start = performance.now();
-      await this.#save();
-      this.#schedule(start);
+      const restingAt = this.#job.restingAt();
+      if (restingAt === undefined || restingAt !== this.#savedAt) await this.#save();
+      this.#savedAt = restingAt;
+      this.#schedule(start, Math.max(slowest ?? 0, performance.now() - start));
     };
-    this.#timer = setTimeout(save, Math.max(lastStart + every - performance.now(), 0)).unref();
+    const wait = lastStart + every - allowance - performance.now();
+    this.#timer = setTimeout(save, Math.min(Math.max(wait, 0), LONGEST_TIMER)).unref();
   }
 
   /** One at a time, so that an older snapshot never replaces a newer. A job that cannot be saved fails. */

@@ -13,9 +13,9 @@ import { SnapshotError } from './errors.ts';
 import { Execution, type Position } from './execution.ts';
 import { Job, type JobOptions } from './job.ts';
 import { JobDevice } from './job-device.ts';
-import { requireNode } from './node.ts';
 import { UNLIMITED } from './protocol.ts';
 import { upload } from './snapshot/contents.ts';
+import { destinationOf } from './snapshot/files.ts';
 import { contentsOf, Snapshot } from './snapshot/snapshot.ts';
 import { type Launch, type Step, stepOf } from './step.ts';
 
@@ -70,11 +70,17 @@ function checkOptions(call: string, options: JobOptions, more: Rules = {}): void
   if (!options.save) return;
   checkAgainst(`${call}, in \`save\``, options.save, SAVE_RULES);
   // A path that cannot be written should fail now, and not at the first save.
-  const fs = requireNode('fs');
-  fs.accessSync(requireNode('path').dirname(options.save.path), fs.constants.W_OK);
+  destinationOf(options.save.path);
 }
 
-function begin<Args>(device: Device, steps: Step[], repeat: number, options: JobOptions, from?: Position): Job<Args> {
+function begin<Args>(
+  device: Device,
+  steps: Step[],
+  repeat: number,
+  options: JobOptions,
+  from?: Position,
+  created: readonly Buffer[] = [],
+): Job<Args> {
   const shared = JobDevice.of(device);
   const execution = shared.own(() => new Execution(device, steps, { repeat, from, isSignalled: shared.canSignal }));
   try {
@@ -83,7 +89,7 @@ function begin<Args>(device: Device, steps: Step[], repeat: number, options: Job
     execution.dispose();
     throw error;
   }
-  return new Job(execution, from?.turn ?? 0, options);
+  return new Job(execution, from?.turn ?? 0, options, created);
 }
 
 /** Like `device.launch`, as a job that can be paused, saved and resumed. */
@@ -142,7 +148,7 @@ export async function resumeJob<P extends Params = Params>(
   const created: Buffer[] = [];
   try {
     const steps = JobDevice.of(device).own(() => upload(device, contents, created));
-    return begin(device, steps, contents.repeat, options, contents.position);
+    return begin(device, steps, contents.repeat, options, contents.position, created);
   } catch (error) {
     for (const buffer of created) buffer.dispose();
     throw error;

@@ -43,10 +43,15 @@ const commands = {
   /** Carries on from the file if there is one, and keeps it up to date. */
   async keep(path, every, laps, steps) {
     const save = { path, every: Number(every), onSave: () => say({ saved: true }) };
-    const options = { save, onProgress: () => say({ running: true }) };
+    const report = async () => {
+      const at = Date.now();
+      say({ running: device.info.name, at, laps: (await job.args.reached.read())[0] });
+    };
+    const options = { save, onProgress: () => report().catch(() => {}) };
     const job = existsSync(path)
       ? await resumeJob(device, await Snapshot.load(path), options)
       : startJob(device, spinner, spinnerArgs(device, Number(laps), Number(steps)), { groups: 1 }, options);
+    say({ started: Date.now() });
     await job.done;
     say({ out: [...(await job.args.out.read())] });
   },

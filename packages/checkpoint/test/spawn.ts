@@ -25,6 +25,7 @@ export function startChild(...args: (string | number)[]) {
   return {
     child,
     ended,
+    messages,
     /** Waits for a message with this key. */
     async says(key: string) {
       const died = ended.then(() => Promise.reject(new Error(`the child ended first: ${errors}`)));

@@ -1,3 +1,4 @@
+import { ArgumentError } from '@lockstep-gpu/core';
 import { SnapshotError } from '../errors.ts';
 import { requireNode } from '../node.ts';
 import type { Contents } from './contents.ts';
@@ -27,15 +28,30 @@ async function removeLeftovers(file: string): Promise<void> {
   }
 }
 
-/** Write, sync, rename, sync: whenever the process or the machine dies, `file` is the old snapshot or the new. */
-export async function writeFile(file: string, contents: Contents): Promise<void> {
+/** The file that a save to `path` replaces, which is not the link to it, and its permissions. Throws if it cannot. */
+export function destinationOf(path: string): { file: string; mode: number | undefined } {
+  const [fs, { dirname, resolve }] = [requireNode('fs'), requireNode('path')];
+  const stats = fs.statSync(path, { throwIfNoEntry: false });
+  if (stats && !stats.isFile()) throw new ArgumentError(`a snapshot cannot replace ${path}, which is not a plain file`);
+  let file = resolve(path);
+  // `realpath` would refuse a link whose file is yet to be written. A cycle has made `statSync` throw.
+  while (fs.lstatSync(file, { throwIfNoEntry: false })?.isSymbolicLink()) {
+    file = resolve(fs.realpathSync(dirname(file)), fs.readlinkSync(file));
+  }
+  fs.accessSync(dirname(file), fs.constants.W_OK);
+  return { file, mode: stats && stats.mode & 0o777 };
+}
+
+/** Write, sync, rename, sync: whenever the process or the machine dies, the file is the old snapshot or the new. */
+export async function writeFile(path: string, contents: Contents): Promise<void> {
   const { promises: fs } = requireNode('fs');
+  const { file, mode } = destinationOf(path);
   await removeLeftovers(file);
   const scratch = `${file}.${process.pid}.${requireNode('crypto').randomBytes(4).toString('hex')}.partial`;
   const scratchName = requireNode('path').basename(scratch);
   ownScratchFiles.add(scratchName);
   try {
-    await fs.writeFile(scratch, encode(contents), { flag: 'wx', flush: true });
+    await fs.writeFile(scratch, encode(contents), { flag: 'wx', mode, flush: true });
     await fs.rename(scratch, file);
   } catch (error) {
     await fs.rm(scratch, { force: true });

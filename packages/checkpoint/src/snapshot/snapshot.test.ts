@@ -1,4 +1,4 @@
-import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdtempSync, readFileSync, rmSync, statSync, symlinkSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { crc32, gunzipSync } from 'node:zlib';
 import {
@@ -82,6 +82,7 @@ test('every kind of argument survives, and overlapping ones still overlap', asyn
   await job.done;
   expect([await job.args.out.read(), job.args.pair, job.args.missing]).toEqual([[pair], pair, undefined]);
   expect(await job.args.to.read()).toEqual(Uint8Array.of(9, 3, 10));
+  expect(job.buffers.map(({ length }) => length)).toEqual([1, 4]);
 });
 
 test('truncated, altered and newer snapshots are refused with the reason', () => {
@@ -149,6 +150,19 @@ test('a device that cannot hold it, or another kernel, is refused, and the file 
   expect(readFileSync(path).equals(VERSION_1)).toBe(true);
   writeFileSync(path, VERSION_1.subarray(0, 99));
   await expect(Snapshot.load(path)).rejects.toThrow(`${path}: the snapshot is truncated`);
+  rmSync(directory, { recursive: true });
+});
+
+test.skipIf(process.platform === 'win32')('a save goes through a link, and keeps a private file private', async () => {
+  const directory = mkdtempSync(`${tmpdir()}/lockstep-`);
+  const snapshot = Snapshot.fromBytes(VERSION_1);
+  writeFileSync(`${directory}/old`, '', { mode: 0o600 });
+  for (const name of ['old', 'new']) {
+    symlinkSync(name, `${directory}/to-${name}`);
+    await snapshot.save(`${directory}/to-${name}`);
+    expect((await Snapshot.load(`${directory}/${name}`)).kernels).toEqual(['mixer']);
+  }
+  expect(statSync(`${directory}/old`).mode & 0o777).toBe(0o600);
   rmSync(directory, { recursive: true });
 });
 
