@@ -118,6 +118,7 @@ export const PTX_FUNCTIONS: Readonly<Record<string, string>> = Object.fromEntrie
   }),
   ptxFunction('ptx_toHalf', 'int', ['float'], '{ .reg .b16 h; cvt.rn.f16.f32 h, %1; cvt.u32.u16 %0, h; }', true),
   ptxFunction('ptx_fromHalf', 'float', ['int'], '{ .reg .b16 h; cvt.u16.u32 h, %1; cvt.f32.f16 %0, h; }', true),
+  ['ptx_sync_warp', 'void ptx_sync_warp(void) {\n  asm volatile("bar.warp.sync -1;" : : : "memory");\n}'],
   ptxFunction('ptx_shuffle', 'uint', ['uint', 'int'], 'shfl.sync.idx.b32 %0, %1, %2, 31, -1;', false),
   ptxFunction(
     'ptx_ballot',

@@ -42,11 +42,12 @@ test('only NVIDIA gets inline PTX', () => {
     params: { sum: inout(f32) },
     groupSize: 32,
     body({ sum }, gpu) {
+      gpu.atomicAdd(gpu.shared(gpu.i32, 1), 0, 1);
       gpu.atomicAdd(sum, 0, gpu.subgroupShuffleXor(gpu.fast.sin(gpu.lane), 1) + gpu.subgroupBallot(gpu.lane > 3));
     },
   });
   const code = emitKernel(total, opencl, { target: opencl.offlineTarget('sm_90') });
-  for (const instruction of ['shfl.sync', 'vote.sync', 'atom.global.add.f32', 'sin.approx']) {
+  for (const instruction of ['bar.warp.sync', 'shfl.sync', 'vote.sync', 'atom.global.add.f32', 'sin.approx']) {
     expect(code).toContain(instruction);
   }
   expect(emitKernel(total, opencl)).not.toContain('asm');

@@ -8,12 +8,14 @@ import {
   contains,
   type Dialect,
   definitionsUsedBy,
+  findFencedResults,
   type IrKernel,
   joinSections,
   type Load,
   type Memory,
   memoryName,
   printKernel,
+  type Register,
   type Spell,
   type Store,
   visit,
@@ -64,6 +66,8 @@ function createDialect(kernel: IrKernel, { vendor, features }: Target, aliasType
     if (op === 'store' && vendor === 'nvidia') return `*${target} = ${args}`;
     return `atomic_${ATOMICS[op] ?? op}(${target}, ${args})`;
   };
+  const fenced = findFencedResults(kernel);
+  const ordered = ({ id }: Register, call: string) => (fenced.has(id) ? `(ptx_sync_warp(), ${call})` : call);
   return {
     type: vectorType,
     literal,
@@ -78,8 +82,8 @@ function createDialect(kernel: IrKernel, { vendor, features }: Target, aliasType
       },
       atomic,
       barrier: ({ scope }) => `barrier(${FENCES[scope]})`,
-      shuffle: ({ value, lane }, spell) => `ptx_shuffle(${spell(value)}, ${spell(lane)})`,
-      ballot: ({ condition }, spell) => `ptx_ballot(${spell(condition)})`,
+      shuffle: ({ result, value, lane }, spell) => ordered(result, `ptx_shuffle(${spell(value)}, ${spell(lane)})`),
+      ballot: ({ result, condition }, spell) => ordered(result, `ptx_ballot(${spell(condition)})`),
     },
     constant: (name, type) => `const ${type} ${name}`,
     variable: (name, type) => `${type} ${name}`,

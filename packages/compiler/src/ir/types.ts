@@ -198,7 +198,10 @@ export interface Barrier extends Located {
   readonly scope: 'shared' | 'all';
 }
 
-/** The u32 `value` of another thread in the subgroup. `lane` is an i32 below the subgroup size. */
+/**
+ * The u32 `value` of another thread in the subgroup. `lane` is an i32 below the subgroup size. Like a ballot, it orders
+ * the subgroup's atomics on shared memory.
+ */
 export interface Shuffle extends Located {
   readonly kind: 'shuffle';
   readonly result: Register;
@@ -224,6 +227,8 @@ export interface Broadcast extends Located {
 export interface Message {
   readonly parts: readonly string[];
   readonly values: readonly Value[];
+  /** For each value, how C's `printf` would be told to write it, such as `%8.3f`. */
+  readonly formats?: readonly string[];
 }
 
 /** Fails the launch unless `condition` holds. */

@@ -2,7 +2,7 @@ import { spawnSync } from 'node:child_process';
 import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { ArgumentError } from '@lockstep-gpu/core';
+import { ArgumentError, emitKernel, i32, inout, kernel, u32 } from '@lockstep-gpu/core';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { addKernel, at, buffer, buildKernel, reverseKernel } from '../../../native/test/kernels.ts';
 import { LARGE_SHARED, OPERATIONS, operationKernel, SAMPLES } from '../../test/samples.ts';
@@ -40,6 +40,31 @@ test('only a buffer that nothing writes is read through the read-only cache', ()
   const memories = [buffer(0), buffer(1, false), { ...buffer(2, false), aliasGroup: 0 }];
   const ptx = emit(buildKernel(memories, (b, thread) => memories.map(({ id }) => b.load(at(id, thread), 'f32', 4))));
   expect(ptx.match(/ld\.global\S+/g)).toEqual(['ld.global.v4.f32', 'ld.global.nc.v4.f32', 'ld.global.v4.f32']);
+});
+
+test('a subgroup operation is fenced only where an atomic on shared memory may come before it', () => {
+  const voting = kernel({
+    name: 'voting',
+    params: { out: inout(u32), rounds: i32 },
+    groupSize: 32,
+    checked: false,
+    body({ out, rounds }, gpu) {
+      const marks = gpu.shared(gpu.i32, 1);
+      const vote = (n: number) => gpu.atomicAdd(out, 0, gpu.subgroupBallot(gpu.lane > n));
+      vote(1);
+      if (gpu.lane === 0) gpu.atomicStore(marks, 0, 1);
+      vote(2);
+      vote(3);
+      for (let i = 0; i < rounds; i++) {
+        vote(i);
+        gpu.atomicAdd(marks, 0, 1);
+      }
+      gpu.barrier();
+      vote(marks[0]);
+    },
+  });
+  const order = emitKernel(voting, cuda).match(/bar\.warp|vote/g);
+  expect(order.join(' ')).toBe('vote bar.warp vote vote bar.warp vote vote');
 });
 
 test('an atomic whose result is unused is a reduction', () => {

@@ -2,6 +2,7 @@
 import {
   type Body,
   type Break,
+  findFencedResults,
   type If,
   type IrKernel,
   type Labelled,
@@ -35,9 +36,11 @@ class KernelPrinter {
   readonly #sm: number;
   readonly #exits = new Map<number, string>();
   readonly #used = new Set<number>();
+  readonly #fenced: ReadonlySet<number>;
 
   constructor(kernel: IrKernel, sm: number) {
     this.#sm = sm;
+    this.#fenced = findFencedResults(kernel);
     this.memories = new Memories(this.w, this.#scopes, kernel, sm);
     visit(kernel.body, (statement) => {
       for (const value of operandsOf(statement)) if (value.kind === 'register') this.#used.add(value.id);
@@ -87,9 +90,11 @@ class KernelPrinter {
         w.emit('bar.sync', 0);
         break;
       case 'shuffle':
+        if (this.#fenced.has(s.result.id)) w.emit('bar.warp.sync', ALL_LANES);
         w.emit('shfl.sync.idx.b32', s.result, w.inRegister(s.value), s.lane, LAST_LANE, ALL_LANES);
         break;
       case 'ballot':
+        if (this.#fenced.has(s.result.id)) w.emit('bar.warp.sync', ALL_LANES);
         w.emit('vote.sync.ballot.b32', s.result, w.inRegister(s.condition), ALL_LANES);
         break;
       case 'if':
