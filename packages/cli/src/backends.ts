@@ -5,7 +5,10 @@ const LOADERS = {
   opencl: async () => (await import('@lockstep-gpu/opencl')).opencl,
   webgpu: async () => (await import('@lockstep-gpu/webgpu')).webgpu,
   cpu: async () => (await import('@lockstep-gpu/cpu')).cpu,
-  sanitizer: async () => ({ ...(await import('@lockstep-gpu/cpu')).sanitizer, name: 'sanitizer' }),
+  async sanitizer() {
+    const { createCpu } = await import('@lockstep-gpu/cpu');
+    return { ...createCpu({ sanitize: true, groupOrder: 'shuffled', starve: 0 }), name: 'sanitizer' };
+  },
 } satisfies Record<string, () => Promise<Backend>>;
 
 export type BackendName = keyof typeof LOADERS;
