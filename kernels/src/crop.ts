@@ -1,4 +1,5 @@
 import { type Buffer, type Dim3, i32, input, kernel, output, type ScalarType, u32 } from '@lockstep-gpu/core';
+import { copyTile, into, tileOf } from './group/tile.ts';
 import {
   checkCounts,
   checkOperands,
@@ -9,10 +10,9 @@ import {
   produce,
   refuse,
 } from './operands.ts';
-import { fillTile } from './quads.ts';
 
 /** Threads are laid over the output as one line, so that a box of any shape keeps every lane busy. */
-export const cropKernel = perType((type) =>
+const cropKernel = perType((type) =>
   kernel({
     name: 'crop',
     params: {
@@ -27,8 +27,8 @@ export const cropKernel = perType((type) =>
     },
     launchBox: { default: { nt: 128, vt: 8 } },
     checked: false,
-    uses: () => [fillTile],
-    body({ out, src, width, height, first, rowGap, planeGap }, gpu, box) {
+    uses: () => [copyTile, into, tileOf],
+    body({ out, src, width, height, first, rowGap, planeGap }, gpu, { vt }) {
       const locate = (i: number) => {
         const row = Math.floor(gpu.u32(i) / width);
         const plane = Math.floor(row / height);
@@ -36,7 +36,7 @@ export const cropKernel = perType((type) =>
         return { x: gpu.u32(i) - row * width, y: row - plane * height, from };
       };
       // One pair of divisions serves four elements: the other three are reached by stepping.
-      const quad = (i: number) => {
+      const four = (i: number) => {
         let { x, y, from } = locate(i);
         return gpu.unroll(4).map(() => {
           const value = src[from]!;
@@ -48,7 +48,7 @@ export const cropKernel = perType((type) =>
           return value;
         });
       };
-      fillTile(out, box, quad, (i) => src[locate(i).from]!);
+      copyTile(into(out), { one: (i) => src[locate(i).from]!, four }, tileOf(out.length, vt));
     },
   }),
 );
@@ -61,7 +61,7 @@ export interface CropOptions<T extends ScalarType> extends OutputOption<T> {
   readonly size: Dim3;
 }
 
-export function cropArguments({ shape: [sx, sy], offset: [ox, oy, oz], size: [width, height] }: CropOptions<never>) {
+function cropArguments({ shape: [sx, sy], offset: [ox, oy, oz], size: [width, height] }: CropOptions<never>) {
   return { width, height, first: (oz * sy + oy) * sx + ox, rowGap: sx - width, planeGap: (sy - height) * sx };
 }
 

@@ -20,7 +20,7 @@ export {
 } from './device/join.ts';
 export type { Inputs, Lambda, LambdaOptions } from './device/lambda.ts';
 export { type ItemLambda, loadBalanceSearch, loadBalanceTransform } from './device/load-balance.ts';
-export { gather, type Indices, type MapOptions, map, type ScatterOptions, scatter } from './device/map.ts';
+export { gather, type Indices, type MapOptions, map, mul, type ScatterOptions, scatter } from './device/map.ts';
 export {
   type KeysAndValues,
   type MergeOptions,
@@ -100,5 +100,4 @@ export {
   tileOf,
 } from './group/tile.ts';
 export { type MatmulOptions, matmul } from './matmul.ts';
-export { mul } from './mul.ts';
 export type { OutputOption } from './operands.ts';

@@ -8,26 +8,22 @@ export interface OutputOption<T extends DataType> {
 
 export const refuse = (call: string, cause: string): ArgumentError => new ArgumentError(`${call}(): ${cause}`);
 
-const notABuffer = (call: string, name: string) =>
-  refuse(call, `\`${name}\` is not a buffer. Make one with device.upload().`);
-const onDifferentDevices = (call: string, name: string, other: string) =>
-  refuse(call, `\`${name}\` and \`${other}\` are on different devices`);
-
 /** Checks that the operands given are buffers of one scalar type on one device. */
 export function checkOperands(call: string, inputs: Record<string, Buffer>, out: Buffer | undefined): void {
+  const operands: Record<string, Buffer | null | undefined> = {};
+  for (const name in inputs) operands[name] = inputs[name] ?? null;
+  operands.out = out;
+  checkBuffers(call, operands);
   let first: string | undefined;
-  const check = (name: string, buffer: Buffer) => {
-    if (!(buffer instanceof Buffer)) throw notABuffer(call, name);
+  for (const name in operands) {
+    const type = operands[name]?.type;
+    if (!type) continue;
     first ??= name;
-    const { type, device } = inputs[first]!;
-    if (buffer.type.kind !== 'scalar') throw refuse(call, `\`${name}\` holds ${buffer.type.name}, not a scalar type`);
-    if (buffer.type.name !== type.name) {
-      throw refuse(call, `\`${name}\` holds ${buffer.type.name}, but \`${first}\` holds ${type.name}`);
+    if (type.kind !== 'scalar') throw refuse(call, `\`${name}\` holds ${type.name}, not a scalar type`);
+    if (type.name !== inputs[first]!.type.name) {
+      throw refuse(call, `\`${name}\` holds ${type.name}, but \`${first}\` holds ${inputs[first]!.type.name}`);
     }
-    if (buffer.device !== device) throw onDifferentDevices(call, name, first);
-  };
-  for (const name in inputs) check(name, inputs[name]!);
-  if (out !== undefined) check('out', out);
+  }
 }
 
 /** Checks that the operands are buffers on one device. Those that are undefined, but for the first, count as left out. */
@@ -36,9 +32,10 @@ export function checkBuffers(call: string, operands: Record<string, Buffer | nul
   for (const name in operands) {
     const buffer = operands[name];
     if (buffer === undefined && first !== undefined) continue;
-    if (!(buffer instanceof Buffer)) throw notABuffer(call, name);
+    if (!(buffer instanceof Buffer)) throw refuse(call, `\`${name}\` is not a buffer. Make one with device.upload().`);
     first ??= name;
-    if (buffer.device !== operands[first]!.device) throw onDifferentDevices(call, name, first);
+    if (buffer.device !== operands[first]!.device)
+      throw refuse(call, `\`${name}\` and \`${first}\` are on different devices`);
   }
 }
 
@@ -57,7 +54,8 @@ export function checkFunctions(call: string, functions: Record<string, unknown>)
 }
 
 export function checkCounts(call: string, counts: Record<string, unknown>): void {
-  for (const [name, value] of Object.entries(counts)) {
+  for (const name in counts) {
+    const value = counts[name];
     if (!Number.isInteger(value) || (value as number) < 0 || (value as number) >= 2 ** 31) {
       throw refuse(call, `\`${name}\` is ${String(value)}, not an integer from 0 to 2147483647`);
     }
@@ -99,19 +97,20 @@ export function produce<T extends DataType>(
   }
 }
 
-type Register = <B extends Buffer>(buffer: B) => B;
+export type Register = <B extends Buffer>(buffer: B) => B;
+
+const addingTo =
+  (list: Buffer[]): Register =>
+  (buffer) => {
+    list.push(buffer);
+    return buffer;
+  };
 
 /** Runs `work`, then disposes the buffers that it passed through `temporary`; and if it throws, those through `result`. */
 export function withTemporaries<R>(work: (temporary: Register, result: Register) => R): R {
   const [temporaries, results]: [Buffer[], Buffer[]] = [[], []];
-  const into =
-    (list: Buffer[]): Register =>
-    (buffer) => {
-      list.push(buffer);
-      return buffer;
-    };
   try {
-    return work(into(temporaries), into(results));
+    return work(addingTo(temporaries), addingTo(results));
   } catch (error) {
     for (const buffer of results) buffer.dispose();
     throw error;
@@ -119,6 +118,12 @@ export function withTemporaries<R>(work: (temporary: Register, result: Register)
     for (const buffer of temporaries) buffer.dispose();
   }
 }
+
+/** The buffer, or a temporary copy of it if writing `out` could change it. */
+export const apartFrom = <B extends Buffer | undefined>(out: Buffer | undefined, buffer: B, temporary: Register): B =>
+  buffer && out?.overlaps(buffer)
+    ? (temporary(buffer.device.alloc(buffer.type, buffer.length, OVERWRITTEN)).copyFrom(buffer) as B)
+    : buffer;
 
 /** Defines a kernel once for each element type that it meets. */
 export function perType<K>(define: (type: ScalarType<'f32'>) => K): (type: ScalarType) => K {

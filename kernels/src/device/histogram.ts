@@ -39,7 +39,7 @@ const SHARED_BINS = 4096;
  */
 type Counting = 'shared' | 'global' | 'several';
 
-export const histogramKernel = specialize((checked, mapping: Mapping, counting: Counting) => {
+const histogramKernel = specialize((checked, mapping: Mapping, counting: Counting) => {
   const sourceOf = mappedSource<number | number[]>(mapping);
   const counter = kernel({
     name: 'histogram',
@@ -140,7 +140,14 @@ function bindRange(items: Inputs, range: readonly [number, number], bins: number
     });
   if (type.name.startsWith('f')) {
     const float = type.name === 'f64' ? f64 : f32;
-    return bind(floatBin, float, float, { low, high, scale: bins / (high - low) });
+    const scale = bins / (high - low);
+    if (![low, high, high - low, scale].every((value) => Number.isFinite(float === f32 ? Math.fround(value) : value))) {
+      throw refuse(
+        'histogram',
+        `\`range\` is [${low}, ${high}], too wide or too narrow for ${float.name}. Give \`binOf\` instead.`,
+      );
+    }
+    return bind(floatBin, float, float, { low, high, scale });
   }
   const edge = type.name === 'u32' ? u32 : i32;
   const [least, greatest] = limitsOf(edge);
@@ -174,7 +181,10 @@ export function histogram<const I extends Inputs, P extends Params = Params>(
   const bound = range
     ? bindRange(inputs, range, bins)
     : bindMapping('histogram', inputs, binOf ?? itself, options as LambdaOptions<Params>);
-  const { device } = bound.inputs[0]!;
+  const { device, type } = bound.inputs[0]!;
+  if (!binOf && (type.kind !== 'scalar' || bound.inputs.length > 1)) {
+    throw refuse('histogram', 'only the elements of one buffer of scalars are their own bins. Give `binOf`.');
+  }
   checkBuffers('histogram', { input: bound.inputs[0], out });
   checkType('histogram', 'out', out, i32);
   checkShape('histogram', 'out', out, [bins]);

@@ -10,7 +10,15 @@ import {
   output,
   u32,
 } from '@lockstep-gpu/core';
-import { checkBuffers, checkShape, checkType, type OutputOption, produce, withTemporaries } from '../operands.ts';
+import {
+  apartFrom,
+  checkBuffers,
+  checkShape,
+  checkType,
+  type OutputOption,
+  produce,
+  withTemporaries,
+} from '../operands.ts';
 import { specialize } from '../specialize.ts';
 import { balancedKernels, checkItems, writeOut } from './load-balance.ts';
 import type { Indices } from './map.ts';
@@ -90,10 +98,7 @@ function mover(
   const kernels = moveKernels(items.type, offsets.type, starts.from?.type, starts.to?.type);
   return (result: Buffer) =>
     withTemporaries((temporary) => {
-      const apart = <B extends Buffer | undefined>(buffer: B) =>
-        (buffer?.overlaps(result)
-          ? temporary(buffer.device.alloc(buffer.type, buffer.length)).copyFrom(buffer)
-          : buffer) as B;
+      const apart = <B extends Buffer | undefined>(buffer: B) => apartFrom(result, buffer, temporary);
       const work = { items: apart(items), from: apart(starts.from), to: apart(starts.to), out: result };
       launchTiles(kernels, { ...launch, offsets: apart(offsets) }, work);
     });

@@ -76,6 +76,17 @@ function checkInputs(call: string, given: Inputs): readonly Buffer[] {
   return given;
 }
 
+/** Checks a function, and the names of its parameters and arguments. */
+export function checkLambda(call: string, lambda: unknown, params: Params, args: object | undefined): void {
+  checkFunctions(call, { lambda: lambda ?? null });
+  for (const name in params) {
+    if (name.startsWith('$')) throw refuse(call, `the parameter \`${name}\` starts with $. Give it another name.`);
+  }
+  for (const name in args) {
+    if (!(name in params)) throw refuse(call, `\`args.${name}\` is not declared. Give its type in \`params\`.`);
+  }
+}
+
 /** Checks a call's inputs, function and arguments. */
 export function bindMapping(
   call: string,
@@ -84,19 +95,15 @@ export function bindMapping(
   { params = NONE, args }: LambdaOptions<Params> = NONE,
 ): BoundMapping {
   const inputs = checkInputs(call, given);
-  checkFunctions(call, { lambda: lambda ?? null });
+  checkLambda(call, lambda, params, args);
   for (const name in params) {
     const param: Param | undefined = params[name];
-    if (name.startsWith('$')) throw refuse(call, `the parameter \`${name}\` starts with $. Give it another name.`);
     if (param?.kind === 'buffer' && param.access !== 'input') {
       throw refuse(
         call,
         `the parameter \`${name}\` is writable, but a function may only read. Declare it with input().`,
       );
     }
-  }
-  for (const name in args) {
-    if (!(name in params)) throw refuse(call, `\`args.${name}\` is not declared. Give its type in \`params\`.`);
   }
   const tables = args ? Object.values(args).filter((value) => value instanceof Buffer) : [];
   const argumentsWith = (own: Record<string, unknown>) => {

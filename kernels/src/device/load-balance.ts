@@ -11,18 +11,9 @@ import {
   type Params,
 } from '@lockstep-gpu/core';
 import { groupLoadBalance, segmentTile } from '../group/segments.ts';
-import {
-  checkBuffers,
-  checkCounts,
-  checkFunctions,
-  checkShape,
-  checkType,
-  type OutputOption,
-  produce,
-  refuse,
-} from '../operands.ts';
+import { checkBuffers, checkCounts, checkShape, checkType, type OutputOption, produce, refuse } from '../operands.ts';
 import { specialize } from '../specialize.ts';
-import type { LambdaOptions } from './lambda.ts';
+import { checkLambda, type LambdaOptions } from './lambda.ts';
 import type { Indices } from './map.ts';
 import {
   checkOffsets,
@@ -136,9 +127,8 @@ export function checkItemLambda(
   offsets: Indices,
   { params = {}, args = {} }: LambdaOptions<Params>,
 ): void {
-  checkFunctions(call, { lambda: lambda ?? null });
-  for (const name of Object.keys({ ...params, ...args })) {
-    if (name.startsWith('$')) throw refuse(call, `the parameter \`${name}\` starts with $. Give it another name.`);
+  checkLambda(call, lambda, params, args);
+  for (const name in args) {
     const [param, buffer] = [params[name], (args as Record<string, unknown>)[name]];
     if (param?.kind === 'buffer' && param.access !== 'input' && buffer instanceof Buffer && buffer.overlaps(offsets)) {
       throw refuse(call, `\`${name}\` is writable and overlaps \`offsets\``);

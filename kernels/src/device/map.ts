@@ -13,8 +13,19 @@ import {
   u32,
   type ValueOf,
 } from '@lockstep-gpu/core';
-import { copyWholeTile, into, tileOf } from '../group/tile.ts';
-import { checkBuffers, checkCounts, checkShape, checkType, type OutputOption, produce, refuse } from '../operands.ts';
+import { copyTile, into, tileOf } from '../group/tile.ts';
+import {
+  apartFrom,
+  checkBuffers,
+  checkCounts,
+  checkOperands,
+  checkShape,
+  checkType,
+  type OutputOption,
+  produce,
+  refuse,
+  withTemporaries,
+} from '../operands.ts';
 import { specialize } from '../specialize.ts';
 import {
   type BoundMapping,
@@ -37,13 +48,10 @@ const mapKernel = specialize((checked, name: string, mapping: Mapping, type: Dat
     params: { $out: output(type), ...mappingParams(mapping) } as Params,
     launchBox: { default: { nt: 256, vt: [type, ...mapping.types].every(({ kind }) => kind === 'scalar') ? 4 : 1 } },
     checked: checked || hasTables(mapping),
-    uses: () => [sourceOf, tileOf, copyWholeTile, into],
-    body(args, gpu, { nt, vt }) {
+    uses: () => [sourceOf, tileOf, copyTile, into],
+    body(args, _gpu, { vt }) {
       const source = sourceOf(args);
-      const sink = into(args.$out as KernelArray<unknown>);
-      const { start, count } = tileOf(source.length, vt);
-      if (count === nt * vt) copyWholeTile(sink, start, source, start, vt);
-      else for (let i = gpu.localId.x; i < count; i += nt) sink.one(start + i, source.one(start + i));
+      copyTile(into(args.$out as KernelArray<unknown>), source, tileOf(source.length, vt));
     },
   });
 });
@@ -72,6 +80,15 @@ export function map<const I extends Inputs, T extends DataType = FirstType<I>, P
 ): Buffer<T> {
   const bound = bindMapping('map', inputs, lambda, options as LambdaOptions<Params>);
   return runMapping('map', bound, resultType('map', options, bound.inputs[0]!) as T, options.out);
+}
+
+export const product = (a: number, b: number): number => a * b;
+
+/** `out[i] = a[i] * b[i]`, for any scalar type. */
+export function mul<T extends ScalarType>(a: Buffer<T>, b: Buffer<T>, { out }: OutputOption<T> = {}): Buffer<T> {
+  checkOperands('mul', { a, b }, out);
+  checkShape('mul', 'b', b, [a.length]);
+  return runMapping('mul', bindMapping('mul', [a, b], product), a.type, out);
 }
 
 export type Indices = Buffer<ScalarType<'i32'>> | Buffer<ScalarType<'u32'>>;
@@ -121,13 +138,11 @@ export function scatter<T extends DataType>(
   if (length !== undefined) checkCounts('scatter', { length });
   if (out && length !== undefined) throw refuse('scatter', 'both `out` and `length` are given. Leave out `length`.');
   const { device, type } = items;
-  return device.scope(() => {
-    const apart = <B extends Buffer>(buffer: B) =>
-      out?.overlaps(buffer) ? device.alloc(buffer.type, buffer.length).copyFrom(buffer) : buffer;
+  return withTemporaries((temporary, result) => {
     const args = {
-      items: apart(items),
-      indices: apart(indices),
-      out: out ?? device.alloc(type, length ?? items.length),
+      items: apartFrom(out, items, temporary),
+      indices: apartFrom(out, indices, temporary),
+      out: out ?? result(device.alloc(type, length ?? items.length)),
     };
     device.launch(scatterKernel(type, indices.type), args as never, { threads: items.length });
     return args.out;

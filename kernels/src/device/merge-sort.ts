@@ -11,7 +11,7 @@ import {
 } from '@lockstep-gpu/core';
 import { groupSort, type Less, mergeTile, type Team } from '../group/merge.ts';
 import { from, into, loadStriped, storeStriped } from '../group/tile.ts';
-import { checkBuffers, checkShape, OVERWRITTEN, refuse, withTemporaries } from '../operands.ts';
+import { checkBuffers, checkShape, OVERWRITTEN, type Register, refuse, withTemporaries } from '../operands.ts';
 import { specialize } from '../specialize.ts';
 import { BROKEN_ORDER, type ComparatorOption, comparatorOf, mergeBoxes } from './comparator.ts';
 import { passesFor, passKernels, runPasses, type Sorted } from './merge-passes.ts';
@@ -107,12 +107,13 @@ export function checkSorted(call: string, { keys, values }: Sorted): void {
   if (values?.overlaps(keys)) throw refuse(call, '`values` and `keys` overlap');
 }
 
+const allocLike = ({ device, type, length }: Buffer) => device.alloc(type, length, OVERWRITTEN);
+
 /** Calls `sort` with buffers like those of `home`. */
-export function withSpare({ keys, values }: Sorted, sort: (spare: Sorted) => void): void {
-  withTemporaries((temporary) => {
-    const like = ({ device, type, length }: Buffer) => temporary(device.alloc(type, length, OVERWRITTEN));
-    sort({ keys: like(keys), values: values && like(values) });
-  });
+export function withSpare({ keys, values }: Sorted, sort: (spare: Sorted, temporary: Register) => void): void {
+  withTemporaries((temporary) =>
+    sort({ keys: temporary(allocLike(keys)), values: values && temporary(allocLike(values)) }, temporary),
+  );
 }
 
 /** A stable sort, in place, by any comparator. Returns `keys`. */
@@ -134,8 +135,9 @@ export function mergeSort<K extends DataType>(keys: Buffer<K>, options: MergeSor
   const groups = Math.ceil(length / run);
   const count = passesFor(groups);
   withSpare(home, (spare) => {
-    const target = count % 2 === 1 && { spareKeys: spare.keys, spareValues: spare.values };
-    device.launch(sorter, { ...home, ...target, run }, { groups });
+    const target = count % 2 === 1 ? spare : undefined;
+    const args = { keys, values: home.values, spareKeys: target?.keys, spareValues: target?.values, run };
+    device.launch(sorter, args, { groups });
     runPasses(kernels, home, spare, { count, piece, pieces: Math.ceil(length / piece) });
   });
   return keys;

@@ -3,7 +3,7 @@ import { checkBuffers, checkShape } from '../operands.ts';
 import { monoidOf, type OperatorOptions } from './operator.ts';
 import { scan } from './scan.ts';
 import { segmentedReduce } from './segmented-reduce.ts';
-import { type RunOptions, runLengthEncode } from './select.ts';
+import { bindRuns, type RunOptions, runLengthEncode } from './select.ts';
 
 export interface ReduceByKeyOptions<K extends DataType, V extends DataType>
   extends OperatorOptions<V>,
@@ -27,6 +27,7 @@ export function reduceByKey<K extends DataType, V extends DataType>(
   checkShape('reduceByKey', 'values', values, [keys.length]);
   monoidOf('reduceByKey', values.type, options);
   const { equals, operator, identity } = options;
+  bindRuns('reduceByKey', keys, { equals });
   return keys.device.scope(() => {
     const runs = runLengthEncode(keys, { equals });
     const offsets = keys.device.alloc(i32, keys.length + 1);

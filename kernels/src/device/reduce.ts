@@ -46,7 +46,7 @@ export interface Reduction {
 }
 
 /** Each group reduces `$share` consecutive tiles to one element of `$out`. */
-export const reduceKernel = specialize((checked, mapping: Mapping, reduction: Reduction) => {
+const reduceKernel = specialize((checked, mapping: Mapping, reduction: Reduction) => {
   const { monoid, commutative, finish, type } = reduction;
   const sourceOf = mappedSource(mapping);
   const inputBytes = mapping.types.reduce((bytes, { size }) => bytes + Math.max(size, 4), 0);

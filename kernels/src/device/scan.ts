@@ -6,7 +6,7 @@ import { checkBuffers, checkShape, checkType, type OutputOption, produce, withTe
 import { itemsWithin, lookBackShare, specialize } from '../specialize.ts';
 import { monoidOf, type OperatorOptions } from './operator.ts';
 
-export const scanKernel = specialize((checked, type: DataType, monoid: Monoid<unknown>, inclusive: boolean) =>
+const scanKernel = specialize((checked, type: DataType, monoid: Monoid<unknown>, inclusive: boolean) =>
   kernel({
     name: 'scan',
     params: { out: output(type), items: input(type), slots: inout(u32) },

@@ -1,7 +1,7 @@
 /**
  * A group scans its tile, which gives the totals of the segments that lie within it. What it has of the two segments that
- * cross its edges it leaves in a record, and a second, small launch scans the records. A small input does without
- * them: the group where a segment ends reads its earlier items again.
+ * cross its edges it leaves in a record, and a second, small launch scans the records. A small input is not worth
+ * sharing out evenly: each of its segments gets a group, in one launch.
  */
 import {
   type BodyParams,
@@ -33,15 +33,16 @@ import {
 import { from, readBlocked, type Source, stageTile, writeBlocked } from '../group/tile.ts';
 import {
   checkBuffers,
+  checkOperands,
   checkShape,
   checkType,
   type OutputOption,
   OVERWRITTEN,
   produce,
-  refuse,
   withTemporaries,
 } from '../operands.ts';
 import { itemsWithin, specialize } from '../specialize.ts';
+import { groupPerSegmentKernel, suitsGroupPerSegment, type Terms } from './group-per-segment.ts';
 import type { Indices } from './map.ts';
 import { checkOffsets, countTiles, givenSegments, launchTiles, type SegmentLaunch, segmentPath } from './offsets.ts';
 import { monoidOf, type OperatorOptions } from './operator.ts';
@@ -84,30 +85,6 @@ const loadItems = helper({
   },
 });
 
-/** The items from `start` up to `end`, combined in order, for the whole group. */
-const reduceRange = helper({
-  uses: () => [gpu, complete, groupReduce],
-  body(source: Source<unknown>, start: number, end: number, monoid: Monoid<unknown>): unknown {
-    const { operator, typed, identity } = complete(monoid);
-    const share = Math.ceil((end - start) / gpu.groupSize.x);
-    const first = start + gpu.localIndex * share;
-    let total = identity;
-    for (let i = first; i < Math.min(first + share, end); i++) total = operator(total, typed(source.one(i)));
-    return groupReduce(total, monoid);
-  },
-});
-
-/** Up to this many tiles, reading a segment again costs less than a second launch, unless it fills most of them. */
-const MOST_TILES_WITHOUT_RECORDS = 32;
-
-/** What is reduced: a function from the arguments for `params` to the items. */
-interface Terms<P extends Params> {
-  readonly name: string;
-  readonly params: P;
-  readonly checked: boolean;
-  source(args: BodyParams<P>): Source<unknown>;
-}
-
 function reductionKernels<P extends Params>(
   terms: Terms<P>,
   type: DataType,
@@ -125,7 +102,7 @@ function reductionKernels<P extends Params>(
       ...params,
       ...SPLITS,
       out: optional(output(type)),
-      records: optional(output(record)),
+      records: output(record),
     },
     launchBox: boxesFor(plain.type),
     checked,
@@ -139,13 +116,12 @@ function reductionKernels<P extends Params>(
       segmentHeads,
       scanFromHeads,
       groupScan,
-      reduceRange,
       writeBlocked,
     ],
     body(args, gpu, { nt, vt }) {
       const { type, operator, identity } = complete(monoid.plain);
       const out = args.out as KernelArray<unknown> | undefined;
-      const records = args.records as KernelArray<Edges> | undefined;
+      const records = args.records as KernelArray<Edges>;
       const segments = givenSegments(args);
       const tile = segmentTile(segments, vt, args.$splits);
       const stage: KernelArray<unknown> = gpu.shared(type, nt * vt);
@@ -165,14 +141,11 @@ function reductionKernels<P extends Params>(
         const thread = Math.trunc(last / vt);
         return first < thread * vt ? operator(prefixes[thread], stage[last]) : stage[last];
       };
-      const opened = firstSegment < endSegment ? gpu.clamp(segments.offset(firstSegment), 0, firstItem) : firstItem;
-      const earlier = records ? identity : reduceRange(source(args as never), opened, firstItem, monoid.plain);
       tile.forEachSegment((segment, start, end) => {
-        if (records && segment === firstSegment) records[gpu.groupId.x]!.first = total(start, end);
-        else if (out)
-          out[segment] = !records && start < firstItem ? operator(earlier, total(start, end)) : total(start, end);
+        if (segment === firstSegment) records[gpu.groupId.x]!.first = total(start, end);
+        else if (out) out[segment] = total(start, end);
       });
-      if (records && gpu.localIndex === nt - 1) {
+      if (gpu.localIndex === nt - 1) {
         records[gpu.groupId.x]!.segment = firstSegment < endSegment ? firstSegment : -1;
         records[gpu.groupId.x]!.last = total(segments.offset(endSegment), endItem);
       }
@@ -224,7 +197,7 @@ function reductionKernels<P extends Params>(
       }
     },
   });
-  return { splitter, worker, joiner, record };
+  return { splitter, worker, joiner, record, small: groupPerSegmentKernel(terms, type, plain, offsetType) };
 }
 
 /** Reduces each segment into `out`, or finds what goes before each tile, for `carries`. */
@@ -234,14 +207,18 @@ function launchReduction(
   terms: object,
   results: { out: Buffer } | { carries: Buffer },
 ): void {
-  const { device } = launch.offsets;
-  const tiles = countTiles(kernels, launch);
+  const { offsets, segments, items } = launch;
+  const { device } = offsets;
   const out = 'out' in results ? results.out : undefined;
+  if (out && suitsGroupPerSegment(launch)) {
+    device.launch(kernels.small, { out, $offsets: offsets, $items: items, ...terms }, { groups: segments });
+    return;
+  }
+  const tiles = countTiles(kernels, launch);
   withTemporaries((temporary) => {
-    const hasRecords = !out || tiles > MOST_TILES_WITHOUT_RECORDS;
-    const records = hasRecords ? temporary(device.alloc(kernels.record, tiles, OVERWRITTEN)) : undefined;
+    const records = temporary(device.alloc(kernels.record, tiles, OVERWRITTEN));
     launchTiles(kernels, launch, { out, records, ...terms });
-    if (records) device.launch(kernels.joiner, { records, ...results }, { items: tiles });
+    device.launch(kernels.joiner, { records, ...results }, { items: tiles });
   });
 }
 
@@ -380,9 +357,7 @@ export function spmv<T extends ScalarType>(
 ): Buffer<T> {
   const { offsets, columns, values } = (matrix ?? {}) as CsrMatrix<T>;
   checkBuffers('spmv', { values, columns: columns ?? null, x: x ?? null });
-  if (values.type.kind !== 'scalar')
-    throw refuse('spmv', `\`values\` holds ${(values.type as DataType).name}, not a scalar type`);
-  checkType('spmv', 'x', x, values.type);
+  checkOperands('spmv', { values, x }, out);
   checkType('spmv', 'columns', columns, i32, u32);
   checkShape('spmv', 'columns', columns, [values.length]);
   const launch = checkSegmented('spmv', values, offsets, out);

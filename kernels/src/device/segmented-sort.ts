@@ -8,7 +8,7 @@ import type { Less } from '../group/merge.ts';
 import { groupMergePath, mergePath } from '../group/merge-path.ts';
 import { groupScan } from '../group/scan.ts';
 import { isValidSegment, segmentStretch } from '../group/segments.ts';
-import { checkBuffers, refuse, withTemporaries } from '../operands.ts';
+import { checkBuffers, refuse } from '../operands.ts';
 import { specialize } from '../specialize.ts';
 import { comparatorOf, mergeBoxes } from './comparator.ts';
 import type { Indices } from './map.ts';
@@ -155,27 +155,22 @@ export function segmentedSort<K extends DataType>(
   const mergers = passKernels(type, home.values?.type, less);
   const piece = Math.min(tileSize(sorters.worker, device), tileSize(mergers.worker, device));
   const $steps = Math.max(Math.ceil(piece * 0.75), Math.ceil(path / MOST_GROUPS));
-  const sortPieces = (work: object) =>
-    launchStretches(
-      device,
-      sorters,
-      { $offsets: offsets, $items: length, $steps },
-      { keys, values: home.values, piece, ...work },
-      Math.ceil(path / $steps),
-    );
-
-  if (length <= piece) sortPieces({});
-  else {
-    withSpare(home, (spare) =>
-      withTemporaries((temporary) => {
-        // A listed segment has a whole piece for each that is not.
-        const whole = Math.floor(length / piece);
-        const pieces = whole + Math.min(whole, offsets.length - 1);
-        const plan = temporary(device.alloc(i32, (pieces + 1) * PLAN_ROW));
-        sortPieces({ spareKeys: spare.keys, spareValues: spare.values, plan });
-        runPasses(mergers, home, spare, { count: passesFor(Math.ceil(length / piece)), piece, pieces, plan });
-      }),
-    );
+  const groups = Math.ceil(path / $steps);
+  const stretches = { $offsets: offsets, $items: length, $steps };
+  const { values } = home;
+  if (length <= piece) {
+    launchStretches(device, sorters, stretches, { keys, values, piece }, groups);
+    return keys;
   }
+
+  withSpare(home, (spare, temporary) => {
+    // A listed segment has a whole piece for each that is not.
+    const whole = Math.floor(length / piece);
+    const pieces = whole + Math.min(whole, offsets.length - 1);
+    const plan = temporary(device.alloc(i32, (pieces + 1) * PLAN_ROW));
+    const work = { keys, values, piece, spareKeys: spare.keys, spareValues: spare.values, plan };
+    launchStretches(device, sorters, stretches, work, groups);
+    runPasses(mergers, home, spare, { count: passesFor(Math.ceil(length / piece)), piece, pieces, plan });
+  });
   return keys;
 }

@@ -48,7 +48,7 @@ export interface Selection<T extends DataType> {
   readonly count: Counts;
 }
 
-export const filterKernel = specialize((checked, mapping: Mapping) =>
+const filterKernel = specialize((checked, mapping: Mapping) =>
   defineSelect(checked, mapping, mappedSource(mapping), false),
 );
 
@@ -139,7 +139,7 @@ export interface RunOptions<T extends DataType> extends OutputOption<T> {
 
 const same = (a: unknown, b: unknown) => a === b;
 
-function bindRuns<T extends DataType>(call: string, items: Buffer<T>, { equals }: RunOptions<T>): BoundMapping {
+export function bindRuns<T extends DataType>(call: string, items: Buffer<T>, { equals }: RunOptions<T>): BoundMapping {
   checkBuffers(call, { items });
   checkFunctions(call, { equals });
   if (!equals && items.type.kind !== 'scalar') {

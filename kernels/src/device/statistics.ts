@@ -4,6 +4,7 @@ import type { Monoid, Operator } from '../group/scan.ts';
 import { checkOperands, checkShape, type OutputOption } from '../operands.ts';
 import { widened } from '../specialize.ts';
 import { bindMapping, itself } from './lambda.ts';
+import { product } from './map.ts';
 import { runReduction } from './reduce.ts';
 
 /** The least and the greatest value of a type. */
@@ -30,7 +31,6 @@ function reduceScalars<T extends ScalarType>(
 
 const lesser = (a: number, b: number) => Math.min(a, b);
 const greater = (a: number, b: number) => Math.max(a, b);
-const product = (a: number, b: number) => a * b;
 
 /** Integers wrap. f16 is summed in f32, and rounded once. */
 export const sum = <T extends ScalarType>(items: Buffer<T>, { out }: OutputOption<T> = {}): Buffer<T> =>

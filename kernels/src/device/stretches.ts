@@ -1,6 +1,7 @@
 /** Launching a kernel whose groups each take a stretch of a merge path. */
 import {
   type BodyParams,
+  type Buffer,
   type Device,
   i32,
   input,
@@ -11,7 +12,7 @@ import {
   type Params,
 } from '@lockstep-gpu/core';
 import { mergePath, type Stretch } from '../group/merge-path.ts';
-import { OVERWRITTEN, withTemporaries } from '../operands.ts';
+import { OVERWRITTEN } from '../operands.ts';
 
 /** The parameter that a worker passes to `groupMergePath`. */
 export const SPLITS = { $splits: optional(input(i32)) };
@@ -53,13 +54,17 @@ export function launchStretches(
   stretches: number,
   groups = stretches,
 ): void {
-  withTemporaries((temporary) => {
-    const $splits =
-      stretches > MOST_SEARCHING_GROUPS ? temporary(device.alloc(i32, stretches, OVERWRITTEN)) : undefined;
-    if ($splits) device.launch(splitter, { ...path, $splits }, { threads: stretches });
-    // Several times faster than a spread that is followed by more properties.
-    device.launch(worker, Object.assign({ $splits }, path, work), { groups });
-  });
+  // Several times faster than a spread that is followed by more properties.
+  const args = Object.assign({ $splits: undefined as Buffer | undefined }, path, work);
+  try {
+    if (stretches > MOST_SEARCHING_GROUPS) {
+      args.$splits = device.alloc(i32, stretches, OVERWRITTEN);
+      device.launch(splitter, { $splits: args.$splits, ...path }, { threads: stretches });
+    }
+    device.launch(worker, args, { groups });
+  } finally {
+    args.$splits?.dispose();
+  }
 }
 
 /** The items that a group of the kernel holds. */

@@ -96,7 +96,7 @@ export const storeStriped = helper({
 });
 
 /** Copies a whole tile's worth of items, with every load before the first store. No barrier. */
-export const copyWholeTile = helper({
+const copyWholeTile = helper({
   uses: () => [gpu],
   body<T>(sink: Sink<T>, to: number, source: Source<T>, start: number, vt: number): void {
     const width = vt % 4 === 0 ? 4 : 1;
@@ -106,6 +106,16 @@ export const copyWholeTile = helper({
       if (width === 4) sink.four(to + places[step]!, runs[step]!);
       else sink.one(to + places[step]!, runs[step]![0]!);
     }
+  },
+});
+
+/** Hands a tile's items from the source to the sink, at the same indices. No barrier. */
+export const copyTile = helper({
+  uses: () => [gpu, copyWholeTile],
+  body<T>(sink: Sink<T>, source: Source<T>, { start, count, vt }: Tile): void {
+    const nt = gpu.groupSize.x;
+    if (count === nt * vt) copyWholeTile(sink, start, source, start, vt);
+    else for (let i = gpu.localId.x; i < count; i += nt) sink.one(start + i, source.one(start + i));
   },
 });
 

@@ -22,6 +22,7 @@ import {
   indicesUpTo,
   mapItems,
   offsetsFor,
+  patternsOf,
   randomInts,
   refusingBadOffsets,
   SEVERAL_TILES,
@@ -176,7 +177,7 @@ const intervalCases = [
 ];
 
 /** The shares of the items that are removed, or added. */
-const sharesAt = (size: number) => (size > 1e5 ? [0.3] : [0, 0.02, 0.6, 1]);
+const SHARES = { some: 0.3, none: 0, few: 0.02, most: 0.6, all: 1 };
 
 const bulkCasesFor = (call: string, check: SizeCheck, quick: Record<string, Case['run']>) =>
   casesFor(call, { 'several-tiles': (context) => check(context, SEVERAL_TILES), ...quick }, atManySizes(check));
@@ -184,8 +185,8 @@ const bulkCasesFor = (call: string, check: SizeCheck, quick: Record<string, Case
 const bulkCases = [
   ...bulkCasesFor(
     'bulkRemove',
-    async (context, size) => {
-      for (const share of sharesAt(size)) {
+    async (context, size, only) => {
+      for (const [, share] of patternsOf(SHARES, only)) {
         const items = randomInts(context, size);
         const goes = times(size, () => context.random.between(0, 1) < share);
         const out = bulkRemove(
@@ -214,9 +215,9 @@ const bulkCases = [
   ),
   ...bulkCasesFor(
     'bulkInsert',
-    async (context, size) => {
+    async (context, size, only) => {
       const { upload, keep, random } = context;
-      for (const share of sharesAt(size)) {
+      for (const [, share] of patternsOf(SHARES, only)) {
         const indices = new Int32Array(Math.ceil((size + 1) * share)).map(() => random.integer(0, size)).sort();
         const [items, inserted] = [size, indices.length].map((length) => new Uint8Array(randomInts(context, length)));
         const expected: number[] = [];

@@ -7,10 +7,6 @@ import type { Random } from '../random.ts';
 import { times } from '../values.ts';
 import { atTileEdges } from './library-sizes.ts';
 
-/** Sizes with enough tiles for a launch of its own to search for their starts. */
-const largeSizes = ({ device }: Context): number[] =>
-  device.info.type === 'gpu' ? [1_000_003, 6_000_011] : [1_000_003];
-
 /** The cases of one call: those in `quick`, and the `slow` ones, which are thorough. */
 export const casesFor = (call: string, quick: Runs, slow: Runs = {}): Case[] => [
   ...batchOf(`library/${call}`, quick),
@@ -21,18 +17,29 @@ type Runs = Readonly<Record<string, Case['run']>>;
 /** Spans several tiles on every device. */
 export const SEVERAL_TILES = 11_003;
 
-export type SizeCheck = (context: Context, size: number) => Promise<void>;
+/** Checks each of its `PATTERNS` patterns of input, or `only` one of them. */
+export type SizeCheck = (context: Context, size: number, only?: number) => Promise<void>;
+const PATTERNS = 5;
 
 export const atManySizes = (check: SizeCheck): Runs => ({
   edges: (context) => atTileEdges(context, (size) => check(context, size), [2, 37]),
-  async large(context) {
-    for (const size of largeSizes(context)) await check(context, size);
-  },
+  ...Object.fromEntries(
+    times(PATTERNS, (pattern) => [
+      `large/${pattern}`,
+      async (context: Context) => {
+        await check(context, 1_000_003, pattern);
+        // Enough tiles for a launch of its own to search for their starts.
+        if (pattern === 0 && context.device.info.type === 'gpu') await check(context, 6_000_011, pattern);
+      },
+    ]),
+  ),
 });
 
-/** All the patterns, or for a large size only the first. */
-export const patternsAt = <P>(size: number, patterns: Readonly<Record<string, P>>): [string, P][] =>
-  Object.entries(patterns).slice(0, size > 1e5 ? 1 : undefined);
+/** The patterns that a `SizeCheck` is asked for, each with its name and number. */
+export const patternsOf = <P>(patterns: Readonly<Record<string, P>>, only: number | undefined) =>
+  Object.entries(patterns)
+    .map(([name, pattern], i) => [name, pattern, i] as const)
+    .filter((_, i) => i === (only ?? i));
 
 export const KEY_PATTERNS: Readonly<Record<string, (length: number, random: Random) => Int32Array>> = {
   random: (length, random) => new Int32Array(length).map(() => random.integer(-length, length)),
@@ -67,9 +74,9 @@ export type SegmentCheck = (context: Context, offsets: Int32Array, count: number
 /** Checks each pattern of segments. A tile's edge falls at a smaller number of items than it has places. */
 const onSegments =
   (check: SegmentCheck): SizeCheck =>
-  async (context, size) => {
+  async (context, size, only) => {
     const count = size > 100 && size < 1e5 ? size - TILE_ALIGNMENT - 1 : size;
-    for (const [shape, cut] of patternsAt(size, SEGMENT_PATTERNS)) {
+    for (const [shape, cut] of patternsOf(SEGMENT_PATTERNS, only)) {
       await check(context, cut(count, context.random), count, `with ${count} items in ${shape} segments, out`);
     }
   };

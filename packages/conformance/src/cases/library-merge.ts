@@ -11,7 +11,7 @@ import {
   hasFailed,
   indicesUpTo,
   KEY_PATTERNS,
-  patternsAt,
+  patternsOf,
   RECORD,
   refusingBadOffsets,
   SEGMENT_PATTERNS,
@@ -23,8 +23,8 @@ import {
 /** Runs `check` on two sorted inputs of a total size, divided evenly and unevenly. */
 const onSortedInputs =
   (check: (context: Context, a: Int32Array, b: Int32Array, what: string) => Promise<void>): SizeCheck =>
-  async (context, size) => {
-    for (const [i, [name, make]] of patternsAt(size, KEY_PATTERNS).entries()) {
+  async (context, size, only) => {
+    for (const [name, make, i] of patternsOf(KEY_PATTERNS, only)) {
       const keys = make(size, context.random);
       const cut = Math.floor(size * [0.5, 0.1, 0.9, 0.4, 0.5][i]!);
       await check(context, keys.slice(0, cut).sort(), keys.slice(cut).sort(), `${cut} and ${size - cut} ${name} keys`);
@@ -150,8 +150,8 @@ async function expectSorted({ upload }: Context, what: string, keys: Int32Array,
   );
 }
 
-const checkSort: SizeCheck = async (context, size) => {
-  for (const [name, make] of patternsAt(size, KEY_PATTERNS))
+const checkSort: SizeCheck = async (context, size, only) => {
+  for (const [name, make] of patternsOf(KEY_PATTERNS, only))
     await expectSorted(context, `${name} keys`, make(size, context.random));
 };
 
@@ -215,10 +215,10 @@ const sortCases = casesFor(
   },
 );
 
-const checkSegmentedSort: SizeCheck = async (context, size) => {
+const checkSegmentedSort: SizeCheck = async (context, size, only) => {
   const keyPatterns = Object.entries(KEY_PATTERNS);
-  for (const [i, [shape, cut]] of patternsAt(size, SEGMENT_PATTERNS).entries()) {
-    const [name, make] = keyPatterns[size > 1e5 ? 0 : (size + i) % keyPatterns.length]!;
+  for (const [shape, cut, i] of patternsOf(SEGMENT_PATTERNS, only)) {
+    const [name, make] = keyPatterns[only ?? (size + i) % keyPatterns.length]!;
     await expectSorted(
       context,
       `${name} keys in ${shape} segments`,

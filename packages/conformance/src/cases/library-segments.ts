@@ -11,7 +11,7 @@ import {
   indicesUpTo,
   KEY_PATTERNS,
   mapItems,
-  patternsAt,
+  patternsOf,
   randomInts,
   refusingBadOffsets,
   SEGMENT_PATTERNS,
@@ -49,6 +49,15 @@ const reduceCases = segmentCasesFor(
     ),
   },
   {
+    /** Inputs up to these limits have a kernel of their own. */
+    async 'around-small'(context) {
+      for (const count of [2 ** 16, 2 ** 16 + 1]) {
+        for (const segments of [1, 1024, 1025]) {
+          const offsets = Int32Array.from(times(segments + 1, (s) => Math.floor(count * (s / segments) ** 4)));
+          await checkReduce(context, offsets, count, `with ${count} items in ${segments} segments, out`);
+        }
+      }
+    },
     async 'one-long-segment'(context) {
       const count = context.device.info.type === 'gpu' ? 11_000_003 : 1_600_003;
       await checkReduce(context, Int32Array.of(0, 3, count - 5, count), count, 'out');
@@ -125,9 +134,14 @@ const scanCases = segmentCasesFor(
 
 const byKeyCases = casesFor(
   'reduceByKey',
-  {},
-  atManySizes(async (context, count) => {
-    for (const [name, make] of patternsAt(count, { few: KEY_PATTERNS.few!, ...KEY_PATTERNS })) {
+  {
+    async refusals({ upload }) {
+      const [keys, values] = [upload(vec2(i32), []), upload(i32, [])];
+      await expectError(() => reduceByKey(keys, values), ArgumentError, 'reduceByKey()', '`equals`');
+    },
+  },
+  atManySizes(async (context, count, only) => {
+    for (const [name, make] of patternsOf({ few: KEY_PATTERNS.few!, ...KEY_PATTERNS }, only)) {
       const [keys, values] = [make(count, context.random), randomInts(context, count)];
       const runs = reduceByKey(context.upload(i32, keys), context.upload(i32, values));
       const offsets = Int32Array.from([...indicesUpTo(count).filter((i) => keys[i] !== keys[i - 1]), count]);

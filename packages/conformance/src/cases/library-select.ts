@@ -171,6 +171,10 @@ const histogramCases = thorough([
       await expectError(() => histogram(items, { bins: -1 }), ArgumentError, 'histogram()', '`bins`');
       await expectError(() => histogram(items, { bins: 2, range: [1, 1] }), ArgumentError, '`range`');
       await expectError(() => histogram(items, { bins: 2, range: [0.5, 2] }), ArgumentError, 'integers');
+      const wide = { bins: 4, range: [-3e38, 3e38] } as const;
+      await expectError(() => histogram(upload(f32, [1]), wide), ArgumentError, 'too wide or too narrow for f32');
+      await expectError(() => histogram([items, items], { bins: 2 }), ArgumentError, '`binOf`');
+      await expectError(() => histogram(upload(AFFINE, []), { bins: 2 }), ArgumentError, '`binOf`');
       await expectError(() => histogram(items, { bins: 2, out: upload(i32, [0]) }), ArgumentError, '`out` has 1');
     },
   }),
