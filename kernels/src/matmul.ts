@@ -11,15 +11,7 @@ import {
   refuse,
 } from './operands.ts';
 
-export const tiling = (
-  rows: number,
-  columns: number,
-  depth: number,
-  tm: number,
-  tn: number,
-  occ = 0,
-  unroll = depth,
-) => ({
+const tiling = (rows: number, columns: number, depth: number, tm: number, tn: number, occ = 0, unroll = depth) => ({
   nt: (rows / tm) * (columns / tn),
   occ,
   rows,

@@ -75,7 +75,7 @@ export interface MapOptions<T extends DataType, P extends Params> extends Output
 /** `out[i] = lambda(a[i], b[i], …, i, args)`, in one pass. */
 export function map<const I extends Inputs, T extends DataType = FirstType<I>, P extends Params = Params>(
   inputs: I,
-  lambda: Lambda<I, P, NoInfer<ValueOf<T>>>,
+  lambda: Lambda<I, P, NoInfer<ValueOf<T>> | boolean>,
   options: MapOptions<T, P> = {},
 ): Buffer<T> {
   const bound = bindMapping('map', inputs, lambda, options as LambdaOptions<Params>);

@@ -90,7 +90,7 @@ export interface Sorted {
   readonly values: Buffer | undefined;
 }
 
-export interface Passes {
+interface Passes {
   readonly count: number;
   readonly piece: number;
   /** How many there are, or the most that `plan` can list. */

@@ -37,7 +37,7 @@ import {
 } from './lambda.ts';
 import { monoidOf, type OperatorOptions } from './operator.ts';
 
-export interface Reduction {
+interface Reduction {
   readonly monoid: Monoid<unknown>;
   readonly commutative: boolean;
   /** Makes the result, of `type`, from the total. */

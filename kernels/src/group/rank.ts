@@ -8,7 +8,7 @@ import { gpu, helper, type KernelArray } from '@lockstep-gpu/core';
 import { add, groupScan, scanItems } from './scan.ts';
 
 /** Known at compile time. */
-export interface Ranking {
+interface Ranking {
   /** The bits of a digit, two or more. There are no more digits than threads, and no fewer than `width`. */
   readonly bits: number;
   /** `gpu.subgroupSize`, or 1. */

@@ -162,7 +162,7 @@ export const segmentHeads = helper({
 });
 
 /** The total of some items since the last that starts a segment. `head` is not 0 if any does. */
-export interface Flagged<T> {
+interface Flagged<T> {
   readonly head: number;
   readonly value: T;
 }
