@@ -1,5 +1,5 @@
 import { ArgumentError, type Backend, BackendUnavailableError, type DeviceInfo } from '@lockstep-gpu/core';
-import { loadGpu, NO_ADAPTER_ADVICE } from '#gpu';
+import { destroyAtExit, loadGpu, NO_ADAPTER_ADVICE } from '#gpu';
 import { describeAdapter, offlineTarget } from './describe.ts';
 import { WebGpuDevice } from './device.ts';
 import { emitWgsl } from './wgsl/emit.ts';
@@ -32,6 +32,7 @@ async function open({ index, name, features }: DeviceInfo): Promise<WebGpuDevice
   const device = await adapter.requestDevice({ requiredLimits, requiredFeatures }).catch((cause: Error) => {
     throw new BackendUnavailableError(`WebGPU could not open ${name}: ${cause.message}`, { cause });
   });
+  destroyAtExit(device);
   return new WebGpuDevice(device, info.vendor);
 }
 

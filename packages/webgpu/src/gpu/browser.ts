@@ -9,3 +9,6 @@ export async function loadGpu(): Promise<GPU> {
     'navigator.gpu is missing. Use a browser with WebGPU, and serve the page over HTTPS or from localhost.',
   );
 }
+
+/** A browser tears its devices down itself. */
+export function destroyAtExit(_device: GPUDevice): void {}

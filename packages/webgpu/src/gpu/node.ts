@@ -17,3 +17,16 @@ export function loadGpu(): Promise<GPU> {
   );
   return instance;
 }
+
+const open = new Set<GPUDevice>();
+
+/** `exit` unloads the Vulkan driver under its own threads, which crash if they still have work. This waits for them. */
+export function destroyAtExit(device: GPUDevice): void {
+  if (!process.listeners('exit').includes(destroyAll)) process.on('exit', destroyAll);
+  open.add(device);
+  void device.lost.then(() => open.delete(device));
+}
+
+function destroyAll(): void {
+  for (const device of open) device.destroy();
+}
