@@ -69,6 +69,12 @@ export const PORTABLE_OPS: OpTable = {
   popcount: counting('popcount'),
   isNaN: callTemplate('isnan'),
   select: ([condition, a, b]) => `${condition} ? ${a} : ${b}`,
+  // LLVM takes `a < -0.0f ? -0.0f : a` for a maximum that may pick either zero, unless the choice is made on the bits.
+  'select.float'([condition, a, b], { result }) {
+    if (![a, b].includes(literal({ kind: 'constant', type: result, value: -0 }))) return `${condition} ? ${a} : ${b}`;
+    const bits = result === 'f32' ? 'uint' : 'ulong';
+    return `as_${TYPES[result]}(bitselect(as_${bits}(${b}), as_${bits}(${a}), -(${bits})${condition}))`;
+  },
   convert: ([a], { result }) => `(${TYPES[result]})${a}`,
   bitcast: ([a], { result }) => `as_${TYPES[result]}(${a})`,
   roundEven: callTemplate('rint'),
