@@ -130,7 +130,7 @@ describe('--plugin', () => {
     ['crashes.ts', /crashed with SIGKILL.*bad page/s],
     ['hangs.ts', /no result after 5 s/],
   ])('%s fails one case, and the rest still run', async (module, reason) => {
-    const filter = 'buffers/round-trip,buffers/empty,buffers/partial-read';
+    const filter = 'buffers/round-trip,buffers/zeroed-after-reuse,buffers/partial-read';
     const run = await lockstep('conform', filter, '--plugin', module, '--timeout', '5', '--jobs', '1', '--json');
     expect(run.results.map(({ status }) => status)).toEqual(['pass', 'fail', 'pass']);
     expect([run.code, run.results[1].reason]).toEqual([1, expect.stringMatching(reason)]);

@@ -11,7 +11,7 @@ export interface StopCounts {
 }
 
 /** Jobs take no stream and are not recorded, and they add launches and 32 bytes of shared memory to what these count. */
-const ABOUT_LAUNCHING = /^(streams|recordings|tools)\/|^limits\/shared-memory$/;
+const ABOUT_LAUNCHING = /^(streams|recordings|tools)\/|^limits\/shared-memory$|^memory\/reuse-waits-for-other-streams$/;
 
 /** Buffers know their device, and library calls launch through it, so it is the device itself that must change. */
 function stopLaunches(device: Device, plan: StopPlan): () => void {

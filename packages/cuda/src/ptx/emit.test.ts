@@ -69,8 +69,8 @@ test('a subgroup operation is fenced only where an atomic on shared memory may c
 
 test('an atomic whose result is unused is a reduction', () => {
   expect(emit(SAMPLES.atomics.kernel).match(/(atom|red)\.\w+\.add\S+/g)).toEqual([
-    'atom.shared.add.s32',
-    'red.global.add.s32',
+    'atom.shared.add.u32',
+    'red.global.add.u32',
     'red.global.add.f32',
   ]);
 });
