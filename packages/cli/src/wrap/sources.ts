@@ -3,6 +3,7 @@ import { readFileSync } from 'node:fs';
 import { basename, dirname, extname, resolve } from 'node:path';
 import { ImportError, importOpenCL, type NativeModuleDefinition } from '@lockstep-gpu/import';
 import {
+  changesMeaning,
   describeCuda,
   describeOpenCL,
   describePtx,
@@ -76,8 +77,7 @@ export function readSource(file: string, settings: Settings): WrapSource {
     case '.cl': {
       const describe = async () => {
         const definition = describeOpenCL(text, { ...reading, options: options.length > 0 ? options : undefined });
-        // The importer would not see a macro that only the driver is given.
-        const canImport = fallback && !options.some((option) => /^-[DI]|^-cl-single/.test(option));
+        const canImport = fallback && !options.some(changesMeaning);
         return canImport ? { ...alignedAsImported(definition), fallback } : { ...definition, fallback: false };
       };
       return { name, inputs: [selfContained(text, reading), options, fallback], describe };

@@ -371,6 +371,9 @@ class Validator {
     for (const value of this.list('message.values', message.values)) this.use('a value', value, VALUE_TYPES);
     const parts = this.list('message.parts', message.parts, message.values.length + 1);
     for (const part of parts) this.typed('a part', part, 'string');
+    if (message.formats === undefined) return;
+    const formats = this.list('message.formats', message.formats, message.values.length);
+    for (const format of formats) this.typed('a format', format, 'string');
   }
 
   private access(s: Load | Store | Atomic): void {

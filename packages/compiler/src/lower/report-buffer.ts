@@ -44,6 +44,8 @@ export interface ReportSite {
   /** The text around the values: one more entry than `types`. */
   readonly parts: readonly string[];
   readonly types: readonly ValueType[];
+  /** As in a `Message`. */
+  readonly formats?: readonly string[];
   /** The source line, as `excerpt` prints it. */
   readonly excerpt?: string;
 }
@@ -80,11 +82,11 @@ function readLiteral(type: ValueType, words: Uint32Array, at: number): Literal {
   return reinterpret((BigInt(words[at + 1]!) << 32n) | BigInt(words[at]!), 'u64', type);
 }
 
-function fillIn({ parts, types }: ReportSite, words: Uint32Array, first: number): string {
+function fillIn({ parts, types, formats }: ReportSite, words: Uint32Array, first: number): string {
   let text = parts[0]!;
   let at = first;
   for (const [i, type] of types.entries()) {
-    text += formatLiteral(readLiteral(type, words, at), type) + parts[i + 1]!;
+    text += formatLiteral(readLiteral(type, words, at), type, formats?.[i]) + parts[i + 1]!;
     at += wordsIn(type);
   }
   return text;

@@ -65,12 +65,15 @@ class Reporter {
   private encode(s: Check | Log): Value[] {
     const parts = [s.message.parts[0]!];
     const values: Value[] = [];
+    const formats: string[] = [];
     for (const [i, value] of s.message.values.entries()) {
       const after = s.message.parts[i + 1]!;
-      if (value.kind === 'constant') parts.push(parts.pop()! + formatLiteral(value.value, value.type) + after);
+      const format = s.message.formats?.[i];
+      if (value.kind === 'constant') parts.push(parts.pop()! + formatLiteral(value.value, value.type, format) + after);
       else {
         parts.push(after);
         values.push(value);
+        if (format !== undefined) formats.push(format);
       }
     }
     const types = values.map(({ type }) => type);
@@ -86,7 +89,13 @@ class Reporter {
       });
     }
     if (s.kind === 'check') this.slots = Math.max(this.slots, Math.ceil((VALUES_START + needed) / slotWords));
-    this.sites.push({ reason: s.kind === 'log' ? 'log' : s.reason, parts, types, excerpt: line });
+    this.sites.push({
+      reason: s.kind === 'log' ? 'log' : s.reason,
+      parts,
+      types,
+      excerpt: line,
+      ...(formats.length > 0 && { formats }),
+    });
     return [uint(this.sites.length - 1), ...values.flatMap((value) => this.b.toWords(value))];
   }
 

@@ -1,5 +1,5 @@
 /** Gives a driver's compiler one text, since it cannot see the includes and defines that were passed to Lockstep. */
-import { findInclude } from '../opencl/syntax/includes.ts';
+import { absolute, findInclude } from '../opencl/syntax/includes.ts';
 import type { PreprocessorOptions } from '../opencl/syntax/preprocessor.ts';
 import { ImportError } from '../shared/errors.ts';
 
@@ -40,8 +40,9 @@ export function selfContained(source: string, options: PreprocessorOptions): str
       return `#line 1 ${JSON.stringify(name)}\n${included}\n#line ${line} ${JSON.stringify(label)}\n`;
     });
     if (!isOnce) return body;
-    if (!guards.has(file!)) guards.set(file!, `LOCKSTEP_ONCE_${guards.size}`);
-    return `#ifndef ${guards.get(file!)}\n#define ${guards.get(file!)}\n#line 1\n${body}\n#endif`;
+    const key = absolute(file!);
+    if (!guards.has(key)) guards.set(key, `LOCKSTEP_ONCE_${guards.size}`);
+    return `#ifndef ${guards.get(key)}\n#define ${guards.get(key)}\n#line 1\n${body}\n#endif`;
   }
 
   const defines = Object.entries(options.defines ?? {}).map(

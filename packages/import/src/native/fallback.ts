@@ -18,10 +18,14 @@ function conflictOf(given: Param, needed: Param): string | undefined {
   return (given.align ?? given.type.align) < align ? `needs { align: ${align} }` : undefined;
 }
 
+/** Whether an option for the OpenCL driver changes what the source means. The importer never sees one. */
+export const changesMeaning = (option: string): boolean => /(^|\s)(-[DUI]|-include|-cl-single)/.test(option);
+
 export function importFallback(
   { name, params, fixedParams = [] }: Kernel,
   entry: string,
   codes: readonly Pick<NativeModule, 'target' | 'language' | 'code'>[],
+  openCLOptions: readonly string[] = [],
 ): Kernel {
   const refuse = (cause: string) => new KernelError(name, `it has no native code for this launch, and ${cause}`);
   const opencl = codes.find(({ language }) => language === 'opencl');
@@ -29,6 +33,8 @@ export function importFallback(
   const [ptx] = codes
     .filter(({ language }) => language === 'ptx')
     .sort((a, b) => Number.parseInt(a.target.split('_')[1]!, 10) - Number.parseInt(b.target.split('_')[1]!, 10));
+  const unseen = opencl && openCLOptions.find(changesMeaning);
+  if (unseen) throw refuse(`importing it would lose the option \`${unseen}\`; put its macros in the source`);
   if (!opencl && !ptx) throw refuse('no PTX or OpenCL C to import');
   if (!opencl && fixedParams.some((key) => sharedElementBytes(params[key]!) !== 1)) {
     throw refuse('imported PTX takes its shared memory as a last parameter `sharedBytes: sharedLength(1)`');

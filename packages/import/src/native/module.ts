@@ -149,7 +149,7 @@ export function nativeModule<const K extends Signatures>(
             },
           );
         }
-        imported ??= importFallback(kernel, entries[i]!, codes);
+        imported ??= importFallback(kernel, entries[i]!, codes, options.opencl);
         return imported.translate(shape);
       },
     });

@@ -126,3 +126,14 @@ test('a guard ends an include cycle, and without one the compiler is told to sto
   expect(expand('// a\n#ifndef A\n#define A\n#include "a.h"\n#endif')).not.toMatch(/#error|#include/);
   expect(expand('#include "a.h"')).toContain('#error "a.h" includes itself');
 });
+
+test('a fallback does not drop the macros that only the driver is given', async () => {
+  const { k } = nativeModule({
+    code: { opencl: 'kernel void k() {}' },
+    kernels: { k: { params: {} } },
+    options: { opencl: ['-DFAST'] },
+    fallback: true,
+  });
+  const host = await deviceOrSkip(cpu);
+  expect(() => host.launch(k, {}, { groups: 1, groupSize: 1 })).toThrow('would lose the option `-DFAST`');
+});

@@ -1,8 +1,9 @@
 import type { Param } from '@lockstep-gpu/compiler';
 import type { Kernel } from '@lockstep-gpu/core';
-import { type OpenCLOptions, openCLSignatures } from '../opencl/index.ts';
+import { type OpenCLOptions, openCLSignatures, READING_OPTIONS } from '../opencl/index.ts';
 import type { OpenCLParam } from '../opencl/signatures.ts';
 import { ImportError } from '../shared/errors.ts';
+import { checkArguments } from '../shared/options.ts';
 import { selfContained } from './c-source.ts';
 import { type NativeModuleDefinition, nativeModule } from './module.ts';
 import { constPointer, pointer, sharedLength } from './params.ts';
@@ -35,10 +36,9 @@ function paramOf(kernel: string, param: OpenCLParam): Param {
 }
 
 /** What `nativeOpenCL` passes to `nativeModule`. */
-export function describeOpenCL(
-  source: string,
-  { options, ...reading }: NativeOpenCLOptions = {},
-): NativeModuleDefinition {
+export function describeOpenCL(source: string, given: NativeOpenCLOptions = {}): NativeModuleDefinition {
+  checkArguments('OpenCL C', source, given, [...READING_OPTIONS, 'options']);
+  const { options, ...reading } = given;
   const kernels = openCLSignatures(source, reading).map(({ name, params, groupSize }) => [
     name,
     { params: Object.fromEntries(params.map((param) => [param.name, paramOf(name, param)])), groupSize },

@@ -11,7 +11,7 @@ import {
   u8,
   u32,
 } from '@lockstep-gpu/core';
-import { composite } from '../opencl/signatures.ts';
+import { composite } from '../shared/composite.ts';
 
 export type PointerParam<T extends DataType, Access extends 'input' | 'inout'> = BufferParam<T, Access, false> & {
   readonly nullable: true;

@@ -5,6 +5,7 @@ import { scalarFor } from '../ptx/parameters.ts';
 import { SHARED_BYTES } from '../ptx/plan.ts';
 import { listPtx, type PtxEntry, type PtxParameter } from '../ptx/signatures.ts';
 import { ImportError } from '../shared/errors.ts';
+import { checkArguments } from '../shared/options.ts';
 import { type NativeModuleDefinition, nativeModule } from './module.ts';
 import { anySign, pointer, sharedElementBytes, sharedLength } from './params.ts';
 
@@ -57,7 +58,9 @@ function paramsOf(text: string, entry: PtxEntry, stated: Params | readonly strin
 }
 
 /** What `nativePtx` passes to `nativeModule`. */
-export function describePtx(text: string, { file, params = {} }: NativePtxOptions = {}): NativeModuleDefinition {
+export function describePtx(text: string, options: NativePtxOptions = {}): NativeModuleDefinition {
+  checkArguments('PTX', text, options, ['file', 'params']);
+  const { file, params = {} } = options;
   const { target, entries } = listPtx(text, { file });
   const unknown = Object.keys(params).find((name) => !entries.some((entry) => entry.name === name));
   if (unknown !== undefined || entries.length === 0) {

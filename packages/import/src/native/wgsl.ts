@@ -1,5 +1,5 @@
 import type { Kernel } from '@lockstep-gpu/core';
-import { ArgumentError } from '@lockstep-gpu/core';
+import { checkArguments } from '../shared/options.ts';
 import { plainText } from './c-source.ts';
 import { type NativeModuleDefinition, nativeModule } from './module.ts';
 import { type Constants, listWgsl } from './wgsl-bindings.ts';
@@ -13,12 +13,9 @@ export interface NativeWgslOptions<Name extends string = string> {
 }
 
 /** What `nativeWgsl` passes to `nativeModule`. */
-export function describeWgsl(
-  source: string,
-  { file, kernels, constants }: NativeWgslOptions = {},
-): NativeModuleDefinition {
-  if (typeof source !== 'string')
-    throw new ArgumentError("WGSL must be a string; read a file with the 'utf8' encoding");
+export function describeWgsl(source: string, options: NativeWgslOptions = {}): NativeModuleDefinition {
+  checkArguments('WGSL', source, options, ['file', 'kernels', 'constants']);
+  const { file, kernels, constants } = options;
   const wgsl = plainText(source);
   const entries = listWgsl(wgsl, constants, file, kernels).map(({ name, groupSize, bindings }) => [
     name,

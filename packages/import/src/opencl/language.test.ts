@@ -189,10 +189,45 @@ test('atomics, volatile words and group copies', async () => {
   expect(await run(body, { length: 5, threads: 8 })).toEqual([248, 8, -8, 7, 9]);
 });
 
+test.each([
+  ['volatile', 'volatile local int* s = tile;', 's[t] += s[t + d];'],
+  ['mem_fence', 'local int* s = tile;', 'int x = s[t + d]; mem_fence(1); s[t] += x; mem_fence(1);'],
+])('a warp may move in step through %s', async (_, declaration, step) => {
+  const body = `local int tile[64]; int t = get_local_id(0); ${declaration}
+    tile[t] = in[t];
+    barrier(CLK_LOCAL_MEM_FENCE);
+    if (t < 32) for (int d = 32; d; d /= 2) { ${step} }
+    if (t == 0) *out = s[0];`;
+  expect(await run(body, { threads: 64 })).toEqual([(63 * 64) / 2]);
+});
+
+test('`packed` and `aligned` count wherever they are written', () =>
+  expectValues(
+    { 'sizeof(struct A)': 6, 'sizeof(struct B)': 12, 'sizeof(enum E)': 2, 'sizeof(struct C)': 20, 'a[one].b': 77 },
+    {
+      before: `struct A { char a; int b __attribute__((packed)); char c; };
+        struct __attribute__((packed)) B { char a; int b __attribute__((aligned(4))); char c; };
+        enum __attribute__((packed)) E { X = 300 };
+        typedef float4 loose __attribute__((aligned(4)));
+        struct C { char a; loose v; };`,
+      setup: 'struct A a[2] = { { 1, 2, 3 }, { 4, 77, 6 } };',
+    },
+  ));
+
+test('`#line` renumbers, and given includes are found by relative paths', () =>
+  expectValues(
+    { line: 501, B: 2 },
+    {
+      before: '#include "a.h"\n#line 500\n\nconstant int line = __LINE__;',
+      includes: { 'lib/a.h': '#include "../b.h"', 'b.h': '#define B 2' },
+      includeDirs: ['lib'],
+    },
+  ));
+
 test('printf logs a line', async () => {
   const log = vi.spyOn(console, 'log').mockImplementation(() => {});
-  await run('printf("%s %d%% %5.2f %v2u\\n", "at", one, half_, (uint2)(3, 4));');
-  expect(log.mock.calls.join()).toContain('at 1% 0.5 3,4');
+  await run('printf("%-3s %d%% %5.2f %v2hlu %#hhx %c %03d\\n", "at", one, half_, (uint2)(3, 4), -one, 64 + one, 7);');
+  expect(log.mock.calls.join()).toContain('at  1%  0.50 3,4 0xff A 007');
   log.mockRestore();
 });
 

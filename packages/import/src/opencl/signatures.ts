@@ -1,4 +1,5 @@
 /** A kernel's parameters as the host sees them. */
+
 import {
   type BufferParam,
   type DataType,
@@ -13,11 +14,11 @@ import {
   vec3,
   vec4,
 } from '@lockstep-gpu/compiler';
-import { pastLimit, Refusal } from './refusal.ts';
+import { composite } from '../shared/composite.ts';
+import { pastLimit, Refusal } from '../shared/refusal.ts';
 import { quote } from './syntax/tokens.ts';
 import type { Definition, Variable } from './syntax/tree.ts';
 import {
-  alignOf,
   innermost,
   isComplete,
   isReadOnly,
@@ -60,20 +61,6 @@ export interface OpenCLSignature {
 const MOST_DESCRIBED_SCALARS = 4096;
 const VECTORS = [vec2, vec3, vec4];
 
-/** The type that `struct()` gives, if its layout is C's. Otherwise one whose name spells out the layout. */
-export function composite(
-  members: readonly { name: string; type: DataType; offset: number }[],
-  size: number,
-  name?: string,
-): DataType {
-  const natural = struct(Object.fromEntries(members.map(({ name, type }) => [name, type])));
-  const isNatural = natural.size === size && members.every(({ name, offset }) => natural.offsets[name] === offset);
-  if (isNatural && !name) return natural;
-  const spelled = members.map(({ name, type, offset }) => `${name}: ${type.name} @${offset}`).join(', ');
-  const offsets = Object.fromEntries(members.map(({ name, offset }) => [name, offset]));
-  return Object.freeze({ ...natural, name: name ?? `struct({ ${spelled} }, ${size} bytes)`, offsets, size });
-}
-
 function dataTypeOf(type: Type): DataType {
   switch (type.kind) {
     case 'scalar':
@@ -111,7 +98,7 @@ function dataTypeOf(type: Type): DataType {
 const isDescribable = (type: Type) =>
   isComplete(type) &&
   scalarsIn(type) <= MOST_DESCRIBED_SCALARS &&
-  piecesOf(type).every((piece) => (piece.offset | sizeOf(type)) % Math.min(alignOf(piece.type), 8) === 0);
+  piecesOf(type).every((piece) => (piece.offset | sizeOf(type)) % Math.min(sizeOf(piece.type), 8) === 0);
 
 function elementOf(pointee: Type): { type: DataType; accepts?: BufferParam['accepts'] } {
   const element = innermost(pointee);

@@ -179,7 +179,7 @@ export function sizeOf(type: Type): number {
 export function alignOf(type: Type): number {
   const natural =
     type.kind === 'array' ? alignOf(type.element) : type.kind === 'struct' ? type.layout.align : sizeOf(type);
-  return Math.max(natural, type.align ?? 1);
+  return type.align ?? natural;
 }
 
 /** As C spells it, less the qualifiers. */

@@ -169,17 +169,31 @@ describe('at run time', () => {
     const ptx = ptxKernel(
       `.local .align 8 .b8 args[16]; st.local.u32 [args], %x; st.local.f64 [args+8], 0.25;
       cvta.global.u64 %d1, format; cvta.local.u64 %d2, args; call (%r0), vprintf, (%d1, %d2);`,
-      `.extern .func (.param .b32 r) vprintf(.param .b64 f, .param .b64 a); ${text('format', '%d%% of %.2f\n')}`,
+      `.extern .func (.param .b32 r) vprintf(.param .b64 f, .param .b64 a); ${text('format', '%hhu%% of %6.1f\n')}`,
     );
     await run(ptx, { on, threads: 1 });
     await on.close();
-    expect(lines).toEqual([expect.stringContaining('-100% of 0.25')]);
+    expect(lines).toEqual([expect.stringContaining('156% of    0.2')]);
     const asserting = ptxKernel(
       'cvta.global.u64 %d1, why; setp.eq.u32 %p0, %t, 9; @%p0 call __assertfail, (%d1, %d1, 1, %d1, 1);',
       `.extern .func __assertfail(.param .b64 a, .param .b64 b, .param .b32 c, .param .b64 d, .param .b64 e); ${text('why', 'n > 0')}`,
     );
     await expect(run(asserting)).rejects.toThrow('n > 0');
     await expect(run(ptxKernel('setp.eq.u32 %p0, %t, 9; @%p0 trap;'))).rejects.toThrow('`trap`');
+  });
+
+  test('a variable that one kernel writes is not compiled into another', () => {
+    const { reads } = importPtx(`${HEADER} .global .u32 count = 5;
+      .entry reads(.param .u64 out) {
+        .reg .b64 %d; .reg .b32 %r; ld.param.u64 %d, [out]; ld.global.u32 %r, [count]; st.global.u32 [%d], %r; ret;
+      }
+      .entry writes() { st.global.u32 [count], 6; ret; }`);
+    expect(Object.keys(reads.params)).toEqual(['out', 'count']);
+  });
+
+  test('bad options are named', () => {
+    expect(() => importPtx(ptxKernel(''), { check: false })).toThrow('`check` is not an option');
+    expect(() => importPtx(ptxKernel(''), { kernels: 'k' })).toThrow('`kernels` must be a list');
   });
 
   test('addresses need no 64-bit arithmetic of their own', () => {

@@ -1,11 +1,12 @@
 import type { Params } from '@lockstep-gpu/compiler';
 import type { Kernel } from '@lockstep-gpu/core';
 import { defineImportedKernel } from '../shared/kernel.ts';
-import { Refusal } from '../shared/refusal.ts';
+import { checkArguments } from '../shared/options.ts';
+import { reporting, requireKernels } from '../shared/refusal.ts';
 import { liftKernel } from './lift/index.ts';
 import { warpSizeFor } from './lift/warps.ts';
-import { planKernel, type StatedParams } from './plan.ts';
-import { entriesOf, inFile, requiredGroupSize } from './signatures.ts';
+import { planKernels, type StatedParams } from './plan.ts';
+import { entriesOf, requiredGroupSize } from './signatures.ts';
 import { parsePtx } from './syntax/parse.ts';
 
 export interface ImportPtxOptions<P = Readonly<Record<string, StatedParams>>> {
@@ -30,33 +31,31 @@ export function importPtx<const P extends Readonly<Record<string, StatedParams>>
   text: string,
   options: ImportPtxOptions<P> = {},
 ): ImportedPtx<P> {
+  checkArguments('PTX', text, options, ['file', 'kernels', 'params', 'checked', 'keepSubnormals']);
   const { file = '<ptx>', kernels: wanted, checked = true, keepSubnormals = false } = options;
   const params = new Map(Object.entries<StatedParams>(options.params ?? {}));
-  return inFile(text, file, () => {
+  const sources = [{ text, file }];
+  return reporting(sources, undefined, () => {
     const module = parsePtx(text);
     const all = entriesOf(module);
-    const names = all.map(({ name }) => name);
-    const unknown = [...(wanted ?? []), ...params.keys()].find((name) => !names.includes(name));
-    if (unknown !== undefined || all.length === 0) {
-      const cause = `${file} has no kernel${unknown === undefined ? '' : ` named \`${unknown}\``}`;
-      throw new Refusal(cause, undefined, all.length > 0 ? `It has ${names.join(', ')}.` : undefined);
-    }
-
-    const sources = [{ text, file }];
-    const kernels = all
-      .filter(({ name }) => wanted?.includes(name) ?? true)
-      .map((entry) => {
-        const plan = planKernel(module, entry, params.get(entry.name));
-        return defineImportedKernel({
-          name: entry.name,
-          params: plan.params,
-          groupSize: requiredGroupSize(entry),
-          subgroupSizeFor: warpSizeFor,
-          checked,
-          sources,
-          read: (reading) => inFile(text, file, () => liftKernel(plan, reading, keepSubnormals)),
-        });
+    requireKernels(
+      file,
+      all.map(({ name }) => name),
+      [...(wanted ?? []), ...params.keys()],
+    );
+    const entries = all.filter(({ name }) => wanted?.includes(name) ?? true);
+    const kernels = planKernels(module, entries, params).map((plan, i) => {
+      const entry = entries[i]!;
+      return defineImportedKernel({
+        name: entry.name,
+        params: plan.params,
+        groupSize: requiredGroupSize(entry),
+        subgroupSizeFor: warpSizeFor,
+        checked,
+        sources,
+        read: (reading) => liftKernel(plan, reading, keepSubnormals),
       });
+    });
     return Object.fromEntries(kernels.map((kernel) => [kernel.name, kernel])) as ImportedPtx<P>;
   });
 }

@@ -57,7 +57,13 @@ function renamed(entry: PtxFunction, fields: readonly Field[], names: readonly s
   return fields.map((field, i) => ({ ...field, name: names[i]! }));
 }
 
-export function planKernel(module: PtxModule, source: PtxFunction, stated: StatedParams | undefined): Plan {
+/** Adds to `written` the variables that the kernel writes. Those are never compiled in. */
+function planKernel(
+  module: PtxModule,
+  source: PtxFunction,
+  stated: StatedParams | undefined,
+  written: Set<Variable>,
+): Plan {
   const { addressBits } = module;
   const addressBytes = addressBits / 8;
   const kernelParams = parametersOf(source);
@@ -124,7 +130,8 @@ export function planKernel(module: PtxModule, source: PtxFunction, stated: State
     const reaching = origins.accessesFrom(graph.holderOf(variable));
     // The host cannot fill a variable that the compiler made up, which has a `$` in its name.
     const hasContents = initializer || name.includes('$') || (bytes === 1 && reaching.length === 0);
-    const isTable = hasContents && !typed?.has(name) && !reaching.some(({ isWrite }) => isWrite);
+    if (space === 'global' && reaching.some(({ isWrite }) => isWrite)) written.add(variable);
+    const isTable = hasContents && !typed?.has(name) && !written.has(variable);
     let param: string | undefined;
     if (space === 'shared' && bytes === 0) param = SHARED_BYTES;
     else if ((space === 'global' || space === 'const') && !isTable) {
@@ -158,4 +165,16 @@ export function planKernel(module: PtxModule, source: PtxFunction, stated: State
     zerosOf: findZeros(instructions),
     addressBits,
   };
+}
+
+/** A variable that one kernel writes is a buffer for all, or the others would go on reading its initial value. */
+export function planKernels(
+  module: PtxModule,
+  entries: readonly PtxFunction[],
+  params: ReadonlyMap<string, StatedParams>,
+): Plan[] {
+  const written = new Set<Variable>();
+  const planOf = (entry: PtxFunction) => planKernel(module, entry, params.get(entry.name), written);
+  const isOutdated = ({ storage }: Plan) => storage.some(({ variable, param }) => !param && written.has(variable));
+  return entries.map(planOf).map((plan, i) => (isOutdated(plan) ? planOf(entries[i]!) : plan));
 }

@@ -1,7 +1,7 @@
 /** What a module offers, for those who run it untouched. */
 import type { Dim3 } from '@lockstep-gpu/compiler';
-import { ImportError } from '../shared/errors.ts';
-import { Refusal } from '../shared/refusal.ts';
+import { checkArguments } from '../shared/options.ts';
+import { Refusal, reporting } from '../shared/refusal.ts';
 import { parsePtx } from './syntax/parse.ts';
 import type { PtxFunction, PtxModule, Variable } from './syntax/tree.ts';
 
@@ -29,17 +29,6 @@ export interface PtxListing {
   readonly entries: readonly PtxEntry[];
 }
 
-/** Runs `work`, and gives its refusals their file and line. */
-export function inFile<T>(text: string, file: string | undefined, work: () => T): T {
-  if (typeof text !== 'string') throw new ImportError('PTX must be given as a string', [], undefined);
-  try {
-    return work();
-  } catch (error) {
-    if (!(error instanceof Refusal)) throw error;
-    throw new ImportError(error.message, [{ text, file: file ?? '<ptx>' }], error.at, error.fix);
-  }
-}
-
 export const entriesOf = (module: PtxModule): PtxFunction[] =>
   [...module.functions.values()].filter(({ isEntry, body }) => isEntry && body);
 
@@ -59,8 +48,9 @@ export function requiredGroupSize({ directives, at }: PtxFunction): Dim3 | undef
 }
 
 /** Lists the kernels of any PTX module, whether or not `importPtx` supports its instructions. */
-export function listPtx(text: string, { file }: { readonly file?: string } = {}): PtxListing {
-  return inFile(text, file, () => {
+export function listPtx(text: string, options: { readonly file?: string | undefined } = {}): PtxListing {
+  checkArguments('PTX', text, options, ['file']);
+  return reporting([{ text, file: options.file ?? '<ptx>' }], undefined, () => {
     const module = parsePtx(text);
     const entries = entriesOf(module).map((entry) => ({
       name: entry.name,

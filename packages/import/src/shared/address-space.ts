@@ -1,4 +1,5 @@
 /** A kernel's memories, the variables that point into them, and accesses through pointers. */
+
 import {
   type AccessType,
   type Address,
@@ -11,6 +12,7 @@ import {
 } from '@lockstep-gpu/compiler';
 import { int, uint } from '@lockstep-gpu/compiler/passes';
 import type { TracingBuilder } from './builder.ts';
+import type { Fence } from './fences.ts';
 import { gcd, inUnits, NULL_TAG, type Pointer, startOf, type Tag, union, unitOf } from './pointers.ts';
 
 interface Fact {
@@ -73,6 +75,7 @@ export class AddressSpace {
   readonly memories: Memory[] = [];
   /** For each of `memories`. */
   readonly uses: MemoryUse[] = [];
+  readonly fences: Fence[] = [];
   readonly #b: TracingBuilder;
   readonly #facts: PointerFacts;
   readonly #checked: boolean;
@@ -170,6 +173,23 @@ export class AddressSpace {
       this.#b.emit({ kind: 'atomic', op, type, address, args, result, guard });
       return [result ?? constant(type, 0)];
     })[0]!;
+  }
+
+  mayBeIn({ targets }: Pointer, space: Memory['space']): boolean {
+    return targets.some((tag) => this.memoryOf(tag)?.space === space);
+  }
+
+  fence(name: string, reachesOtherGroups = false): void {
+    this.fences.push({ name, at: this.#b.at, reachesOtherGroups });
+    this.#b.emit({ kind: 'barrier', scope: 'all' });
+  }
+
+  /** Code that passes values through volatile shared memory counts on a warp moving in step, so its stores are fenced. */
+  storeVolatile(pointer: Pointer, store: () => void): void {
+    const fence = () => this.mayBeIn(pointer, 'shared') && this.fence('a volatile store to shared memory');
+    fence();
+    store();
+    fence();
   }
 
   /** Emits one guarded access for each memory that the pointer may name. `writes` lists the spaces that allow it. */

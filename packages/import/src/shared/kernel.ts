@@ -1,4 +1,5 @@
 /** Makes a `Kernel` of imported code. */
+
 import {
   type BufferParam,
   constant,
@@ -19,7 +20,9 @@ import { AddressSpace, type MemoryUse, PointerFacts } from './address-space.ts';
 import { trustBarriers } from './barriers.ts';
 import { TracingBuilder } from './builder.ts';
 import { ImportError } from './errors.ts';
+import { checkFences } from './fences.ts';
 import { NULL_POINTER, type Pointer } from './pointers.ts';
+import { reporting } from './refusal.ts';
 
 export type ImportedParam = { readonly name: string } & (
   | { readonly kind: 'value'; readonly type: DataType }
@@ -103,7 +106,11 @@ function readUntilStable(kernel: ImportedKernel, params: Params, shape: KernelSh
   for (let round = 0; round < MOST_READINGS; round++) {
     facts.startReading();
     const reading = startReading(kernel, params, shape, facts);
-    kernel.read(reading);
+    const { builder, space } = reading;
+    reporting(kernel.sources, kernel.name, () => {
+      kernel.read(reading);
+      checkFences(space.fences, builder.body, space.memories);
+    });
     if (!facts.outdated) return reading;
   }
   const cause = `its pointers are handed from one variable to the next more than ${MOST_READINGS} times around a loop`;

@@ -23,6 +23,8 @@ export interface Pointer {
   readonly offset: number;
 }
 
+export const isPointer = (held: Value | Pointer): held is Pointer => 'targets' in held;
+
 export const startOf = (tag: Tag): Pointer => ({ targets: [tag], tag: int(tag), index: int(0), stride: 0, offset: 0 });
 export const NULL_POINTER = startOf(NULL_TAG);
 

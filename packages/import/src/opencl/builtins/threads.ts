@@ -27,17 +27,21 @@ const perAxis = (beyond: number, of: (cx: Context, axis: Axis) => Value) =>
     return asSize(cx, pickCell(cx, cells, cx.b.op('add', scalarAs(cx, axis!, INT), int(1))).get() as Value);
   });
 
+function coversBuffers(cx: Context, flags: Operand): boolean {
+  const fences = scalarAs(cx, flags, UINT);
+  return !isConstant(fences) || (Number(fences.value) & GLOBAL_FENCE) !== 0;
+}
+
 const barrier = builtin(1, (cx, [flags]) => {
-  const fences = scalarAs(cx, flags!, UINT);
-  cx.b.emit({
-    kind: 'barrier',
-    scope: isConstant(fences) && !(Number(fences.value) & GLOBAL_FENCE) ? 'shared' : 'all',
-  });
+  cx.b.emit({ kind: 'barrier', scope: coversBuffers(cx, flags!) ? 'all' : 'shared' });
   return NOTHING;
 });
 
-/** In OpenCL 1.2 a fence orders one thread's accesses, and promises nothing of what other groups see. */
-const fence = builtin(1, () => NOTHING);
+/** OpenCL 1.2 promises nothing of what other groups see, but programs count on it. */
+const fence = builtin(1, (cx, [flags]) => {
+  cx.space.fence('`mem_fence`', coversBuffers(cx, flags!));
+  return NOTHING;
+});
 
 /** Each thread copies its share at once; `wait_group_events` is then a barrier. */
 function groupCopy(cx: Context, target: Operand, source: Operand, count: Operand, stride: Value): Operand | undefined {

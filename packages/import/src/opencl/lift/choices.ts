@@ -1,8 +1,9 @@
 /** `?:`, `&&` and `||`, which evaluate only what they need. */
 import { constant, type Statement as IrStatement, isConstant, OPS, type Value } from '@lockstep-gpu/compiler';
+import { isPointer } from '../../shared/pointers.ts';
 import type { Node } from '../syntax/tree.ts';
 import { isSameType, laneOf, lanesOf, type Numeric, TRUTH, type Type, VOID, withLanes } from '../types.ts';
-import { type Context, isPointer, type Operand, single, valuesOf } from './context.ts';
+import { type Context, type Operand, single, valuesOf } from './context.ts';
 import { convert, described, truthOf } from './conversions.ts';
 import { binary, sharedType, topBits } from './operators.ts';
 import { blankParts, declareCells } from './places.ts';

@@ -3,13 +3,13 @@ import type { Dim3, Span, Value } from '@lockstep-gpu/compiler';
 import type { AddressSpace } from '../../shared/address-space.ts';
 import type { TracingBuilder } from '../../shared/builder.ts';
 import type { Pointer } from '../../shared/pointers.ts';
-import { LIMITS, pastLimit, Refusal } from '../refusal.ts';
+import { pastLimit, Refusal } from '../../shared/refusal.ts';
+import { LIMITS } from '../limits.ts';
 import type { Evaluator } from '../syntax/cursor.ts';
 import type { Definition, Expression, Statement, Variable } from '../syntax/tree.ts';
 import { type Type, VOID } from '../types.ts';
 
 export type Part = Value | Pointer;
-export const isPointer = (part: Part): part is Pointer => 'targets' in part;
 
 /** A value of C. */
 export interface Operand {

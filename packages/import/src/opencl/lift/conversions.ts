@@ -68,7 +68,7 @@ const SPACES = {
 
 export function pointerFrom(cx: Context, address: Value, { to }: PointerType): Pointer {
   if (isConstant(address) && address.value === 0n) return NULL_POINTER;
-  const align = isNumeric(to) ? laneOf(to).size : gcd(alignOf(to), 4);
+  const align = gcd(alignOf(to), isNumeric(to) ? laneOf(to).size : 4);
   return cx.space.fromInteger(address, align, SPACES[to.space ?? 'private']);
 }
 

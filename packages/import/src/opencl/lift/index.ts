@@ -3,7 +3,7 @@ import { isConstant, type Value } from '@lockstep-gpu/compiler';
 import { AddressSpace, PointerFacts } from '../../shared/address-space.ts';
 import { TracingBuilder } from '../../shared/builder.ts';
 import type { Reading } from '../../shared/kernel.ts';
-import { Refusal } from '../refusal.ts';
+import { Refusal } from '../../shared/refusal.ts';
 import type { Evaluator } from '../syntax/cursor.ts';
 import type { Definition } from '../syntax/tree.ts';
 import { isIntegral, leavesOf, promoted } from '../types.ts';

@@ -46,6 +46,9 @@ const COMPARISONS: Readonly<Record<string, readonly [op: 'eq' | 'ne' | 'lt' | 'l
 /** The type that both operands are converted to, if there is one. A scalar takes the type of a vector that it meets. */
 export function sharedType(a: Type, b: Type): Numeric | undefined {
   if (a.kind === 'scalar' && b.kind === 'scalar') return commonType(a, b);
+  const [scalar, vector] = a.kind === 'scalar' ? [a, b] : [b, a];
+  const losesFraction = scalar.kind === 'scalar' && scalar.class === 'float' && vector.kind === 'vector';
+  if (losesFraction && vector.lane.class !== 'float') return undefined;
   if (a.kind === 'vector' && (b.kind === 'scalar' || isSameType(a, b))) return withLanes(a.lane, a.lanes);
   return a.kind === 'scalar' && b.kind === 'vector' ? withLanes(b.lane, b.lanes) : undefined;
 }

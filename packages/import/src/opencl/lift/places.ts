@@ -1,8 +1,9 @@
 /** Objects: in cells where nothing points into them, otherwise in memory. */
 import { type AccessType, constant, isConstant, type Value } from '@lockstep-gpu/compiler';
 import { int } from '@lockstep-gpu/compiler/passes';
-import { displace, NULL_POINTER, type Pointer } from '../../shared/pointers.ts';
-import { LIMITS, pastLimit } from '../refusal.ts';
+import { displace, isPointer, NULL_POINTER, type Pointer } from '../../shared/pointers.ts';
+import { pastLimit } from '../../shared/refusal.ts';
+import { LIMITS } from '../limits.ts';
 import {
   alignOf,
   innermost,
@@ -24,16 +25,7 @@ import {
   ULONG,
   withLanes,
 } from '../types.ts';
-import {
-  type Cell,
-  type Context,
-  isPointer,
-  type MemoryPlace,
-  type Operand,
-  type Part,
-  type Place,
-  single,
-} from './context.ts';
+import { type Cell, type Context, type MemoryPlace, type Operand, type Part, type Place, single } from './context.ts';
 import { convertLane, described, pointerFrom, reinterpret } from './conversions.ts';
 
 /** The number that stands for a leaf in memory. */
@@ -123,15 +115,19 @@ export function put(cx: Context, place: Place, parts: readonly Part[]): void {
     for (const [i, cell] of place.cells.entries()) cell.set!(parts[i]!);
     return;
   }
-  let next = 0;
-  for (const run of runsOf(cx, place)) {
-    store(
-      cx,
-      run,
-      parts.slice(next, next + run.lanes).map((part) => toStored(cx, part, run.leaf)),
-    );
-    next += run.lanes;
-  }
+  const storeAll = () => {
+    let next = 0;
+    for (const run of runsOf(cx, place)) {
+      store(
+        cx,
+        run,
+        parts.slice(next, next + run.lanes).map((part) => toStored(cx, part, run.leaf)),
+      );
+      next += run.lanes;
+    }
+  };
+  if (place.type.isVolatile) cx.space.storeVolatile(place.pointer, storeAll);
+  else storeAll();
 }
 
 export function requireWritable(cx: Context, place: Place): void {

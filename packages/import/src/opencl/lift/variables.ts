@@ -1,7 +1,7 @@
 /** Gives variables their places and first values. */
 import { constant, isConstant, type Value } from '@lockstep-gpu/compiler';
 import { countedLoop, int } from '@lockstep-gpu/compiler/passes';
-import { advance, NULL_POINTER, type Pointer } from '../../shared/pointers.ts';
+import { advance, isPointer, NULL_POINTER, type Pointer } from '../../shared/pointers.ts';
 import { quote } from '../syntax/tokens.ts';
 import type { Initializer, Variable } from '../syntax/tree.ts';
 import {
@@ -16,7 +16,7 @@ import {
   sizeOf,
   type Type,
 } from '../types.ts';
-import { type Context, isPointer, type Operand, type Part, type Place } from './context.ts';
+import type { Context, Operand, Part, Place } from './context.ts';
 import { convert } from './conversions.ts';
 import {
   allocate,

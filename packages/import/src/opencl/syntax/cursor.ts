@@ -1,6 +1,7 @@
 /** The parser's place in the tokens, and the names that are in scope there. */
 import type { Span } from '@lockstep-gpu/compiler';
-import { LIMITS, pastLimit, Refusal } from '../refusal.ts';
+import { pastLimit, Refusal } from '../../shared/refusal.ts';
+import { LIMITS } from '../limits.ts';
 import { BUILTIN_TYPEDEFS, type Type } from '../types.ts';
 import { quote, type Token } from './tokens.ts';
 import type { Definition, Expression, Initializer, Statement, Variable } from './tree.ts';

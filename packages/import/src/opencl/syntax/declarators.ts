@@ -1,9 +1,11 @@
 /** Parses types: specifiers, attributes, structs, enums and declarators. */
 import type { Dim3, Span } from '@lockstep-gpu/compiler';
-import { LIMITS, pastLimit, Refusal } from '../refusal.ts';
+import { pastLimit, Refusal } from '../../shared/refusal.ts';
+import { LIMITS } from '../limits.ts';
 import {
   alignOf,
   BOOL,
+  CHAR,
   type Field,
   INT,
   innermost,
@@ -17,10 +19,13 @@ import {
   qualify,
   rangeOf,
   rawContents,
+  SHORT,
   scalarsIn,
   sizeOf,
   type Type,
+  UCHAR,
   UINT,
+  USHORT,
   VOID,
 } from '../types.ts';
 import type { Cursor } from './cursor.ts';
@@ -95,7 +100,7 @@ function attribute(p: Cursor, into: Attributes): void {
   else if (name === 'aligned') {
     const [align = 16] = p.accept('(') ? p.list(')', () => positive(p, 'the alignment')) : [];
     if (align & (align - 1)) throw new Refusal(`the alignment ${align} is not a power of two`, at);
-    into.align = align;
+    into.align = Math.max(align, into.align ?? 1);
   } else if (name === 'reqd_work_group_size') {
     p.expect('(');
     const size = p.list(')', () => positive(p, 'the group size'));
@@ -133,8 +138,11 @@ function limitDepth<T extends Type>(type: T, at: Span): T {
   return type;
 }
 
-function members(p: Cursor): Omit<Field, 'offset'>[] {
-  const found = new Map<string | symbol, Omit<Field, 'offset'>>();
+/** A field before it is placed, with the attributes that were written on it. */
+type Member = Omit<Field, 'offset'> & Pick<Attributes, 'isPacked' | 'align'>;
+
+function members(p: Cursor): Member[] {
+  const found = new Map<string | symbol, Member>();
   while (!p.accept('}')) {
     if (p.accept(';')) continue;
     const shared: Attributes = {};
@@ -143,30 +151,27 @@ function members(p: Cursor): Omit<Field, 'offset'>[] {
     if (isSpelledOut && p.is(';') && /^(struct|union)$/.test(nameOf(base)))
       found.set(Symbol(), { name: '', type: base });
     p.list(';', () => {
-      const { name, type, params } = declarator(p, base, { ...shared });
+      const own = { ...shared };
+      const { name, type, params } = declarator(p, base, own);
       if (p.is(':')) throw new Refusal('OpenCL C has no bit-fields', p.peek().at);
       if (!name || params) throw p.expected("a member's name");
       if (found.has(name.text)) throw new Refusal(`member ${quote(name.text)} is declared twice`, name.at);
       requireComplete(type, `member ${quote(name.text)}`, name.at);
-      found.set(name.text, { name: name.text, type });
+      found.set(name.text, { ...own, name: name.text, type });
     });
   }
   return [...found.values()];
 }
 
-function layOut(
-  layout: Layout,
-  unplaced: readonly Omit<Field, 'offset'>[],
-  { isPacked, align = 1 }: Attributes,
-  at: Span,
-) {
+function layOut(layout: Layout, unplaced: readonly Member[], { isPacked, align = 1 }: Attributes, at: Span) {
   if (unplaced.length === 0) throw new Refusal(`${quote(layout.name)} has no members`, at);
   let size = 0;
-  layout.fields = unplaced.map(({ name, type }) => {
-    const offset = layout.isUnion ? 0 : isPacked ? size : roundUp(size, alignOf(type));
+  layout.fields = unplaced.map(({ name, type, ...own }) => {
+    const boundary = isPacked || own.isPacked ? (own.align ?? 1) : alignOf(type);
+    const offset = layout.isUnion ? 0 : roundUp(size, boundary);
     const element = innermost(type);
     size = Math.max(size, offset + sizeOf(type));
-    align = Math.max(align, isPacked ? 1 : alignOf(type));
+    align = Math.max(align, boundary);
     layout.overlaps ||= element.kind === 'struct' && element.layout.overlaps;
     layout.scalars += scalarsIn(type);
     layout.depth = Math.max(layout.depth, 1 + depthOf(type));
@@ -197,7 +202,8 @@ function structOrUnion(p: Cursor, { text, at }: Token): Type {
 }
 
 function enumeration(p: Cursor): Type {
-  attributes(p, {});
+  const own: Attributes = {};
+  attributes(p, own);
   const tag = p.is('{') ? undefined : p.name();
   if (!p.accept('{')) {
     const known = p.lookUp(`tag ${tag!.text}`);
@@ -213,7 +219,9 @@ function enumeration(p: Cursor): Type {
     return value;
   });
   // As in Clang, which most drivers are built on, an enum with no negative value is unsigned.
-  const type = holding(values, [UINT, INT]);
+  attributes(p, own);
+  const natural = holding(values, own.isPacked ? [UCHAR, CHAR, USHORT, SHORT, UINT, INT] : [UINT, INT]);
+  const type = own.align ? { ...natural, align: own.align } : natural;
   if (tag) p.bind(`tag ${tag.text}`, { kind: 'type', type }, tag.at);
   return type;
 }
@@ -330,7 +338,9 @@ export function declarator(p: Cursor, base: Type, into: Attributes): Declarator 
   const { name, params, derive } = derivation(p, into);
   attributes(p, into);
   const type = derive(base);
-  return { name, params, type: into.align && !params ? { ...type, align: into.align } : type };
+  if (!into.align || params) return { name, params, type };
+  // Only a typedef can lower an alignment.
+  return { name, params, type: { ...type, align: Math.max(into.align, into.isTypedef ? 1 : alignOf(type)) } };
 }
 
 export function typeName(p: Cursor): Type {

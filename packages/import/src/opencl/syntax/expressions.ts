@@ -1,6 +1,6 @@
 /** Parses expressions, and notes which variables they assign or point into. */
 import type { Span } from '@lockstep-gpu/compiler';
-import { Refusal } from '../refusal.ts';
+import { Refusal } from '../../shared/refusal.ts';
 import { alignOf, findField, INT, lanesOf, sizeOf, type Type, ULONG } from '../types.ts';
 import type { Cursor } from './cursor.ts';
 import { requireComplete, startsType, typeName } from './declarators.ts';

@@ -10,6 +10,20 @@ export interface IncludeOptions {
   readonly includeDirs?: readonly string[] | undefined;
 }
 
+/** Resolves `.` and `..`, without Node's `path`. */
+function normalized(path: string): string {
+  const steps: string[] = [];
+  for (const step of path.split('/')) {
+    if (step === '..' && steps.length > 0 && steps.at(-1) !== '..') steps.pop();
+    else if (step !== '.') steps.push(step);
+  }
+  return steps.join('/');
+}
+
+/** One name for a file, however it was reached. */
+export const absolute = (file: string): string =>
+  globalThis.process?.getBuiltinModule?.('node:path').resolve(file) ?? file;
+
 /** A file is not read if it has more than `mostBytes`. */
 export function findInclude(
   name: string,
@@ -17,9 +31,9 @@ export function findInclude(
   { includes = {}, includeDirs = [] }: IncludeOptions,
   mostBytes: number,
 ): Required<Pick<Source, 'file' | 'text'>> | 'too large' | undefined {
-  const plain = name.replace(/^(\.\/)+/, '');
-  const beside = (from?.replace(/[^/]*$/, '') ?? '') + plain;
-  const given = [beside, name, plain].find((key) => Object.hasOwn(includes, key));
+  const beside = (from?.replace(/[^/]*$/, '') ?? '') + name;
+  const paths = [beside, name, ...includeDirs.map((folder) => `${folder.replace(/\/$/, '')}/${name}`)];
+  const given = paths.flatMap((path) => [normalized(path), path]).find((key) => Object.hasOwn(includes, key));
   if (given !== undefined) return { file: given, text: includes[given]! };
 
   const fs = globalThis.process?.getBuiltinModule?.('node:fs');

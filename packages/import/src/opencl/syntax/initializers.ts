@@ -1,5 +1,5 @@
 /** Parses an initialiser into the parts of the object that it sets, with C's designators and elided braces. */
-import { Refusal } from '../refusal.ts';
+import { Refusal } from '../../shared/refusal.ts';
 import { findField, INT, nameOf, sizeOf, type Type } from '../types.ts';
 import type { Cursor } from './cursor.ts';
 import { requireComplete } from './declarators.ts';
@@ -68,6 +68,8 @@ function designate(p: Cursor, levels: Level[]): void {
 class Reader {
   readonly entries: Initializer[number][] = [];
   readonly #p: Cursor;
+  /** By type, the offsets of the arrays and structs that have been given some value. */
+  readonly #begun = new Map<Type, Set<number>>();
 
   constructor(p: Cursor) {
     this.#p = p;
@@ -87,6 +89,12 @@ class Reader {
     const [count, ...others] = p.nested(() => p.list('}', () => this.whole(part)));
     if (others.length > 0) throw new Refusal(`too many initialisers for ${quote(nameOf(type))}`, at);
     return count ?? this.#assign(part, literal(INT, 0, at));
+  }
+
+  /** Returns whether it had been begun before. */
+  #begin({ type, offset }: Part): boolean {
+    const offsets = this.#begun.get(type) ?? this.#begun.set(type, new Set()).get(type)!;
+    return offsets.size === offsets.add(offset).size;
   }
 
   #assign({ type, offset }: Part, value: Expression): number {
@@ -113,12 +121,18 @@ class Reader {
         moveOn(levels.at(-1)!);
       }
       reached = Math.max(reached, levels[0]!.next + 1);
-      if (p.is('{')) this.whole(memberOf(levels.at(-1)!)!);
-      else {
+      if (p.is('{')) {
+        const member = memberOf(levels.at(-1)!)!;
+        if (isAggregate(member.type) && this.#begin(member)) {
+          throw new Refusal(`this ${quote(nameOf(member.type))} is initialised twice`, p.peek().at);
+        }
+        this.whole(member);
+      } else {
         const value = p.grammar.assignment(p);
         while (!this.#takes(memberOf(levels.at(-1)!)!.type, value)) descend(levels);
         this.#assign(memberOf(levels.at(-1)!)!, value);
       }
+      for (const level of levels) this.#begin(level);
       moveOn(levels.at(-1)!);
     });
     return reached;

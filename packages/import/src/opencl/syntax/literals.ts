@@ -1,5 +1,5 @@
 import { constant, fromHalfBits, type Span, toHalfBits } from '@lockstep-gpu/compiler';
-import { Refusal } from '../refusal.ts';
+import { Refusal } from '../../shared/refusal.ts';
 import { DOUBLE, FLOAT, HALF, INT, LONG, rangeOf, type Scalar, UINT, ULONG } from '../types.ts';
 import { quote, type Token } from './tokens.ts';
 import type { Expression } from './tree.ts';

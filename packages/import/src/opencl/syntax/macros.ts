@@ -1,6 +1,7 @@
 /** Macro definitions and their expansion, as in C99. */
 import type { Span } from '@lockstep-gpu/compiler';
-import { LIMITS, pastLimit, Refusal } from '../refusal.ts';
+import { pastLimit, Refusal } from '../../shared/refusal.ts';
+import { LIMITS } from '../limits.ts';
 import { quote, spell, type Token, tokenize } from './tokens.ts';
 
 interface Macro {

@@ -1,7 +1,8 @@
 /** Directives: from source text to the tokens that the parser sees. */
 import type { Source, Span } from '@lockstep-gpu/compiler';
-import { LIMITS, pastLimit, Refusal } from '../refusal.ts';
-import { findInclude, type IncludeOptions } from './includes.ts';
+import { pastLimit, Refusal } from '../../shared/refusal.ts';
+import { LIMITS } from '../limits.ts';
+import { absolute, findInclude, type IncludeOptions } from './includes.ts';
 import { Macros } from './macros.ts';
 import { PREDEFINED } from './predefined.ts';
 import { quote, spell, type Token, tokenize } from './tokens.ts';
@@ -35,6 +36,8 @@ export class Preprocessor {
   readonly #macros = new Macros();
   readonly #files = new Map<string, File>();
   readonly #includedOnce = new Set<number>();
+  /** By source, its latest `#line`. Errors still name the text's own lines. */
+  readonly #renumberings = new Map<number, { at: Span; line: number; file: string | undefined }>();
   readonly #open: File[] = [];
   readonly #output: Token[] = [];
   #characters = 0;
@@ -51,8 +54,14 @@ export class Preprocessor {
     const { file = '<source>', defines = {} } = this.#options;
     const main = this.#load(file, text, undefined);
     for (const [name, ...rest] of PREDEFINED_LINES) this.#macros.define(name!, rest);
-    this.#macros.defineComputed('__FILE__', ({ source }) => JSON.stringify(this.#sources[source]!.file));
-    this.#macros.defineComputed('__LINE__', (at) => String(this.#lineOf(at)));
+    this.#macros.defineComputed(
+      '__FILE__',
+      ({ source }) => this.#renumberings.get(source)?.file ?? JSON.stringify(this.#sources[source]!.file),
+    );
+    this.#macros.defineComputed('__LINE__', (at) => {
+      const from = this.#renumberings.get(at.source);
+      return String(this.#lineOf(at) + (from ? from.line - this.#lineOf(from.at) - 1 : 0));
+    });
     for (const [name, value] of Object.entries(defines)) {
       const definition = `${name} ${typeof value === 'boolean' ? Number(value) : value}`;
       const [first, ...rest] = this.#load(`<defines.${name}>`, definition, undefined).lines.flat();
@@ -76,7 +85,7 @@ export class Preprocessor {
   }
 
   #load(file: string, text: string, at: Span | undefined): File {
-    const known = this.#files.get(file);
+    const known = this.#files.get(absolute(file));
     if (known) return known;
     this.#characters += text.length;
     if (this.#characters > LIMITS.characters) {
@@ -84,12 +93,13 @@ export class Preprocessor {
     }
     const source = this.#sources.push({ file, text: text.replace(/^\ufeff/, '') }) - 1;
     const loaded = { source, lines: tokenize(this.#sources[source]!.text, source) };
-    this.#files.set(file, loaded);
+    this.#files.set(absolute(file), loaded);
     return loaded;
   }
 
   #read(file: File): void {
     this.#open.push(file);
+    this.#renumberings.delete(file.source);
     const conditionals: Conditional[] = [];
     let next = 0;
     /** Obeys directives up to the next line of text. */
@@ -185,9 +195,17 @@ export class Preprocessor {
     else if (text === 'include') this.#include(directive, rest);
     else if (text === 'pragma') this.#pragma(spell(rest), directive);
     else if (text === 'error') throw new Refusal(`#error ${spell(rest).slice(0, 500)}`, at);
-    else if (text !== 'warning' && text !== 'line' && directive.kind !== 'number') {
+    else if (text === 'line') this.#renumber(at, this.#macros.expand(rest));
+    else if (directive.kind === 'number') this.#renumber(at, [directive, ...rest]);
+    else if (text !== 'warning') {
       throw new Refusal(`${quote(`#${text}`)} is not a directive`, at);
     }
+  }
+
+  #renumber(at: Span, [line, name]: readonly Token[]): void {
+    if (!/^\d{1,10}$/.test(line?.text ?? '')) throw new Refusal('`#line` takes a number', at);
+    const file = name?.kind === 'string' ? name.text : this.#renumberings.get(at.source)?.file;
+    this.#renumberings.set(at.source, { at, line: Number(line!.text), file });
   }
 
   #pragma(text: string, token: Token): void {

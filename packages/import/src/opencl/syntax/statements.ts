@@ -1,5 +1,5 @@
 /** Parses statements, declarations and whole files. */
-import { Refusal } from '../refusal.ts';
+import { Refusal } from '../../shared/refusal.ts';
 import { isSameType, type Type } from '../types.ts';
 import { Cursor, type Evaluator, type Grammar } from './cursor.ts';
 import {

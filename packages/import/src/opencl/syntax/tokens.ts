@@ -1,5 +1,5 @@
 import type { Span } from '@lockstep-gpu/compiler';
-import { Refusal } from '../refusal.ts';
+import { Refusal } from '../../shared/refusal.ts';
 
 export interface Token {
   /** A `stray` character is an error only if it reaches the parser. */

@@ -1,6 +1,8 @@
 /** Loads, stores and atomics. */
+
 import { type AccessType, type AtomicOp, constant, isConstant, type Memory, type Value } from '@lockstep-gpu/compiler';
 import { int, uint } from '@lockstep-gpu/compiler/passes';
+import { NO_ORDER_BETWEEN_GROUPS, SPLIT_THE_KERNEL } from '../../shared/fences.ts';
 import { displace, type Pointer } from '../../shared/pointers.ts';
 import { bitsOf, lanesOf } from '../flow/program.ts';
 import type { Operand } from '../syntax/tree.ts';
@@ -22,13 +24,7 @@ const SPACES: Readonly<Record<string, readonly Memory['space'][]>> = {
 const HINTS = /^(nc|c[agsv]|lu|w[bt]|weak|cta|cluster|gpu|sys|L[12]::(?!cache_hint).*)$/;
 const WIDEST_ACCESS = 16;
 
-export const NO_ORDER_BETWEEN_GROUPS = "groups see each other's work only through the values of atomics";
-export const SPLIT_THE_KERNEL = 'Split the kernel where one group waits for another, or run it as a native module.';
-
-const barrier = ({ b }: Site) => b.emit({ kind: 'barrier', scope: 'all' });
 const spacesOf = (i: Site) => SPACES[i.option(...Object.keys(SPACES)) ?? ''] ?? ALL_SPACES;
-const mayBeIn = ({ m }: Site, { targets }: Pointer, space: Memory['space']) =>
-  targets.some((tag) => m.space.memoryOf(tag)?.space === space);
 
 function takeHints(i: Site): void {
   if (i.option('acquire', 'release', 'acq_rel')) throw i.unsupported(NO_ORDER_BETWEEN_GROUPS, SPLIT_THE_KERNEL);
@@ -63,7 +59,8 @@ function formOf(i: Site, data: Operand) {
 function piecesOf(i: Site, address: Operand, { size, lanes, spaces, isVolatile }: ReturnType<typeof formOf>) {
   const count = size < 4 || isVolatile ? 1 : Math.min(lanes.length, WIDEST_ACCESS / size);
   const start = i.m.space.aligned(i.m.address(address, size * count, spaces), size * count);
-  const isAtomic = isVolatile && size === 4 && !mayBeIn(i, start, 'local') && !mayBeIn(i, start, 'constant');
+  const isAtomic =
+    isVolatile && size === 4 && !i.m.space.mayBeIn(start, 'local') && !i.m.space.mayBeIn(start, 'constant');
   return Array.from({ length: lanes.length / count }, (_, n) => ({
     pointer: displace(start, n * count * size),
     operands: lanes.slice(n * count, (n + 1) * count),
@@ -92,19 +89,19 @@ const load: Lift = (i) => {
   for (const [n, lane] of lanes.entries()) m.write(lane, values[n]!, type, true);
 };
 
-/** Code that passes values through volatile shared memory counts on a warp moving in step, so its stores are fenced. */
 const store: Lift = (i) => {
   const { b, m } = i;
   const form = formOf(i, i.operand(1));
   const pieces = piecesOf(i, i.operand(0), form);
-  const isInStep = form.isVolatile && mayBeIn(i, pieces[0]!.pointer, 'shared');
-  if (isInStep) barrier(i);
-  for (const { pointer, operands, isAtomic } of pieces) {
-    const values = operands.map((operand) => m.read(operand, form.size < 4 ? `b${8 * form.size}` : form.type));
-    if (isAtomic) m.space.atomic(pointer, 'store', 'u32', [recast(b, values[0]!, 'u32')]);
-    else m.space.store(pointer, form.accessType, values);
-  }
-  if (isInStep) barrier(i);
+  const storeAll = () => {
+    for (const { pointer, operands, isAtomic } of pieces) {
+      const values = operands.map((operand) => m.read(operand, form.size < 4 ? `b${8 * form.size}` : form.type));
+      if (isAtomic) m.space.atomic(pointer, 'store', 'u32', [recast(b, values[0]!, 'u32')]);
+      else m.space.store(pointer, form.accessType, values);
+    }
+  };
+  if (form.isVolatile) m.space.storeVolatile(pieces[0]!.pointer, storeAll);
+  else storeAll();
 };
 
 /** Replaces a word by `update` of it, and gives the old one. */

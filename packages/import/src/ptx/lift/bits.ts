@@ -1,10 +1,10 @@
 /** Logic, shifts and bit fields. PTX clamps shift counts, where the IR masks them. */
 import { bitWidth, constant, isConstant, isSigned, type Value } from '@lockstep-gpu/compiler';
 import { int, uint } from '@lockstep-gpu/compiler/passes';
-import { gcd, unitOf } from '../../shared/pointers.ts';
+import { gcd, isPointer, unitOf } from '../../shared/pointers.ts';
 import { bitsOf } from '../flow/program.ts';
 import type { Lift, Lifts, Site } from './site.ts';
-import { BITS, extend, INTEGERS, isPointer, pack, WORDS } from './types.ts';
+import { BITS, extend, INTEGERS, pack, WORDS } from './types.ts';
 
 const WIDE_BITS = ['b32', 'b64'];
 const WIDE_INTEGERS = [...WORDS, 'u64', 's64'];

@@ -1,12 +1,12 @@
 /** Comparisons and selections. */
 import { constant, isConstant, type Value } from '@lockstep-gpu/compiler';
 import { int } from '@lockstep-gpu/compiler/passes';
-import { comparePointers, NULL_POINTER, selectPointer } from '../../shared/pointers.ts';
+import { comparePointers, isPointer, NULL_POINTER, selectPointer } from '../../shared/pointers.ts';
 import { bitsOf, isFloatType } from '../flow/program.ts';
 import { ALL_FLOATS, readFloats } from './floats.ts';
 import { toHalf } from './rounding.ts';
 import type { Lifts, Site } from './site.ts';
-import { BITS, FLOATS, type Held, INTEGERS, isPointer, pack } from './types.ts';
+import { BITS, FLOATS, type Held, INTEGERS, pack } from './types.ts';
 
 const COMPARED = [...BITS, ...INTEGERS, ...ALL_FLOATS];
 const SELECTED = [...BITS, ...INTEGERS, ...FLOATS];

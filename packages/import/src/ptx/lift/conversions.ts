@@ -1,10 +1,11 @@
 /** `cvt`, `cvta` and `mov`. */
 import { bitWidth, constant, type OpName, type Value } from '@lockstep-gpu/compiler';
+import { isPointer } from '../../shared/pointers.ts';
 import { bitsOf, isFloatType } from '../flow/program.ts';
 import { flushed, readFloats, rectified, saturated } from './floats.ts';
 import { ROUNDINGS, sideOf, step, toHalf } from './rounding.ts';
 import type { Lifts, Site } from './site.ts';
-import { FLOATS, HALVES, INTEGERS, isPointer, PACKED_HALVES, pack, STORED, unpack, valueTypeOf } from './types.ts';
+import { FLOATS, HALVES, INTEGERS, PACKED_HALVES, pack, STORED, unpack, valueTypeOf } from './types.ts';
 
 const CONVERTED = ['u8', 's8', ...INTEGERS, ...FLOATS, ...HALVES];
 const TO_WHOLE: Readonly<Record<string, OpName>> = { rni: 'roundEven', rzi: 'trunc', rmi: 'floor', rpi: 'ceil' };

@@ -1,9 +1,9 @@
 /** Integer arithmetic. A sum with a pointer stays a pointer. */
 import { bitWidth, constant, INTEGER_RANGE, type OpName, type Value } from '@lockstep-gpu/compiler';
-import { pointerDifference } from '../../shared/pointers.ts';
+import { isPointer, pointerDifference } from '../../shared/pointers.ts';
 import { bitsOf, CARRY } from '../flow/program.ts';
 import type { Lift, Lifts, Site } from './site.ts';
-import { extend, type Held, INTEGERS, isPointer, pack, unpack, valueTypeOf, WORDS } from './types.ts';
+import { extend, type Held, INTEGERS, pack, unpack, valueTypeOf, WORDS } from './types.ts';
 
 const SIGNED = ['s16', 's32', 's64'];
 

@@ -12,14 +12,14 @@ import { int, uint } from '@lockstep-gpu/compiler/passes';
 import type { AddressSpace, PointerVariable } from '../../shared/address-space.ts';
 import type { TracingBuilder } from '../../shared/builder.ts';
 import type { Reading } from '../../shared/kernel.ts';
-import { displace, type Pointer } from '../../shared/pointers.ts';
+import { displace, isPointer, type Pointer } from '../../shared/pointers.ts';
 import { Refusal } from '../../shared/refusal.ts';
 import { bitsOf, entryOf } from '../flow/program.ts';
 import type { Declaration } from '../flow/registers.ts';
 import { type Plan, SHARED_BYTES } from '../plan.ts';
 import type { Operand, Register } from '../syntax/tree.ts';
 import { Memories } from './memories.ts';
-import { extend, type Held, immediateAs, isPointer, recast, valueTypeOf, withConstant } from './types.ts';
+import { extend, type Held, immediateAs, recast, valueTypeOf, withConstant } from './types.ts';
 
 export const WARP_SIZE = 32;
 export const ALL_SPACES: readonly Memory['space'][] = ['buffer', 'shared', 'local', 'constant'];

@@ -13,13 +13,22 @@ import {
 import { int, uint } from '@lockstep-gpu/compiler/passes';
 import { OFFSET_BITS } from '../../shared/address-space.ts';
 import type { Reading } from '../../shared/kernel.ts';
-import { advance, displace, gcd, NULL_POINTER, type Pointer, type Tag, unitOf } from '../../shared/pointers.ts';
+import {
+  advance,
+  displace,
+  gcd,
+  isPointer,
+  NULL_POINTER,
+  type Pointer,
+  type Tag,
+  unitOf,
+} from '../../shared/pointers.ts';
 import { pastLimit, Refusal } from '../../shared/refusal.ts';
 import { bitsOf } from '../flow/program.ts';
 import { PTX_LIMITS } from '../limits.ts';
 import type { Plan, Storage } from '../plan.ts';
 import type { Variable } from '../syntax/tree.ts';
-import { extend, type Held, immediateAs, isPointer, recast, valueTypeOf, withConstant } from './types.ts';
+import { extend, type Held, immediateAs, recast, valueTypeOf, withConstant } from './types.ts';
 
 /** In 32 bits, a pointer has its tag above this many bits of offset. */
 const NARROW_OFFSET_BITS = 24;

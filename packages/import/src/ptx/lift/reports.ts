@@ -1,10 +1,11 @@
 /** `printf`, `assert` and `trap`. */
-import { constant, type Value } from '@lockstep-gpu/compiler';
+
+import { constant } from '@lockstep-gpu/compiler';
 import { int } from '@lockstep-gpu/compiler/passes';
 import { displace } from '../../shared/pointers.ts';
+import { emitPrintf } from '../../shared/printf.ts';
 import type { Lifts, Site } from './site.ts';
-
-const SPECIFIER = /%[-+ #0]*\d*(?:\.\d+)?(l{0,2}|h{1,2}|z)([\s\S]?)/g;
+import { extend } from './types.ts';
 
 function stringAt(i: Site, index: number): string | undefined {
   const { variable, offset } = i.m.plan.places.placeOf(i.operand(index)) ?? {};
@@ -30,31 +31,22 @@ export const REPORT_LIFTS: Lifts = {
     fail(i, stringAt(i, 0) ?? 'an assertion');
   },
 
-  /** A log line shows each number in full, whatever width and precision the format asks for. */
   vprintf(i) {
     const { b, m } = i;
-    const format = stringAt(i, 1)?.replace(/\n$/, '');
-    if (format === undefined) throw m.refusal('the format of `printf` must be a string literal');
     const args = m.address({ kind: 'address', items: [i.operand(2)], offset: 0 }, 8, ['local']);
-    const parts = [''];
-    const values: Value[] = [];
-    let [position, offset] = [0, 0];
-    for (const { 0: specifier, 1: length, 2: letter, index } of format.matchAll(SPECIFIER)) {
-      parts[parts.length - 1] += format.slice(position, index) + (letter === '%' ? '%' : '');
-      position = index + specifier.length;
-      if (letter === '%') continue;
-      if (!/[diufeg]/i.test(letter!)) {
-        throw m.refusal(`\`${specifier}\` is not supported in \`printf\``, 'Print numbers with %d, %u or %f.');
-      }
-      const size = /[feg]/i.test(letter!) || /[lz]/.test(length!) ? 8 : 4;
-      offset = Math.ceil(offset / size) * size;
-      const type = /[feg]/i.test(letter!) ? 'f64' : (`${letter === 'u' ? 'u' : 'i'}${size === 8 ? 64 : 32}` as const);
-      values.push(m.space.load(displace(args, offset), type)[0]!);
-      parts.push('');
-      offset += size;
-    }
-    parts[parts.length - 1] += format.slice(position);
-    b.emit({ kind: 'log', message: { parts, values } });
-    i.write(int(values.length), 's32');
+    let offset = 0;
+    const count = emitPrintf(b, stringAt(i, 1), {
+      text: () => undefined,
+      numbers({ kind, size, lanes, specifier }) {
+        if (lanes !== 1) throw m.refusal(`\`${specifier}\` in \`printf\` is not supported`);
+        // A narrow argument was promoted to an int.
+        const bytes = Math.max(size, 4);
+        const start = Math.ceil(offset / bytes) * bytes;
+        offset = start + bytes;
+        const type = kind === 'float' ? 'f64' : (`${kind === 'signed' ? 'i' : 'u'}${size === 8 ? 64 : 32}` as const);
+        return m.space.load(displace(args, start), type).map((x) => extend(b, x, 8 * size, kind === 'signed'));
+      },
+    });
+    i.write(int(count), 's32');
   },
 };

@@ -7,7 +7,6 @@ import type { Immediate } from '../syntax/tree.ts';
 
 /** What a register holds. */
 export type Held = Value | Pointer;
-export const isPointer = (held: Held): held is Pointer => 'targets' in held;
 
 export const BITS = ['b16', 'b32', 'b64'];
 export const INTEGERS = ['u16', 'u32', 'u64', 's16', 's32', 's64'];

@@ -2,8 +2,8 @@
 import { constant, isConstant, type OpName, threadsIn, type Value } from '@lockstep-gpu/compiler';
 import { countedLoop, int, uint } from '@lockstep-gpu/compiler/passes';
 import type { KernelShape } from '@lockstep-gpu/core';
+import { NO_ORDER_BETWEEN_GROUPS, SPLIT_THE_KERNEL } from '../../shared/fences.ts';
 import type { Pointer } from '../../shared/pointers.ts';
-import { NO_ORDER_BETWEEN_GROUPS, SPLIT_THE_KERNEL } from './accesses.ts';
 import { WARP_SIZE } from './machine.ts';
 import type { Lift, Lifts, Site } from './site.ts';
 
@@ -91,7 +91,7 @@ const groupBarrier: Lift = (i) => {
 const fence: Lift = (i) => {
   i.option('sc', 'acq_rel');
   if (!i.option('cta')) throw i.unsupported(NO_ORDER_BETWEEN_GROUPS, SPLIT_THE_KERNEL);
-  barrier(i, 'all');
+  i.m.space.fence(`\`${i.opcode}\``);
 };
 
 const IDENTITIES = {

@@ -1,5 +1,3 @@
-export { pastLimit, Refusal } from '../shared/refusal.ts';
-
 /** docs/importing.md states these. */
 export const LIMITS = {
   /** Of the source and its includes together. */
