@@ -8,6 +8,8 @@ export interface Costs {
   readonly total: number;
   /** By label, the work of one pass of each loop that yields. A loop around one that yields does too. */
   readonly yielding: Map<number, number>;
+  /** By label, the work of one pass of each other loop, and the most passes that it makes. */
+  readonly short: ReadonlyMap<number, { readonly pass: number; readonly trips: number }>;
 }
 
 const SLOW_OPERATION = 16;
@@ -23,6 +25,7 @@ export function estimateCosts(kernel: IrKernel, shortLoop: number): Costs {
   const rangeOf = analyzeRanges(kernel);
   const buffers = new Set(kernel.memories.flatMap(({ id, space }) => (space === 'buffer' ? id : [])));
   const yielding = new Map<number, number>();
+  const short = new Map<number, { pass: number; trips: number }>();
 
   const costOf = (s: Statement): number => {
     if (s.kind === 'op') {
@@ -42,12 +45,15 @@ export function estimateCosts(kernel: IrKernel, shortLoop: number): Costs {
       const [counter, bound] = [rangeOf(counted.counter), rangeOf(counted.bound)];
       const distance = counted.step > 0 ? bound[1] - counter[0] : counter[1] - bound[0];
       const trips = Math.ceil(Math.max(distance + Number(counted.inclusive), 1) / Math.abs(counted.step));
-      if (trips * pass <= shortLoop) return trips * pass;
+      if (trips * pass <= shortLoop) {
+        short.set(s.label, { pass, trips });
+        return trips * pass;
+      }
     }
     yielding.set(s.label, pass);
     return pass;
   };
   const sum = (body: Body): number => body.reduce((cost, s) => cost + costOf(s), 0);
 
-  return { total: Math.min(sum(kernel.body) + 1, MOST_COST), yielding };
+  return { total: Math.min(sum(kernel.body) + 1, MOST_COST), yielding, short };
 }

@@ -1,5 +1,6 @@
 /** Recognises loops that step a counter towards a fixed bound, even if they have other exits too. */
 import {
+  type Builder,
   type If,
   type Labelled,
   type Op,
@@ -76,3 +77,12 @@ export function recognizeCounted({ label, body }: Labelled): CountedLoop | undef
   }
   return undefined;
 }
+
+/** The exit's condition, with `compared` in place of the comparison with the bound. */
+export const conditionWith = (b: Builder, { path }: CountedLoop, compared: Value): Value =>
+  path
+    .slice(0, -1)
+    .reduceRight(
+      (inner, { op, args }, i) => b.op(op, ...args.map((arg) => (idOf(arg) === path[i + 1]!.result.id ? inner : arg))),
+      compared,
+    );

@@ -38,6 +38,7 @@ import { Meter } from './meter.ts';
 import { findRegions } from './regions.ts';
 import { makeResident, type Resident, statusOfSlot } from './resident.ts';
 import { meterLoops } from './strips.ts';
+import { unrollShortLoops } from './unroll.ts';
 import { weave } from './weave.ts';
 
 export interface PassOptions {
@@ -146,8 +147,9 @@ function prepare(source: IrKernel, specialization: Specialization): IrKernel {
 }
 
 export function makePausable(source: IrKernel, { specialization, rank, groupsWait, shortLoop }: PassOptions): Pausable {
-  const kernel = prepare(source, specialization);
-  const { total, yielding } = estimateCosts(kernel, shortLoop);
+  const prepared = prepare(source, specialization);
+  const { total, yielding, short } = estimateCosts(prepared, shortLoop);
+  const kernel = unrollShortLoops(prepared, short);
   const groupCost = total + GROUP_OVERHEAD;
   const stopsInside = yielding.size > 0 && !groupsWait;
   const arrays = wordArraysOf(kernel);

@@ -124,6 +124,34 @@ test('a tiny loop is unrolled without running past its bound, even at the edge o
   }
 });
 
+test('light loops are unrolled with their other exits, and so are short ones', async () => {
+  const body = ({ out, n }, gpu) => {
+    const t = gpu.globalId.x;
+    let [x, i] = [t, 0];
+    for (; i < n && (x & 127) !== 77 + t; i++) x = (x * 5 + 1) & 0xffff;
+    for (; !(x > 65_000 || i >= 2 * n); i++) x = (x * 5 + 3) & 0xffff;
+    for (let j = n; j >= 0; j -= 3) {
+      x = (x * 5 + j) & 0xffff;
+      if (x % 64 === t) break;
+    }
+    for (let j = 100; j > t; j--) x = (x * 3 + j) & 0xffff;
+    out[t] = x + i * 65536;
+  };
+  const defined = define(body);
+  for (const n of [0, 7, 8, 9, 50, 1000]) {
+    const [out, expected] = [device.alloc(i32, 4), new Int32Array(4)];
+    for (let x = 0; x < 4; x++) body({ out: expected, n }, { globalId: { x } });
+    await launchWithStops(
+      device,
+      defined,
+      { out, n },
+      { groups: 1 },
+      { everyPoint: 0, atRandom: 4, random: () => 0.5 },
+    );
+    expect(await out.read()).toEqual(expected);
+  }
+});
+
 test('only live values are saved, and nothing that ids and arguments give', () => {
   const lean = define(({ out, n }, gpu) => {
     let x = out[0];

@@ -5,7 +5,6 @@
 import {
   type Body,
   constant,
-  contains,
   type Labelled,
   mapBodies,
   type Statement,
@@ -14,9 +13,10 @@ import {
 } from '@lockstep-gpu/compiler';
 import { cloneBody, int, uint } from '@lockstep-gpu/compiler/passes';
 import type { JobBuilder } from './context.ts';
-import { type CountedLoop, idOf, recognizeCounted } from './counted.ts';
+import { type CountedLoop, conditionWith, idOf, recognizeCounted } from './counted.ts';
 import type { Meter } from './meter.ts';
-import { exitsOf, replaceExits } from './regions.ts';
+import { replaceExits } from './regions.ts';
+import { copiesOf, emitUnrolled } from './unroll.ts';
 
 export interface Meters {
   readonly thread: Meter;
@@ -26,9 +26,6 @@ export interface Meters {
 /** A loop with no counter of its own gets one, whose cost a body lighter than this shares among several copies. */
 const LIGHT_PASS = 24;
 const COPIES = 4;
-const SMALL_TILE = 320;
-const TINY_PASS = 12;
-const TINY_COPIES = 32;
 
 /** Charges for the passes that have taken `counter` from `start` to where it is. */
 function chargePasses(b: JobBuilder, meter: Meter, cost: number, counter: Variable, start: Value, step: number): void {
@@ -39,14 +36,6 @@ function chargePasses(b: JobBuilder, meter: Meter, cost: number, counter: Variab
 
 const chargingOnExit = (b: JobBuilder, body: Body, charge: () => void): Body =>
   replaceExits(body, (exit) => [...b.collect(charge), exit]);
-
-/** Drivers unroll tiny loops and small tile loops far less once they are nested in ours, so the pass does it for them. */
-function copiesOf({ body }: Labelled, { path }: CountedLoop, cost: number): number {
-  const isPlain = path.slice(0, -1).every(({ op }) => op === 'not') && exitsOf(body).size === 1;
-  if (!isPlain || contains(body, ({ kind }) => kind === 'loop')) return 1;
-  if (cost <= TINY_PASS) return TINY_COPIES;
-  return cost <= SMALL_TILE && contains(body, ({ kind }) => kind === 'barrier') ? COPIES : 1;
-}
 
 /** The loop's own test ends the strip, against a nearer bound. */
 function emitCountedStrip(b: JobBuilder, loop: Labelled, counted: CountedLoop, meter: Meter, cost: number): void {
@@ -60,29 +49,15 @@ function emitCountedStrip(b: JobBuilder, loop: Labelled, counted: CountedLoop, m
   const limit = b.op(nearer, bound, inclusive ? b.op(back, reach, constant(type, 1)) : reach);
   const charge = () => chargePasses(b, meter, cost, variable, start, step);
 
-  const copies = copiesOf(loop, counted, cost);
-  if (copies > 1) {
-    const ahead = constant(type, (copies - 1) * Math.abs(step));
-    const farEdge = constant(type, type === 'i32' ? ~edge : 2 ** 32 - 1 - edge);
-    const last = b.op(back, b.op(step > 0 ? 'max' : 'min', limit, b.op(onward, farEdge, ahead)), ahead);
-    const pass = loop.body.filter((s) => s !== exit);
-    b.labelled('loop', (unrolled) => {
-      const now = b.get(variable);
-      b.if(step > 0 ? b.op('le', last, now) : b.op('le', now, last), () => b.break(unrolled));
-      for (let copy = 0; copy < copies; copy++) b.emitAll(cloneBody(pass, b));
-    });
-  }
+  const copies = copiesOf(loop, cost);
+  if (copies > 1) emitUnrolled(b, loop, counted, limit, copies, (part) => chargingOnExit(b, part, charge));
 
   b.labelled('loop', (strip) => {
     const at = loop.body.indexOf(exit);
     b.emitAll(chargingOnExit(b, loop.body.slice(0, at), charge));
     const compare = path.at(-1)!;
-    let condition = b.op(compare.op, ...compare.args.map((arg) => (idOf(arg) === counter.id ? arg : limit)));
-    for (let i = path.length - 2; i >= 0; i--) {
-      const args = path[i]!.args.map((arg) => (idOf(arg) === path[i + 1]!.result.id ? condition : arg));
-      condition = b.op(path[i]!.op, ...args);
-    }
-    b.if(condition, () => b.break(strip));
+    const compared = b.op(compare.op, ...compare.args.map((arg) => (idOf(arg) === counter.id ? arg : limit)));
+    b.if(conditionWith(b, counted, compared), () => b.break(strip));
     b.emitAll(chargingOnExit(b, loop.body.slice(at + 1), charge));
   });
 
