@@ -327,7 +327,7 @@ export interface IrKernel {
   readonly checked: boolean;
   /**
    * A writable buffer whose first word every long loop polls, ending once it is all ones. A failed check sets it, so
-   * lowering need not watch the loops itself.
+   * lowering need not watch the loops itself. No loop of such a kernel makes 2^32 passes in one launch.
    */
   readonly stopBuffer?: number;
   /** The number of argument words, the launch header included. */

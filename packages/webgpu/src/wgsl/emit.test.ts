@@ -3,6 +3,7 @@ import { emitKernel, f32, i32, input, kernel, openDevice, output, u8, u32 } from
 import { afterAll, describe, expect, onTestFinished, test } from 'vitest';
 import { info } from '../../test/adapter.ts';
 import { webgpu } from '../index.ts';
+import { countLoops } from './loops.ts';
 
 const times = (length, value) => Array.from({ length }, (_, i) => value(i));
 
@@ -40,6 +41,12 @@ test('a small shared array leaves the next one aligned', () => {
     },
   });
   expect(emitKernel(counter, webgpu)).toMatch(/var<workgroup> m\d+: array<atomic<u32>, 4>/);
+});
+
+test("a job's loops are all counted, since its budget ends them", () => {
+  const body = [{ kind: 'loop', label: 1, body: [] }];
+  const counted = (stopBuffer) => countLoops({ body, functions: [], nextId: 2, stopBuffer }).trips.size;
+  expect([counted(undefined), counted(0)]).toEqual([0, 1]);
 });
 
 const loops = kernel({

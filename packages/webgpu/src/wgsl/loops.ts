@@ -96,5 +96,11 @@ export function countLoops(source: IrKernel): { kernel: IrKernel; trips: Readonl
     builder.emit({ ...statement, body });
     return [];
   });
+  // A job's work budget ends its loops long before this count. Dawn's counters on them cost a tiled product a third.
+  if (kernel.stopBuffer !== undefined) {
+    visit(kernel.body, (s) => {
+      if (s.kind === 'loop' && !tripsByLabel.has(s.label)) tripsByLabel.set(s.label, u32(2 ** 32 - 1));
+    });
+  }
   return { kernel, trips: tripsByLabel };
 }
