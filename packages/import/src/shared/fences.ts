@@ -1,5 +1,13 @@
 /** The IR has no fence. Within a group a barrier serves as one; between groups nothing does. */
-import { type Body, contains, isConstant, type Memory, type Span, type Statement } from '@lockstep-gpu/compiler';
+import {
+  type Body,
+  contains,
+  isAccess,
+  isConstant,
+  type Memory,
+  type Span,
+  type Statement,
+} from '@lockstep-gpu/compiler';
 import { Refusal } from './refusal.ts';
 
 export const NO_ORDER_BETWEEN_GROUPS = "groups see each other's work only through the values of atomics";
@@ -16,7 +24,10 @@ const isBarrier = ({ kind }: Statement) => kind === 'barrier';
 const triesLock = (s: Statement) =>
   s.kind === 'atomic' && (s.op === 'exchange' || s.op === 'compareExchange') && s.args.every(isConstant);
 
-const spins = (s: Statement) => s.kind === 'loop' && contains(s.body, triesLock) && !contains(s.body, isBarrier);
+const doesMore = (s: Statement) => isBarrier(s) || (isAccess(s) && !triesLock(s));
+
+/** A loop that does nothing but try a lock. */
+const spins = (s: Statement) => s.kind === 'loop' && contains(s.body, triesLock) && !contains(s.body, doesMore);
 
 /** Refuses the fences for which a barrier will not do. */
 export function checkFences(fences: readonly Fence[], body: Body, memories: readonly Memory[]): void {
