@@ -183,12 +183,14 @@ describe('at run time', () => {
   });
 
   test('a variable that one kernel writes is not compiled into another', () => {
-    const { reads } = importPtx(`${HEADER} .global .u32 count = 5;
+    const ptx = `${HEADER} .global .u32 count = 5;
       .entry reads(.param .u64 out) {
         .reg .b64 %d; .reg .b32 %r; ld.param.u64 %d, [out]; ld.global.u32 %r, [count]; st.global.u32 [%d], %r; ret;
       }
-      .entry writes() { st.global.u32 [count], 6; ret; }`);
-    expect(Object.keys(reads.params)).toEqual(['out', 'count']);
+      .entry writes() { st.global.u32 [count], 6; ret; }`;
+    for (const options of [{}, { kernels: ['reads'] }]) {
+      expect(Object.keys(importPtx(ptx, options).reads.params)).toEqual(['out', 'count']);
+    }
   });
 
   test('bad options are named', () => {

@@ -44,7 +44,8 @@ export function importPtx<const P extends Readonly<Record<string, StatedParams>>
       [...(wanted ?? []), ...params.keys()],
     );
     const entries = all.filter(({ name }) => wanted?.includes(name) ?? true);
-    const kernels = planKernels(module, entries, params).map((plan, i) => {
+    const leftOut = all.filter((entry) => !entries.includes(entry));
+    const kernels = planKernels(module, entries, leftOut, params).map((plan, i) => {
       const entry = entries[i]!;
       return defineImportedKernel({
         name: entry.name,

@@ -171,10 +171,26 @@ function planKernel(
 export function planKernels(
   module: PtxModule,
   entries: readonly PtxFunction[],
+  leftOut: readonly PtxFunction[],
   params: ReadonlyMap<string, StatedParams>,
 ): Plan[] {
   const written = new Set<Variable>();
   const planOf = (entry: PtxFunction) => planKernel(module, entry, params.get(entry.name), written);
   const isOutdated = ({ storage }: Plan) => storage.some(({ variable, param }) => !param && written.has(variable));
-  return entries.map(planOf).map((plan, i) => (isOutdated(plan) ? planOf(entries[i]!) : plan));
+  const plans = entries.map(planOf);
+  const compiledIn = plans
+    .flatMap(({ storage }) => storage)
+    .flatMap(({ variable, param }) =>
+      !param && variable.space === 'global' && !variable.name.includes('$') ? [variable] : [],
+    );
+  for (const entry of compiledIn.length > 0 ? leftOut : []) {
+    try {
+      planOf(entry);
+    } catch (error) {
+      if (!(error instanceof Refusal)) throw error;
+      // There is no telling what a kernel that cannot be imported writes.
+      for (const variable of compiledIn) written.add(variable);
+    }
+  }
+  return plans.map((plan, i) => (isOutdated(plan) ? planOf(entries[i]!) : plan));
 }
