@@ -6,7 +6,8 @@ packages:
 
 verifyDepsBeforeRun: install
 
-# Both ship their binaries inside their packages.
+# These ship their binaries inside their packages.
 allowBuilds:
   esbuild: false
+  msgpackr-extract: false
   webgpu: false
