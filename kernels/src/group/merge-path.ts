@@ -35,6 +35,27 @@ export const mergePath = helper({
   },
 });
 
+/** As `mergePath`, for a thread that others wait on: seven probes are in flight at once, so it waits a third as often. */
+const urgentMergePath = helper({
+  uses: () => [gpu],
+  body({ aCount, bCount, bFirst }: MergePath, diagonal: number): number {
+    let low = Math.max(diagonal - bCount, 0);
+    let span = Math.min(diagonal, aCount) - low;
+    while (span > 0) {
+      const step = (span >> 3) + 1;
+      let passed = 0;
+      for (const probe of gpu.unroll(1, 8)) {
+        const a = low + Math.min(probe * step, span) - 1;
+        passed += bFirst(a, diagonal - 1 - a) ? 0 : 1;
+      }
+      const skipped = Math.min(passed * step, span);
+      low += skipped;
+      span = Math.min(step - 1, span - skipped);
+    }
+    return low;
+  },
+});
+
 /** The outputs `from` up to `to` of a merge. */
 export interface Stretch extends MergePath {
   readonly from: number;
@@ -58,12 +79,12 @@ export interface StretchItems {
  * that of the following stretch after it. Otherwise the group searches, and passes a barrier.
  */
 export const groupMergePath = helper({
-  uses: () => [gpu, mergePath],
+  uses: () => [gpu, urgentMergePath],
   body(stretch: Stretch, splits?: ReadonlyKernelArray<number>, index = 0): StretchItems {
     const { aCount, bCount, from, to } = stretch;
     const search = () => {
       const found = gpu.shared(gpu.i32, 2);
-      if (gpu.localIndex < 2) found[gpu.localIndex] = mergePath(stretch, gpu.localIndex === 0 ? from : to);
+      if (gpu.localIndex < 2) found[gpu.localIndex] = urgentMergePath(stretch, gpu.localIndex === 0 ? from : to);
       gpu.barrier();
       return [found[0]!, found[1]!];
     };
