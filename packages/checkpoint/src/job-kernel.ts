@@ -24,7 +24,7 @@ export const paramsOf = ({ params }: Pick<Program, 'params'>): Params => ({
 function distrust(ir: IrKernel, params: Params, present: readonly string[]): IrKernel {
   const { firstWord } = layOutArguments(params);
   const names = present.values();
-  const memories = ir.memories.map((memory) =>
+  const memories = ir.memories.map(({ unchecked: _, ...memory }) =>
     memory.space === 'buffer' ? { ...memory, lengthWord: firstWord.get(names.next().value!) } : memory,
   );
   return rewrite({ ...ir, memories, checked: true }, (s, b) => {

@@ -1,8 +1,9 @@
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { BoundsError, i32, inout, input, kernel, openDevice, output } from '@lockstep-gpu/core';
 import { cpu, createCpu } from '@lockstep-gpu/cpu';
-import { afterAll, expect, test } from 'vitest';
+import { afterAll, expect, test, vi } from 'vitest';
 import { expectedMix, expectedSpin, mixer, mixerArgs, readMix, spinner, spinnerArgs } from '../test/workloads.ts';
 import { resumeJob, Snapshot, startJob, startSequence } from './index.ts';
 
@@ -164,6 +165,27 @@ test('a job that cannot be saved fails, and so does one whose device closes', as
   const job = startJob(other, spinner, spinnerArgs(other, 2 ** 30, 2 ** 30), { groups: 1 });
   await other.close();
   await expect(job.done).rejects.toThrow('closed');
+});
+
+test('a job waits for a save that is late, and can be suspended meanwhile', async () => {
+  const directory = mkdtempSync(`${tmpdir()}/lockstep-`);
+  let finishSave = () => {};
+  const save = vi.spyOn(Snapshot.prototype, 'save');
+  save.mockReturnValueOnce(new Promise((resolve) => (finishSave = resolve)));
+  let slices = 0;
+  const job = endless({ save: { path: `${directory}/job`, every: 20 }, onProgress: () => slices++ });
+  await sleep(200);
+  const held = slices;
+  await sleep(50);
+  expect([slices, job.state]).toEqual([held, 'running']);
+  await job.suspend();
+  job.resume();
+  finishSave();
+  await vi.waitUntil(() => slices > held, 10_000);
+  job.cancel();
+  await job.done.catch(() => {});
+  save.mockRestore();
+  rmSync(directory, { recursive: true });
 });
 
 test('mistakes are refused at once', () => {

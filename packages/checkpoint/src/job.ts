@@ -1,10 +1,10 @@
 import type { Buffer } from '@lockstep-gpu/core';
 import type { Execution } from './execution.ts';
 import { JobDevice } from './job-device.ts';
-import { type SaveOptions, Saver } from './saver.ts';
+import { longestSliceFor, type SaveOptions, Saver } from './saver.ts';
 import { type Arbiter, hardwareOf, RELIEF_MILLISECONDS } from './schedule/arbiter.ts';
 import { sharedArbiterOf } from './schedule/client.ts';
-import { Slicer } from './slicer.ts';
+import { Slicer, usualSliceOf } from './slicer.ts';
 import { capture } from './snapshot/contents.ts';
 import { type Snapshot, snapshotOf } from './snapshot/snapshot.ts';
 
@@ -50,16 +50,17 @@ export class Job<Args = Readonly<Record<string, unknown>>> {
     this.done.catch(() => {});
     this.buffers = buffers;
     this.#execution = execution;
-    this.#slicer = new Slicer(execution, turn, sliceMilliseconds, ({ progress }) => onProgress?.(progress));
+    const slice = Math.min(sliceMilliseconds ?? usualSliceOf(execution.device), longestSliceFor(save));
+    this.#slicer = new Slicer(execution, turn, slice, ({ progress }) => onProgress?.(progress));
     this.#arbiter = sharedArbiterOf(hardwareOf(execution.device.info));
     this.#options = options;
     const saveable = {
       snapshot: () => this.#snapshot(),
-      restingAt: () => (this.#state === 'paused' ? this.#spell : undefined),
+      worked: () => this.#slicer.worked,
       suspend: () => this.suspend(),
       fail: (error: unknown) => this.#end('failed', error),
     };
-    this.#saver = save && new Saver(saveable, save);
+    this.#saver = save && new Saver(saveable, save, slice);
     signal?.addEventListener('abort', this.#onAbort);
     if (signal?.aborted) this.#onAbort();
     this.resume();
@@ -140,12 +141,20 @@ export class Job<Args = Readonly<Record<string, unknown>>> {
     const leave = isUrgent ? arbiter.beginUrgent() : JobDevice.of(this.#execution.device).watch(arbiter);
     try {
       while (this.#state === 'running' && !this.#slicer.isComplete) {
-        await (isUrgent ? this.#slicer.run(() => true) : this.#runInBackground());
+        if (this.#saver?.isBehind) await this.#waitFor(this.#saver);
+        else await (isUrgent ? this.#slicer.run(() => !this.#saver?.isBehind) : this.#runInBackground());
       }
     } finally {
       leave();
     }
     if (this.#slicer.isComplete) this.#end('done');
+  }
+
+  #waitFor(saver: Saver): Promise<void> {
+    return new Promise((resolve) => {
+      this.#withdraw = resolve;
+      void saver.catchUp().then(resolve);
+    });
   }
 
   async #runInBackground(): Promise<void> {
@@ -160,7 +169,7 @@ export class Job<Args = Readonly<Record<string, unknown>>> {
       if (!grant || isPreempted || this.#state !== 'running') return;
       await (grant.isRelief
         ? this.#slicer.runBriefly(RELIEF_MILLISECONDS)
-        : this.#slicer.run(() => !grant.isContested()));
+        : this.#slicer.run(() => !grant.isContested() && !this.#saver?.isBehind));
     } finally {
       grant?.release();
     }

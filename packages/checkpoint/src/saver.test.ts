@@ -6,7 +6,7 @@ beforeEach(() => void vi.useFakeTimers({ toFake: ['setTimeout', 'clearTimeout', 
 afterEach(() => void vi.useRealTimers());
 
 /** On a simulated clock. Gives the age of the state that each save replaced. */
-async function agesOf(every: number, durations: number[], restingAt = () => undefined) {
+async function agesOf(every: number, durations: number[], worked = () => performance.now()) {
   const ages: number[] = [];
   let heldAt = performance.now();
   const snapshot = async () => {
@@ -19,7 +19,7 @@ async function agesOf(every: number, durations: number[], restingAt = () => unde
     };
     return { save };
   };
-  const saver = new Saver({ snapshot, restingAt, fail: expect.unreachable }, { path: 'job', every, onSigterm: false });
+  const saver = new Saver({ snapshot, worked, fail: expect.unreachable }, { path: 'job', every, onSigterm: false }, 10);
   await vi.advanceTimersByTimeAsync(10 * every);
   saver.close();
   return ages;
@@ -37,5 +37,28 @@ test.each([
 
 test('quick saves come about once an interval, and a paused job is saved once', async () => {
   expect(await agesOf(60_000, [50])).toHaveLength(10);
-  expect(await agesOf(60_000, [50], () => 'here')).toHaveLength(1);
+  expect(await agesOf(60_000, [50], () => 7)).toHaveLength(1);
+});
+
+test('a job that waits whenever it is behind loses no more than its interval, however slow the disk', async () => {
+  const [every, slice, durations] = [500, 50, [20, 3000, 0, 700, 700, 240]];
+  const wait = (milliseconds: number) => new Promise((done) => setTimeout(done, milliseconds));
+  let [worked, kept, saves, mostLost] = [0, 0, 0, 0];
+  const snapshot = async () => {
+    const held = worked;
+    return { save: () => wait(durations[saves++ % durations.length]).then(() => (kept = held)) };
+  };
+  const job = { snapshot, worked: () => worked, fail: expect.unreachable };
+  const saver = new Saver(job, { path: 'job', every, onSigterm: false }, slice);
+  const run = async () => {
+    while (worked < 10 * every) {
+      if (saver.isBehind) await saver.catchUp();
+      else await wait(slice).then(() => (worked += slice));
+      mostLost = Math.max(mostLost, worked - kept);
+    }
+  };
+  await Promise.all([run(), vi.advanceTimersByTimeAsync(100 * every)]);
+  saver.close();
+  expect(mostLost).toBeGreaterThan(every / 2);
+  expect(mostLost).toBeLessThanOrEqual(every);
 });

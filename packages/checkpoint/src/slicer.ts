@@ -1,12 +1,13 @@
 /** Runs an execution in slices of a steady length, by fitting a work budget to the time that slices take. */
 
+import type { Device } from '@lockstep-gpu/core';
 import type { Execution, Status } from './execution.ts';
 import { JobDevice } from './job-device.ts';
 import { PERIOD, UNLIMITED } from './protocol.ts';
 import type { Program } from './step.ts';
 
 /** Where a running kernel cannot be signalled, a slice is also how long a stop takes. */
-const SLICE_MILLISECONDS = { signalled: 50, unsignalled: 10 };
+export const usualSliceOf = (device: Device): number => (JobDevice.of(device).canSignal ? 50 : 10);
 /** First guesses, on the low side, at a thread's work in a millisecond. */
 const FIRST_RATE = { gpu: 40_000, other: 200 };
 /** Where saving and restoring alone take longer than a slice should, it must still get something done. */
@@ -33,7 +34,9 @@ export class Slicer {
   readonly #onStatus: (status: Status) => void;
   #epoch = 0;
   #isInterrupted = false;
-  #isRunning = false;
+  /** When the current run began. */
+  #runningSince: number | undefined;
+  #workedEarlier = 0;
   #window = WINDOW.least;
   /** Where the next slice starts: a guess if one is in flight. A wrong guess makes launches that do nothing. */
   #cursor: number;
@@ -41,16 +44,11 @@ export class Slicer {
   /** The latest slice that ran out of budget. */
   #lastSpent: { program: Program; rate: number; elapsed: number } | undefined;
 
-  constructor(
-    execution: Execution,
-    turn: number,
-    milliseconds: number | undefined,
-    onStatus: (status: Status) => void,
-  ) {
+  constructor(execution: Execution, turn: number, milliseconds: number, onStatus: (status: Status) => void) {
     this.status = { turn, stop: 0, progress: turn / (execution.turns || 1) };
     this.#execution = execution;
     this.#shared = JobDevice.of(execution.device);
-    this.#milliseconds = milliseconds ?? SLICE_MILLISECONDS[this.#shared.canSignal ? 'signalled' : 'unsignalled'];
+    this.#milliseconds = milliseconds;
     this.#onStatus = onStatus;
     this.#cursor = turn;
   }
@@ -59,9 +57,14 @@ export class Slicer {
     return this.status.turn >= this.#execution.turns;
   }
 
+  /** The milliseconds spent in runs. */
+  get worked(): number {
+    return this.#workedEarlier + (this.#runningSince === undefined ? 0 : performance.now() - this.#runningSince);
+  }
+
   /** Ends the current `run` as soon as the device can. */
   interrupt(): void {
-    const isNews = this.#isRunning && !this.#isInterrupted;
+    const isNews = this.#runningSince !== undefined && !this.#isInterrupted;
     this.#isInterrupted = true;
     if (!isNews || !this.#shared.canSignal) return;
     try {
@@ -103,12 +106,13 @@ export class Slicer {
 
   async #fly(run: () => Promise<void>): Promise<void> {
     this.#isInterrupted = false;
-    this.#isRunning = true;
+    this.#runningSince = performance.now();
     this.#cursor = this.status.turn;
     try {
       await run();
     } finally {
-      this.#isRunning = false;
+      this.#workedEarlier = this.worked;
+      this.#runningSince = undefined;
     }
   }
 

@@ -16,6 +16,7 @@ import { JobDevice } from './job-device.ts';
 import { UNLIMITED } from './protocol.ts';
 import { upload } from './snapshot/contents.ts';
 import { destinationOf } from './snapshot/files.ts';
+import { checkFrameFits } from './snapshot/frame-size.ts';
 import { contentsOf, Snapshot } from './snapshot/snapshot.ts';
 import { type Launch, type Step, stepOf } from './step.ts';
 
@@ -144,6 +145,7 @@ export async function resumeJob<P extends Params = Params>(
   const held = signatureOf(ir.name, params);
   const named = options.kernel ? signatureOf(options.kernel.name, options.kernel.params) : held;
   if (named !== held) throw new SnapshotError(`the snapshot is of kernel ${held}, not ${named}`);
+  for (const { program } of contents.steps) checkFrameFits(program.ir, device.info.limits);
 
   const created: Buffer[] = [];
   try {

@@ -3,7 +3,7 @@ import { existsSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { resumeJob, Snapshot, startJob } from '../src/index.ts';
 import { open } from './backends.ts';
-import { mixer, mixerArgs, spinner, spinnerArgs } from './workloads.ts';
+import { lapsOf, mixer, mixerArgs, spinner, spinnerArgs } from './workloads.ts';
 
 const [command, backend, ...rest] = process.argv.slice(2);
 const device = await open(backend);
@@ -45,7 +45,7 @@ const commands = {
     const save = { path, every: Number(every), onSave: () => say({ saved: true }) };
     const report = async () => {
       const at = Date.now();
-      say({ running: device.info.name, at, laps: (await job.args.reached.read())[0] });
+      say({ running: device.info.name, at, laps: lapsOf(await job.args.reached.read()) });
     };
     const options = { save, onProgress: () => report().catch(() => {}) };
     const job = existsSync(path)

@@ -10,7 +10,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { Snapshot } from '../src/index.ts';
 import { contentsOf } from '../src/snapshot/snapshot.ts';
 import { startChild } from './spawn.ts';
-import { expectedSpin } from './workloads.ts';
+import { expectedSpin, lapsOf } from './workloads.ts';
 
 const LAPS = 1000;
 const directory = mkdtempSync(`${tmpdir()}/lockstep-`);
@@ -18,7 +18,7 @@ const directory = mkdtempSync(`${tmpdir()}/lockstep-`);
 /** How far the job in the file had come. */
 async function lapsIn(path: string): Promise<number> {
   const { steps, buffers } = contentsOf(await Snapshot.load(path));
-  return new Int32Array(buffers[steps[0].args.reached.buffer].pieces[0].buffer)[0];
+  return lapsOf(new Int32Array(buffers[steps[0].args.reached.buffer].pieces[0].buffer));
 }
 
 const resultOf = (messages) => messages.find((message) => message.out)?.out;

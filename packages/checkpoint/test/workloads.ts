@@ -71,7 +71,7 @@ export const mixerArgs = (device: Device, groups: number, rounds: number) => ({
 
 export const readMix = async ({ out, total }) => ({ out: await out.read(), total: await total.read() });
 
-/** One tight loop. Now and then it notes how far it has come. A constant factor would let drivers merge its steps. */
+/** One tight loop. Now and then each thread notes how far it has come. A constant factor would let drivers merge its steps. */
 export const spinner = kernel({
   name: 'spinner',
   params: { out: inout(u32), reached: inout(i32), laps: i32, steps: i32, factor: u32 },
@@ -80,7 +80,7 @@ export const spinner = kernel({
     let x = out[gpu.globalId.x]!;
     for (let lap = 0; lap < laps; lap++) {
       for (let step = 0; step < steps; step++) x = x * factor + 1013904223;
-      if (gpu.globalId.x === 0) reached[0] = lap + 1;
+      reached[gpu.globalId.x] = lap + 1;
     }
     out[gpu.globalId.x] = x;
   },
@@ -88,11 +88,14 @@ export const spinner = kernel({
 
 export const spinnerArgs = (device: Device, laps: number, steps: number) => ({
   out: device.upload(Uint32Array.of(1, 2)),
-  reached: device.alloc(i32, 1),
+  reached: device.alloc(i32, 2),
   laps,
   steps,
   factor: 1664525,
 });
+
+/** A CPU runs one thread far ahead of the other, so neither alone shows the job's progress. */
+export const lapsOf = ([first, second]: Int32Array) => (first + second) / 2;
 
 /** By squaring the step, so that billions take no time. */
 export function expectedSpin(steps: number): Uint32Array {

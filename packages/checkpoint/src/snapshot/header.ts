@@ -20,6 +20,7 @@ import { JOB, paramsOf, STATE } from '../job-kernel.ts';
 import type { Program, Step } from '../step.ts';
 import { assembleValue, scalarsOf } from '../values.ts';
 import type { BufferReference, Contents, SavedBuffer } from './contents.ts';
+import { mostFrameWords } from './frame-size.ts';
 
 /** `Contents` without the bytes that follow the header. */
 export interface Header extends Pick<Contents, 'steps' | 'repeat'> {
@@ -148,7 +149,7 @@ function readProgram(value: unknown): Program {
   return {
     ir,
     params,
-    frameWords: integer('frameWords', frameWords, 0, MAX_I32),
+    frameWords: integer('frameWords', frameWords, 0, Math.min(mostFrameWords(ir), MAX_I32)),
     groupCost: integer('groupCost', groupCost, 1, MAX_I32),
     groupsWait: groupsWait === true,
     isTrusted: false,

@@ -111,6 +111,19 @@ test.each([
   expect(() => Snapshot.fromBytes(withHeader(VERSION_1, change))).toThrow(reason);
 });
 
+test('a tiny snapshot cannot claim huge frames', async () => {
+  const bytes = await bytesAtStart(spinner, spinnerArgs(device, 1, 1), { groups: 1 });
+  const inflate = ({ programs: [program] }) => Object.assign(program, { frameWords: 2 ** 27 });
+  expect(() => Snapshot.fromBytes(withHeader(bytes, inflate))).toThrow('frameWords is not an integer from 0 to');
+
+  const justified = withHeader(bytes, (header) => {
+    inflate(header).ir.memories.find(({ space }) => space === 'shared').length = 2 ** 27;
+  });
+  await using other = await openDevice(cpu);
+  await expect(resumeJob(other, Snapshot.fromBytes(justified))).rejects.toThrow("a group's shared memory");
+  expect(other.memory.peakUsedBytes).toBe(0);
+});
+
 test('loaded IR runs bounds-checked, whatever it claims', async () => {
   const bytes = await bytesAtStart(spinner, spinnerArgs(device, 1, 1), { groups: 1 });
   const lie = (object) => object.kind === 'store' && Object.assign(object, { inBounds: true });
