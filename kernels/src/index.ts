@@ -1,4 +1,4 @@
-export { type CropOptions, crop } from './crop.ts';
+export * from './arrays/index.ts';
 export { bulkInsert, bulkRemove } from './device/bulk.ts';
 export type { ComparatorOption } from './device/comparator.ts';
 export { type HistogramOptions, histogram } from './device/histogram.ts';
@@ -20,7 +20,7 @@ export {
 } from './device/join.ts';
 export type { Inputs, Lambda, LambdaOptions } from './device/lambda.ts';
 export { type ItemLambda, loadBalanceSearch, loadBalanceTransform } from './device/load-balance.ts';
-export { gather, type Indices, type MapOptions, map, mul, type ScatterOptions, scatter } from './device/map.ts';
+export { gather, type Indices, type MapOptions, map, type ScatterOptions, scatter } from './device/map.ts';
 export {
   type KeysAndValues,
   type MergeOptions,

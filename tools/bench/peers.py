@@ -29,6 +29,11 @@ def crop(shape, size):
     return "PyTorch", lambda: out.copy_(box)
 
 
+def on_matrix(rows, columns, out_shape, work):
+    matrix, out = random(rows, columns), random(*out_shape)
+    return "PyTorch", lambda: work(matrix, out)
+
+
 def matmul(name):
     bits, transposed, sizes = re.fullmatch(r"matmul f(\d+) A·B(ᵀ?) (.*)", name).groups()
     m, n, k = [int(sizes[:-1])] * 3 if sizes.endswith("³") else map(int, sizes.split("×"))
@@ -42,6 +47,11 @@ PEERS = {
     "copy 1 GiB": copy,
     "mul 2^28": lambda: mul(2**28),
     "mul 30,000,001": lambda: mul(30_000_001),
+    "sigmoid 2^28": lambda: on_matrix(1, 2**28, (1, 2**28), lambda x, out: torch.sigmoid(x, out=out)),
+    "transpose 16384×16384": lambda: on_matrix(16384, 16384, (16384, 16384), lambda x, out: out.copy_(x.T)),
+    "transpose 10001×9999": lambda: on_matrix(10001, 9999, (9999, 10001), lambda x, out: out.copy_(x.T)),
+    "reduceRows 16384×16384": lambda: on_matrix(16384, 16384, (16384,), lambda x, out: torch.sum(x, 1, out=out)),
+    "reduceColumns 16384×16384": lambda: on_matrix(16384, 16384, (16384,), lambda x, out: torch.sum(x, 0, out=out)),
     "crop 1000×1000×250": lambda: crop((1024, 1024, 256), (1000, 1000, 250)),
     "crop 37×1001×999": lambda: crop((45, 1010, 1003), (37, 1001, 999)),
 }

@@ -18,7 +18,6 @@ import {
   apartFrom,
   checkBuffers,
   checkCounts,
-  checkOperands,
   checkShape,
   checkType,
   type OutputOption,
@@ -56,7 +55,7 @@ const mapKernel = specialize((checked, name: string, mapping: Mapping, type: Dat
   });
 });
 
-function runMapping<T extends DataType>(call: string, bound: BoundMapping, type: T, out: Buffer<T> | undefined) {
+export function runMapping<T extends DataType>(call: string, bound: BoundMapping, type: T, out: Buffer<T> | undefined) {
   const { mapping, inputs, tables, argumentsWith } = bound;
   const { device, length } = inputs[0]!;
   checkType(call, 'out', out, type);
@@ -83,13 +82,6 @@ export function map<const I extends Inputs, T extends DataType = FirstType<I>, P
 }
 
 export const product = (a: number, b: number): number => a * b;
-
-/** `out[i] = a[i] * b[i]`, for any scalar type. */
-export function mul<T extends ScalarType>(a: Buffer<T>, b: Buffer<T>, { out }: OutputOption<T> = {}): Buffer<T> {
-  checkOperands('mul', { a, b }, out);
-  checkShape('mul', 'b', b, [a.length]);
-  return runMapping('mul', bindMapping('mul', [a, b], product), a.type, out);
-}
 
 export type Indices = Buffer<ScalarType<'i32'>> | Buffer<ScalarType<'u32'>>;
 

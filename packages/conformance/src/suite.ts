@@ -12,6 +12,7 @@ import { irOperationCases } from './cases/ir-operations.ts';
 import { launchCases } from './cases/launches.ts';
 import { libraryCases } from './cases/library.ts';
 import { libraryBalanceCases } from './cases/library-balance.ts';
+import { libraryElementwiseCases } from './cases/library-elementwise.ts';
 import { libraryGroupCases } from './cases/library-group.ts';
 import { libraryLargeCases } from './cases/library-large.ts';
 import { libraryMergeCases } from './cases/library-merge.ts';
@@ -19,6 +20,7 @@ import { libraryMergeGroupCases } from './cases/library-merge-group.ts';
 import { libraryScanCases } from './cases/library-scan.ts';
 import { librarySegmentCases } from './cases/library-segments.ts';
 import { librarySelectCases } from './cases/library-select.ts';
+import { libraryShapeCases } from './cases/library-shapes.ts';
 import { limitCases } from './cases/limits.ts';
 import { mathsCases } from './cases/maths.ts';
 import { numberRuleCases } from './cases/number-rules.ts';
@@ -32,6 +34,8 @@ import { variableCases } from './cases/variables.ts';
 /** Every case. The cases of a batch stand together. */
 export const suite: readonly Case[] = [
   ...libraryCases,
+  ...libraryElementwiseCases,
+  ...libraryShapeCases,
   ...libraryGroupCases,
   ...libraryScanCases,
   ...librarySelectCases,

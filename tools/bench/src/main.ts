@@ -8,8 +8,9 @@ import { cuda } from '@lockstep-gpu/cuda';
 import { opencl } from '@lockstep-gpu/opencl';
 import { webgpu } from '@lockstep-gpu/webgpu';
 import type { Benchmark } from './benchmark.ts';
+import { ARRAYS, copyCeiling } from './benchmarks/arrays.ts';
 import { BOUNDS_CHECKS } from './benchmarks/bounds-checks.ts';
-import { copyCeiling, LIBRARY } from './benchmarks/library.ts';
+import { LIBRARY } from './benchmarks/library.ts';
 import { MERGE_PATH } from './benchmarks/merge-path.ts';
 import { PRIMITIVES } from './benchmarks/primitives.ts';
 import { measure } from './measure.ts';
@@ -32,7 +33,7 @@ const backends = flags.backend.split(',').map((name) => {
 const filter = new RegExp(positionals[0] ?? '');
 const benchmarks = [
   copyCeiling,
-  ...[...LIBRARY, ...PRIMITIVES, ...MERGE_PATH, ...BOUNDS_CHECKS].filter(({ name }) => filter.test(name)),
+  ...[...ARRAYS, ...LIBRARY, ...PRIMITIVES, ...MERGE_PATH, ...BOUNDS_CHECKS].filter(({ name }) => filter.test(name)),
 ];
 
 /** A product that takes seconds when emulated says nothing that a smaller one does not. */

@@ -1,52 +1,6 @@
 import { type Dim3, f32, f64 } from '@lockstep-gpu/core';
-import { crop, matmul, mul } from '@lockstep-gpu/kernels';
-import { type Benchmark, checkSamples, elementOf, type Float, poisoned, randomBuffer } from '../benchmark.ts';
-
-export const copyCeiling: Benchmark = {
-  name: 'copy 1 GiB',
-  bytes: 2 ** 31,
-  prepare(device) {
-    const [source, out] = [randomBuffer(device, f32, 2 ** 28), poisoned(device, f32, 2 ** 28)];
-    return { run: () => out.copyFrom(source), check: () => checkSamples(out, (i) => elementOf(source, i)) };
-  },
-};
-
-type Mul = typeof mul<Float>;
-type Crop = typeof crop<Float>;
-
-export const mulBenchmark = (name: string, length: number, multiply: Mul = mul): Benchmark => ({
-  name,
-  bytes: 12 * length,
-  prepare(device) {
-    const [a, b, out] = [
-      randomBuffer(device, f32, length),
-      randomBuffer(device, f32, length),
-      poisoned(device, f32, length),
-    ];
-    return {
-      run: () => multiply(a, b, { out }),
-      check: () => checkSamples(out, async (i) => Math.fround((await elementOf(a, i)) * (await elementOf(b, i)))),
-    };
-  },
-});
-
-export const cropBenchmark = (name: string, shape: Dim3, size: Dim3, copyBox: Crop = crop): Benchmark => ({
-  name,
-  bytes: 8 * size[0] * size[1] * size[2],
-  prepare(device) {
-    const offset = [3, 5, 2] as const;
-    const src = randomBuffer(device, f32, shape[0] * shape[1] * shape[2]);
-    const out = poisoned(device, f32, size[0] * size[1] * size[2]);
-    const sourceOf = (i: number) => {
-      const [x, y, z] = [i % size[0], Math.floor(i / size[0]) % size[1], Math.floor(i / size[0] / size[1])];
-      return ((z + offset[2]) * shape[1] + y + offset[1]) * shape[0] + x + offset[0];
-    };
-    return {
-      run: () => copyBox(src, { shape, offset, size, out }),
-      check: () => checkSamples(out, (i) => elementOf(src, sourceOf(i))),
-    };
-  },
-});
+import { matmul } from '@lockstep-gpu/kernels';
+import { type Benchmark, checkSamples, type Float, poisoned, randomBuffer } from '../benchmark.ts';
 
 export const matmulBenchmark = (
   type: Float,
@@ -79,10 +33,6 @@ export const matmulBenchmark = (
 });
 
 export const LIBRARY: readonly Benchmark[] = [
-  mulBenchmark('mul 2^28', 2 ** 28),
-  mulBenchmark('mul 30,000,001', 30_000_001),
-  cropBenchmark('crop 1000×1000×250', [1024, 1024, 256], [1000, 1000, 250]),
-  cropBenchmark('crop 37×1001×999', [45, 1010, 1003], [37, 1001, 999]),
   matmulBenchmark(f32, [4096, 4096, 4096], false),
   matmulBenchmark(f32, [4096, 4096, 4096], true),
   matmulBenchmark(f32, [1001, 999, 1003], true),

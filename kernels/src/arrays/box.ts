@@ -1,0 +1,206 @@
+/** Crop, pad, shift and the bias calls: each copies a box from one volume to another, and fills what is around it. */
+import { type Buffer, type Dim3, i32, input, kernel, output, type ScalarType, u32, vec3 } from '@lockstep-gpu/core';
+import { copyTile, tileOf } from '../group/tile.ts';
+import { checkShape, generic, produce, refuse } from '../operands.ts';
+import { specialize } from '../specialize.ts';
+import {
+  checkField,
+  checkMatrix,
+  checkScalar,
+  checkTriple,
+  type FieldOptions,
+  type MatrixOptions,
+  type Scalar,
+  volumeOf,
+  withComponents,
+  zeroOf,
+} from './shapes.ts';
+
+/** Threads are laid over the output as one line, so that a box of any shape keeps every lane busy. */
+const boxKernel = specialize((_, type: ScalarType, fills: boolean) =>
+  kernel({
+    name: 'copyBox',
+    params: {
+      out: output(type as ScalarType<'f32'>),
+      src: input(type as ScalarType<'f32'>),
+      outCells: i32,
+      srcCells: i32,
+      width: u32,
+      height: u32,
+      // The place in `src` of the first cell of `out`, and how much further it lies after each row and plane.
+      first: i32,
+      rowGap: i32,
+      planeGap: i32,
+      // The box in `out`.
+      corner: vec3(u32),
+      extent: vec3(u32),
+      fill: type as ScalarType<'f32'>,
+    },
+    launchBox: { default: { nt: 128, vt: 8 } },
+    checked: false,
+    uses: () => [fills, copyTile, tileOf],
+    body({ out, src, outCells, srcCells, width, height, first, rowGap, planeGap, corner, extent, fill }, gpu, { vt }) {
+      const component = gpu.groupId.y;
+      const locate = (i: number) => {
+        const row = Math.floor(gpu.u32(i) / width);
+        const z = Math.floor(row / height);
+        const from = component * srcCells + first + i + gpu.i32(row) * rowGap + gpu.i32(z) * planeGap;
+        return { x: gpu.u32(i) - row * width, y: row - z * height, z, from };
+      };
+      const read = ({ x, y, z, from }: ReturnType<typeof locate>) =>
+        !fills || (x - corner.x < extent.x && y - corner.y < extent.y && z - corner.z < extent.z) ? src[from]! : fill;
+      // One pair of divisions serves four elements: the other three are reached by stepping.
+      const four = (i: number) => {
+        let { x, y, z, from } = locate(i);
+        return gpu.unroll(4).map(() => {
+          const value = read({ x, y, z, from });
+          const endsRow = x + 1 === width;
+          const endsPlane = endsRow && y + 1 === height;
+          from += 1 + (endsRow ? rowGap : 0) + (endsPlane ? planeGap : 0);
+          x = endsRow ? 0 : x + 1;
+          y = endsPlane ? 0 : endsRow ? y + 1 : y;
+          z = endsPlane ? z + 1 : z;
+          return value;
+        });
+      };
+      const start = component * outCells;
+      const sink = {
+        one(i: number, value: number) {
+          out[start + i] = value;
+        },
+        four: (i: number, values: readonly number[]) => gpu.store4(out, start + i, values),
+      };
+      copyTile(sink, { one: (i) => read(locate(i)), four }, tileOf(outCells, vt));
+    },
+  }),
+);
+
+interface FillOption<T extends ScalarType> {
+  /** The value of the cells that the input does not reach; 0 by default. */
+  readonly fill?: Scalar<T> | undefined;
+}
+
+interface BoxCopy<T extends ScalarType> extends FieldOptions<T>, FillOption<T> {
+  readonly size: Dim3;
+  /** Where the result's first cell lies in the input, which may be outside it. */
+  readonly origin: Dim3;
+  /** Cells of the result before this corner are filled, even where the input has them. */
+  readonly from?: Dim3;
+}
+
+const eachAxis = (make: (axis: 0 | 1 | 2) => number): Dim3 => [make(0), make(1), make(2)];
+const vectorOf = ([x, y, z]: Dim3) => ({ x, y, z });
+
+function copyBox<T extends ScalarType>(call: string, src: Buffer<T>, copy: BoxCopy<T>): Buffer<T> {
+  const { shape, size, origin, from, components = 1, out, fill = zeroOf(src.type) } = copy;
+  checkScalar(call, 'fill', fill, src.type);
+  const corner = eachAxis((axis) => Math.max(-origin[axis], from?.[axis] ?? 0));
+  const extent = eachAxis((axis) => Math.max(Math.min(size[axis], shape[axis] - origin[axis]) - corner[axis], 0));
+  const outCells = volumeOf(size);
+  const copier = boxKernel(src.type, volumeOf(extent) < outCells);
+  const { nt, vt } = copier.boxFor(src.device.info);
+  return produce(src, outCells * components, out, [src], (result) => {
+    // These wrap as the kernel's sums do, which come out right wherever they are used.
+    const first = (Math.imul(Math.imul(origin[2], shape[1]) + origin[1], shape[0]) + origin[0]) | 0;
+    const args = {
+      out: generic(result),
+      src: generic(src),
+      outCells: components && outCells,
+      srcCells: components && volumeOf(shape),
+      width: size[0],
+      height: size[1],
+      first,
+      rowGap: shape[0] - size[0],
+      planeGap: Math.imul(shape[1] - size[1], shape[0]),
+      corner: vectorOf(corner),
+      extent: vectorOf(extent),
+      fill: fill as number,
+    };
+    src.device.launch(copier, args, { groups: [Math.ceil(args.outCells / (nt * vt)), components, 1] });
+  });
+}
+
+export interface CropOptions<T extends ScalarType> extends FieldOptions<T> {
+  /** The size of the result. */
+  readonly size: Dim3;
+  /** Where the smaller volume starts in the larger; [0, 0, 0] by default. */
+  readonly offset?: Dim3 | undefined;
+}
+
+export interface PadOptions<T extends ScalarType> extends CropOptions<T>, FillOption<T> {}
+
+/** Checks a crop or a pad, and gives its offset. */
+function checkNesting(call: 'crop' | 'pad', field: Buffer, options: CropOptions<ScalarType>): Dim3 {
+  checkField(call, field, options);
+  const { shape, size, offset = [0, 0, 0], components, out } = options;
+  checkTriple(call, 'size', size);
+  checkTriple(call, 'offset', offset);
+  const [inner, outer] = call === 'crop' ? [size, shape] : [shape, size];
+  if (outer.some((extent, axis) => offset[axis]! + inner[axis]! > extent)) {
+    throw refuse(call, `a box of ${inner.join('×')} at [${offset.join(', ')}] does not fit in ${outer.join('×')}`);
+  }
+  checkShape(call, 'out', out, withComponents(size, components));
+  return offset;
+}
+
+/** Copies a box out of a volume. */
+export function crop<T extends ScalarType>(field: Buffer<T>, options: CropOptions<T>): Buffer<T> {
+  return copyBox('crop', field, { ...options, origin: checkNesting('crop', field, options) });
+}
+
+/** Copies a volume into a larger one. */
+export function pad<T extends ScalarType>(field: Buffer<T>, options: PadOptions<T>): Buffer<T> {
+  const offset = checkNesting('pad', field, options);
+  return copyBox('pad', field, { ...options, origin: eachAxis((axis) => -offset[axis]) });
+}
+
+export interface ShiftOptions<T extends ScalarType> extends FieldOptions<T>, FillOption<T> {
+  /** How many cells the contents move along each axis, either way. */
+  readonly by: Dim3;
+}
+
+/** Moves a volume's contents. What passes an edge is lost. */
+export function shift<T extends ScalarType>(field: Buffer<T>, options: ShiftOptions<T>): Buffer<T> {
+  checkField('shift', field, options);
+  const { shape, by, components, out } = options;
+  if (by?.length !== 3 || !by.every(Number.isInteger)) throw refuse('shift', '`by` must be [x, y, z], in whole cells');
+  checkShape('shift', 'out', out, withComponents(shape, components));
+  const origin = eachAxis((axis) => Math.min(Math.max(-by[axis], -shape[axis]), shape[axis]));
+  return copyBox('shift', field, { ...options, size: shape, origin });
+}
+
+export interface BiasOptions<T extends ScalarType> extends MatrixOptions<T> {
+  /** Whether the bias is the first column, which is the default, or the first row. */
+  readonly bias?: 'column' | 'row' | undefined;
+}
+
+/** Takes `removed` bias lines off a matrix, and puts `added` lines of `fill` in their place. */
+function replaceBias<T extends ScalarType>(
+  call: string,
+  matrix: Buffer<T>,
+  options: BiasOptions<T>,
+  { removed, added, fill }: { removed: number; added: number; fill: 0 | 1 },
+): Buffer<T> {
+  checkMatrix(call, matrix, options);
+  const { rows, columns, bias = 'column', out } = options;
+  if (bias !== 'column' && bias !== 'row') throw refuse(call, `\`bias\` is ${String(bias)}, not 'column' or 'row'`);
+  const lines = (count: number): Dim3 => (bias === 'column' ? [count, 0, 0] : [0, count, 0]);
+  const [shape, origin]: [Dim3, Dim3] = [[columns, rows, 1], lines(removed - added)];
+  if (shape[bias === 'column' ? 0 : 1] < removed) throw refuse(call, `a ${rows}×${columns} matrix has no ${bias}`);
+  const size = eachAxis((axis) => shape[axis] - origin[axis]);
+  checkShape(call, 'out', out, [size[1], size[0]]);
+  const typed = (typeof zeroOf(matrix.type) === 'bigint' ? BigInt(fill) : fill) as Scalar<T>;
+  return copyBox(call, matrix, { shape, size, origin, from: lines(added), fill: typed, out });
+}
+
+/** The matrix with a column of ones before it, or a row of ones above it. */
+export const addBias = <T extends ScalarType>(matrix: Buffer<T>, options: BiasOptions<T>): Buffer<T> =>
+  replaceBias('addBias', matrix, options, { removed: 0, added: 1, fill: 1 });
+
+/** The matrix without its first column or row. */
+export const removeBias = <T extends ScalarType>(matrix: Buffer<T>, options: BiasOptions<T>): Buffer<T> =>
+  replaceBias('removeBias', matrix, options, { removed: 1, added: 0, fill: 0 });
+
+/** The matrix with zeros in its first column or row, as for regularisation. */
+export const zeroBias = <T extends ScalarType>(matrix: Buffer<T>, options: BiasOptions<T>): Buffer<T> =>
+  replaceBias('zeroBias', matrix, options, { removed: 1, added: 1, fill: 0 });

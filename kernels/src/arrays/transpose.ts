@@ -1,0 +1,90 @@
+import { type Buffer, type Device, i32, input, kernel, output, type ScalarType } from '@lockstep-gpu/core';
+import { checkShape, generic, produce } from '../operands.ts';
+import { specialize } from '../specialize.ts';
+import { checkMatrix, type MatrixOptions, powerOfTwoFrom } from './shapes.ts';
+
+interface Tiling {
+  /** The rows and columns of the input that one group moves: powers of two. */
+  readonly high: number;
+  readonly wide: number;
+  /** Elements that a thread moves with one instruction. */
+  readonly run: 1 | 4;
+  readonly nt: number;
+  readonly down: boolean;
+}
+
+const BANKS = 32;
+
+/** A tile goes through shared memory, so that both its loads and its stores run along rows. */
+export const transposeKernel = specialize((_, type: ScalarType, { high, wide, run, nt, down }: Tiling) => {
+  // The stage's lines follow the tile's longer side, and are padded so that crossing them meets each bank once.
+  const [lines, pitch] = [Math.min(high, wide), Math.max(high, wide) + Math.max(BANKS / Math.min(high, wide), 1)];
+  const [rowStep, columnStep] = high > wide ? [1, pitch] : [pitch, 1];
+  return kernel({
+    name: 'transpose',
+    params: {
+      out: output(type as ScalarType<'f32'>),
+      matrix: input(type as ScalarType<'f32'>),
+      rows: i32,
+      columns: i32,
+    },
+    launchBox: { default: { nt } },
+    checked: false,
+    uses: () => [high, wide, run, lines, pitch, rowStep, columnStep, down],
+    body({ out, matrix, rows, columns }, gpu, { nt }) {
+      const stage = gpu.shared(gpu.typeOf(matrix), lines * pitch);
+      const tiles = down ? Math.ceil(rows / high) : Math.ceil(columns / wide);
+      const [slow, fast] = [Math.floor(gpu.groupId.x / tiles), gpu.groupId.x % tiles];
+      const [top, left] = [(down ? fast : slow) * high, (down ? slow : fast) * wide];
+      /** The thread's places in a tile whose lines have `length` elements. */
+      const placesAlong = (length: number) => {
+        const own = gpu.localId.x * run;
+        return gpu.unroll(0, high * wide, nt * run).map((start) => ({
+          line: Math.floor(start / length) + (own >> Math.log2(length)),
+          along: (start % length) + (own & (length - 1)),
+        }));
+      };
+      const [reads, writes] = [placesAlong(wide), placesAlong(high)];
+
+      // Past an edge a thread reads the edge again, which keeps its loads free of branches.
+      const runs = reads.map(({ line, along }) => {
+        const i = Math.min(top + line, rows - 1) * columns + Math.min(left + along, columns - run);
+        return run === 4 ? gpu.load4(matrix, i) : [matrix[i]!];
+      });
+      reads.forEach(({ line, along }, step) => {
+        for (const k of gpu.unroll(run)) stage[line * rowStep + (along + k) * columnStep] = runs[step]![k]!;
+      });
+      gpu.barrier();
+      for (const { line, along } of writes) {
+        const values = gpu.unroll(run).map((k) => stage[(along + k) * rowStep + line * columnStep]!);
+        if (line < columns - left && along < rows - top) {
+          const i = (left + line) * rows + top + along;
+          if (run === 4) gpu.store4(out, i, values);
+          else out[i] = values[0]!;
+        }
+      }
+    },
+  });
+});
+
+/** A square tile, unless the matrix is thinner than that. */
+function tilingFor({ info }: Device, type: ScalarType, rows: number, columns: number): Tiling {
+  const side = 64 * 66 * Math.max(type.size, 4) <= info.limits.maxSharedBytes && type.size <= 4 ? 64 : 32;
+  const short = Math.min(powerOfTwoFrom(Math.min(rows, columns)), side);
+  const [high, wide] = rows < columns ? [short, side ** 2 / short] : [side ** 2 / short, short];
+  return { high, wide, run: type.size === 4 && rows % 4 === 0 && columns % 4 === 0 ? 4 : 1, nt: 256, down: true };
+}
+
+/** The columns×rows matrix whose rows are the input's columns. */
+export function transpose<T extends ScalarType>(matrix: Buffer<T>, options: MatrixOptions<T>): Buffer<T> {
+  checkMatrix('transpose', matrix, options);
+  const { rows, columns, out } = options;
+  checkShape('transpose', 'out', out, [columns, rows]);
+  if (rows <= 1 || columns <= 1) return produce(matrix, matrix.length, out, [], (result) => result.copyFrom(matrix));
+  const tiling = tilingFor(matrix.device, matrix.type, rows, columns);
+  const groups = Math.ceil(rows / tiling.high) * Math.ceil(columns / tiling.wide);
+  return produce(matrix, matrix.length, out, [matrix], (result) => {
+    const args = { out: generic(result), matrix: generic(matrix), rows, columns };
+    matrix.device.launch(transposeKernel(matrix.type, tiling), args, { groups });
+  });
+}

@@ -1,0 +1,219 @@
+/** The array operations. Memory bounds them all, so a copy is their ceiling. */
+import { type Buffer, type Dim3, f32 } from '@lockstep-gpu/core';
+import {
+  addBias,
+  type CropOptions,
+  crop,
+  madd,
+  mask,
+  mul,
+  type OutputOption,
+  pad,
+  reduceColumns,
+  reduceRows,
+  resize,
+  shift,
+  sigmoid,
+  transpose,
+  vectorCross,
+  vectorNormalize,
+} from '@lockstep-gpu/kernels';
+import { type Benchmark, checkSamples, elementOf, type Float, poisoned, randomBuffer } from '../benchmark.ts';
+
+type Floats = Buffer<Float>;
+
+interface Pass {
+  /** The lengths of the inputs, and of the result. */
+  readonly inputs: readonly number[];
+  readonly length: number;
+  /** Elements read and written, if not all of them. */
+  readonly moved?: number;
+  run(out: Floats, ...inputs: Floats[]): unknown;
+  expected(index: number, ...inputs: Floats[]): Promise<number>;
+  readonly tolerance?: number;
+}
+
+const sumOf = (values: Iterable<number>) => [...values].reduce((sum, value) => sum + value, 0);
+const elementsOf = (buffer: Floats, count: number, index: (k: number) => number) =>
+  Promise.all(Array.from({ length: count }, (_, k) => elementOf(buffer, index(k))));
+
+const pass = (name: string, { inputs, length, moved, run, expected, tolerance }: Pass): Benchmark => ({
+  name,
+  bytes: 4 * (moved ?? sumOf(inputs) + length),
+  prepare(device) {
+    const [out, buffers] = [poisoned(device, f32, length), inputs.map((size) => randomBuffer(device, f32, size))];
+    return {
+      run: () => run(out, ...buffers),
+      check: () => checkSamples(out, (i) => expected(i, ...buffers), tolerance),
+    };
+  },
+});
+
+const volumeOf = ([x, y, z]: Dim3) => x * y * z;
+const cellAt = ([x, y]: Dim3, i: number) => [i % x, Math.floor(i / x) % y, Math.floor(i / x / y)];
+const indexOf = ([width, height]: Dim3, [x, y, z]: number[]) => (z! * height + y!) * width + x!;
+
+export const copyCeiling = pass('copy 1 GiB', {
+  inputs: [2 ** 28],
+  length: 2 ** 28,
+  run: (out, source) => out.copyFrom(source),
+  expected: (i, source) => elementOf(source, i),
+});
+
+type Multiply = (a: Floats, b: Floats, options: OutputOption<Float>) => unknown;
+
+export const mulBenchmark = (name: string, length: number, multiply: Multiply = mul): Benchmark =>
+  pass(name, {
+    inputs: [length, length],
+    length,
+    run: (out, a, b) => multiply(a, b, { out }),
+    expected: async (i, a, b) => Math.fround((await elementOf(a, i)) * (await elementOf(b, i))),
+  });
+
+const OFFSET = [3, 5, 2] as const;
+
+/** A result of `size` whose first cell lies at `origin` in the input. */
+const boxBenchmark = (name: string, shape: Dim3, size: Dim3, origin: readonly number[], run: Pass['run'], fill = 0) =>
+  pass(name, {
+    inputs: [volumeOf(shape)],
+    length: volumeOf(size),
+    moved: volumeOf(size) + Math.min(volumeOf(shape), volumeOf(size)),
+    run,
+    async expected(i, field) {
+      const cell = cellAt(size, i).map((place, axis) => place + origin[axis]!);
+      return cell.every((place, axis) => place >= 0 && place < shape[axis]!)
+        ? elementOf(field, indexOf(shape, cell))
+        : fill;
+    },
+  });
+
+type Crop = (field: Floats, options: CropOptions<Float> & { offset: Dim3 }) => unknown;
+
+export const cropBenchmark = (name: string, shape: Dim3, size: Dim3, copyBox: Crop = crop): Benchmark =>
+  boxBenchmark(name, shape, size, OFFSET, (out, field) => copyBox(field, { shape, offset: OFFSET, size, out }));
+
+export const padBenchmark = (shape: Dim3, size: Dim3): Benchmark =>
+  boxBenchmark(`pad ${shape.join('×')} to ${size.join('×')}`, shape, size, [0, 0, 0], (out, field) =>
+    pad(field, { shape, size, out }),
+  );
+
+export const shiftBenchmark = (shape: Dim3): Benchmark =>
+  boxBenchmark(`shift ${shape.join('×')}`, shape, shape, [-1, 0, 0], (out, field) =>
+    shift(field, { shape, by: [1, 0, 0], out }),
+  );
+
+export const biasBenchmark = (rows: number, columns: number): Benchmark => {
+  const run: Pass['run'] = (out, matrix) => addBias(matrix, { rows, columns, out });
+  return boxBenchmark(`addBias ${rows}×${columns}`, [columns, rows, 1], [columns + 1, rows, 1], [-1, 0, 0], run, 1);
+};
+
+export const transposeBenchmark = (rows: number, columns: number): Benchmark =>
+  pass(`transpose ${rows}×${columns}`, {
+    inputs: [rows * columns],
+    length: rows * columns,
+    run: (out, matrix) => transpose(matrix, { rows, columns, out }),
+    expected: (i, matrix) => elementOf(matrix, (i % rows) * columns + Math.floor(i / rows)),
+  });
+
+export const rowSumBenchmark = (rows: number, columns: number): Benchmark =>
+  pass(`reduceRows ${rows}×${columns}`, {
+    inputs: [rows * columns],
+    length: rows,
+    run: (out, matrix) => reduceRows(matrix, { rows, columns, out }),
+    expected: async (i, matrix) => sumOf(await matrix.read(i * columns, (i + 1) * columns)),
+    tolerance: 1e-5 * Math.sqrt(columns),
+  });
+
+export const columnSumBenchmark = (rows: number, columns: number): Benchmark =>
+  pass(`reduceColumns ${rows}×${columns}`, {
+    inputs: [rows * columns],
+    length: columns,
+    run: (out, matrix) => reduceColumns(matrix, { rows, columns, out }),
+    async expected(i, matrix) {
+      using column = crop(matrix, { shape: [columns, rows, 1], offset: [i, 0, 0], size: [1, rows, 1] });
+      return sumOf(await column.read());
+    },
+    tolerance: 1e-5 * Math.sqrt(rows),
+  });
+
+/** Every axis is `factor` times coarser, which is a whole number. */
+export const resizeBenchmark = (size: Dim3, factor: number): Benchmark => {
+  const [shape, block] = [size.map((cells) => cells * factor) as unknown as Dim3, [factor, factor, factor] as const];
+  return pass(`resize ${shape.join('×')} to ${size.join('×')}`, {
+    inputs: [volumeOf(shape)],
+    length: volumeOf(size),
+    run: (out, field) => resize(field, { shape, size, out }),
+    async expected(i, field) {
+      const corner = indexOf(shape, cellAt(size, i)) * factor;
+      return (
+        sumOf(await elementsOf(field, factor ** 3, (k) => corner + indexOf(shape, cellAt(block, k)))) / factor ** 3
+      );
+    },
+    tolerance: 1e-6,
+  });
+};
+
+/** The vector that element `i` belongs to, starting from that component and going round. */
+const vectorAt = (field: Floats, i: number) =>
+  elementsOf(field, 3, (k) => (i + (k * field.length) / 3) % field.length) as Promise<[number, number, number]>;
+
+export const crossBenchmark = (name: string, cells: number): Benchmark =>
+  pass(name, {
+    inputs: [3 * cells, 3 * cells],
+    length: 3 * cells,
+    run: (out, a, b) => vectorCross(a, b, { out }),
+    async expected(i, a, b) {
+      const [u, v] = await Promise.all([vectorAt(a, i), vectorAt(b, i)]);
+      return u[1] * v[2] - u[2] * v[1];
+    },
+    tolerance: 1e-6,
+  });
+
+const CELLS = 2 ** 26;
+
+export const ARRAYS: readonly Benchmark[] = [
+  mulBenchmark('mul 2^28', 2 ** 28),
+  mulBenchmark('mul 30,000,001', 30_000_001),
+  pass('sigmoid 2^28', {
+    inputs: [2 ** 28],
+    length: 2 ** 28,
+    run: (out, x) => sigmoid(x, { out }),
+    expected: async (i, x) => 1 / (1 + Math.exp(-(await elementOf(x, i)))),
+    tolerance: 1e-6,
+  }),
+  pass('madd of 7, 2^26', {
+    inputs: Array(7).fill(CELLS),
+    length: CELLS,
+    run: (out, ...terms) =>
+      madd(
+        terms.map((term, k) => [k + 1, term]),
+        { out },
+      ),
+    expected: async (i, ...terms) =>
+      sumOf(await Promise.all(terms.map(async (term, k) => (k + 1) * (await elementOf(term, i))))),
+    tolerance: 1e-5,
+  }),
+  transposeBenchmark(16384, 16384),
+  transposeBenchmark(10001, 9999),
+  rowSumBenchmark(16384, 16384),
+  columnSumBenchmark(16384, 16384),
+  biasBenchmark(16384, 16384),
+  cropBenchmark('crop 1000×1000×250', [1024, 1024, 256], [1000, 1000, 250]),
+  cropBenchmark('crop 37×1001×999', [45, 1010, 1003], [37, 1001, 999]),
+  padBenchmark([1000, 1000, 250], [1024, 1024, 256]),
+  resizeBenchmark([512, 512, 128], 2),
+  crossBenchmark('vectorCross 2^26', CELLS),
+  pass('vectorNormalize 2^26', {
+    inputs: [3 * CELLS],
+    length: 3 * CELLS,
+    run: (out, field) => vectorNormalize(field, { out }),
+    expected: async (i, field) => (await elementOf(field, i)) / Math.hypot(...(await vectorAt(field, i))),
+    tolerance: 1e-6,
+  }),
+  pass('mask 2^26 vectors', {
+    inputs: [3 * CELLS, CELLS],
+    length: 3 * CELLS,
+    run: (out, field, keep) => mask(field, keep, { components: 3, out }),
+    expected: async (i, field, keep) => ((await elementOf(keep, i % CELLS)) ? elementOf(field, i) : 0),
+  }),
+];
