@@ -42,8 +42,8 @@ export class Harvest {
     const at = this.#tables.length * slotWords;
     for (let i = 0; i < table.slots; i++) this.#tables.push(table);
     if (!this.#slots?.[at]) return undefined;
-    const { reason, message } = decodeFailure(table, this.#slots.subarray(at))!;
-    return reason === 'bounds' ? new BoundsError(message) : new LaunchError(message);
+    const { reason, message, location } = decodeFailure(table, this.#slots.subarray(at))!;
+    return reason === 'bounds' ? new BoundsError(message, { location }) : new LaunchError(message, { location });
   }
 
   /** For after the last `next`. */

@@ -20,4 +20,4 @@ export interface Addon extends QueueAddon<DriverDevice> {
   ): Promise<{ ptx: string; cubin: Uint8Array }>;
 }
 
-export const loadCudaAddon = (): Addon => loadAddon('cuda', new URL('..', import.meta.url));
+export const loadCudaAddon = (): Addon => loadAddon('cuda', import.meta.url);

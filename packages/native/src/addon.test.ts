@@ -10,7 +10,7 @@ import { addonFiles, loadAddon } from './addon.ts';
 function emptyPackage() {
   const directory = mkdtempSync(join(tmpdir(), 'lockstep-addon-'));
   onTestFinished(() => rmSync(directory, { recursive: true }));
-  return { directory, load: () => loadAddon('example', pathToFileURL(`${directory}/`)) };
+  return { directory, load: () => loadAddon('example', pathToFileURL(`${directory}/src/addon.ts`).href) };
 }
 
 test('a missing addon names the platform and the fix', () => {

@@ -3,6 +3,7 @@ import { existsSync, readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
+import type { Dim3, LaunchCount } from '@lockstep-gpu/compiler';
 import { BackendUnavailableError, type KernelResources, type NativeKernel } from '@lockstep-gpu/core';
 
 /** A call that the driver refused. */
@@ -26,7 +27,22 @@ export interface Description {
   readonly binary: Uint8Array;
 }
 
-type ProgramShape = [x: number, y: number, z: number, dynamicSharedBytes: number];
+/** Three axes of a buffer, as CUDA's tensor copy engine is told of them. All but `elementBytes` counts elements. */
+export interface TensorMap {
+  /** Its place among the launch's buffers. */
+  readonly buffer: number;
+  /** The driver's number for it. */
+  readonly dataType: number;
+  readonly elementBytes: number;
+  readonly offset: LaunchCount;
+  readonly sizes: readonly [LaunchCount, LaunchCount, LaunchCount];
+  /** Of the second and third axes. */
+  readonly strides: readonly [LaunchCount, LaunchCount];
+  /** What one copy moves. */
+  readonly box: Dim3;
+}
+
+type ProgramShape = [x: number, y: number, z: number, dynamicSharedBytes: number, tensorMaps: readonly TensorMap[]];
 
 export interface NativeQueue {
   /** Copies the command array, and the bytes of a Write or CreateGraph, to the queue's thread. */
@@ -76,9 +92,9 @@ export function addonFiles(packageDirectory: string): { binary: string; failure:
   return { binary: join(directory, 'addon.node'), failure: join(directory, 'build-failure.txt') };
 }
 
-/** Loads the addon of the package at `packageUrl`, or says why there is none. */
-export function loadAddon<Addon>(backend: string, packageUrl: URL): Addon {
-  const { binary, failure } = addonFiles(fileURLToPath(packageUrl));
+/** Loads the addon of the package whose `src` or `dist` holds `moduleUrl`, or says why there is none. */
+export function loadAddon<Addon>(backend: string, moduleUrl: string): Addon {
+  const { binary, failure } = addonFiles(fileURLToPath(new URL('..', moduleUrl)));
   const unavailable = (reason: string) => new BackendUnavailableError(`the ${backend} addon ${reason}`);
   if (existsSync(binary)) {
     try {

@@ -17,4 +17,4 @@ export interface Addon extends QueueAddon<DeviceHandle> {
   deviceInfo(device: Handle, name: number): Buffer;
 }
 
-export const loadOpenCLAddon = (): Addon => loadAddon('opencl', new URL('..', import.meta.url));
+export const loadOpenCLAddon = (): Addon => loadAddon('opencl', import.meta.url);

@@ -1,5 +1,5 @@
 /** Turns the operations that a device lacks into calls, and adds the routines that they call to the kernel. */
-import { excerpt, KernelError } from '../errors.ts';
+import { excerpt, KernelError, locationOf } from '../errors.ts';
 import type { Features } from '../features.ts';
 import { translateRoutine } from '../frontend/translate.ts';
 import { Builder } from '../ir/builder.ts';
@@ -88,6 +88,7 @@ export function linkRoutines(kernel: IrKernel, features: Features): IrKernel {
     if (!source) {
       throw new KernelError(kernel.name, `this device has no \`${use.op}\` on ${operandType(use.op, use.args)}`, {
         excerpt: excerpt(kernel.sources, use.at),
+        location: locationOf(kernel.sources, use.at),
         fix: 'No routine emulates it either: write it with other operations, or use a device that has it.',
       });
     }

@@ -9,5 +9,6 @@ export {
   type Origin,
 } from './capture.ts';
 export { Fingerprint } from './fingerprint.ts';
+export { type NamedSource, nameSource } from './named-sources.ts';
 export { GLOBALS } from './parse.ts';
 export * from './translate.ts';

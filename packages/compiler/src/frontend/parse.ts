@@ -2,6 +2,7 @@
 import { type AnyNode, type Expression, type Function as FunctionNode, parseExpressionAt } from 'acorn';
 import type { Source } from '../ir/types.ts';
 import type { AnyFunction, CapturedFunction } from './capture.ts';
+import { sourceOf } from './named-sources.ts';
 import { Refusal } from './refusal.ts';
 
 export interface ParsedFunction {
@@ -90,7 +91,7 @@ export function parse(captured: CapturedFunction): ParsedFunction {
   const code = origin?.code ?? Function.prototype.toString.call(body);
   const source = origin
     ? { text: origin.text ?? code, file: origin.file, line: origin.line, column: origin.column }
-    : { text: code };
+    : sourceOf(code);
 
   // An element with no path is a constant that a minifier inlined, in the body too.
   const names =

@@ -1,5 +1,5 @@
 import type { AnyNode } from 'acorn';
-import { excerpt, KernelError } from '../errors.ts';
+import { excerpt, KernelError, locationOf } from '../errors.ts';
 import { Builder } from '../ir/builder.ts';
 import type { Dim3, Memory, Source, Span, Statement, Value } from '../ir/types.ts';
 import type { CapturedFunction } from './capture.ts';
@@ -48,6 +48,8 @@ export class Reading {
   readonly options: ReadingOptions;
   readonly number: number;
   readonly builder: Builder;
+  /** The kernel's own block, which starts by reading its arguments. */
+  readonly outermost: readonly Statement[];
   readonly memories: Memory[] = [];
   readonly sources: Source[] = [];
   /** Terms made from host values, and tables by their contents. */
@@ -73,6 +75,7 @@ export class Reading {
     this.options = options;
     this.number = number;
     this.builder = new Builder(options.firstId);
+    this.outermost = this.builder.body;
     this.#site = root;
   }
 
@@ -125,7 +128,8 @@ export class Reading {
   }
 
   toError({ cause, fix, span }: Refusal): KernelError {
-    return new KernelError(this.options.name, cause, { excerpt: excerpt(this.sources, span), fix });
+    const location = locationOf(this.sources, span);
+    return new KernelError(this.options.name, cause, { excerpt: excerpt(this.sources, span), location, fix });
   }
 
   /** The error for passing a limit of depth, which recursion on a run-time value always does. */

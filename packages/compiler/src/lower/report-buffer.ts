@@ -9,6 +9,7 @@
  * A value takes one word, or two (low first) if it has 64 bits. A slot holds a bounds failure; a launch with a longer
  * message runs on into the next ones. To reuse slots, zero them; to empty the log, zero its header.
  */
+import type { SourceLocation } from '../errors.ts';
 import { formatLiteral } from '../ir/literal-text.ts';
 import { bitWidth, reinterpret } from '../ir/scalars.ts';
 import type { Literal, ValueType } from '../ir/types.ts';
@@ -48,6 +49,7 @@ export interface ReportSite {
   readonly formats?: readonly string[];
   /** The source line, as `excerpt` prints it. */
   readonly excerpt?: string;
+  readonly location?: SourceLocation;
 }
 
 /** What the host needs to read one lowered kernel's reports, as plain data. */
@@ -64,6 +66,7 @@ export interface ReportedFailure {
   readonly reason: 'bounds' | 'assertion';
   /** Finished: it names the kernel and the cause, and shows the source line. */
   readonly message: string;
+  readonly location?: SourceLocation | undefined;
 }
 
 export interface LogLine {
@@ -98,7 +101,8 @@ export function decodeFailure(table: ReportTable, slot: Uint32Array): ReportedFa
   const site = table.sites[slot[1]!];
   const cause = site ? fillIn(site, slot, VALUES_START) : 'its report was overwritten, so something wrote out of range';
   const lines = [`in kernel ${JSON.stringify(table.kernel)}: ${cause}`, site?.excerpt];
-  return { reason: site?.reason === 'assertion' ? 'assertion' : 'bounds', message: lines.filter(Boolean).join('\n') };
+  const reason = site?.reason === 'assertion' ? 'assertion' : 'bounds';
+  return { reason, message: lines.filter(Boolean).join('\n'), location: site?.location };
 }
 
 /** Reads the words from `logHeader` on: how many records there are to download, and how many did not fit. */

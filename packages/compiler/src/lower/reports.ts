@@ -1,5 +1,5 @@
 /** Turns `check` and `log` into writes to the report buffer. */
-import { excerpt, KernelError } from '../errors.ts';
+import { excerpt, KernelError, locationOf } from '../errors.ts';
 import { LaunchHeader } from '../ir/arguments.ts';
 import { Builder } from '../ir/builder.ts';
 import { formatLiteral } from '../ir/literal-text.ts';
@@ -78,6 +78,7 @@ class Reporter {
     }
     const types = values.map(({ type }) => type);
     const line = excerpt(this.kernel.sources, s.at);
+    const location = locationOf(this.kernel.sources, s.at);
     const needed = types.reduce((sum, type) => sum + wordsIn(type), 0);
     const { logRecordWords, slotWords, maxSlotsPerLaunch } = ReportLayout;
     const room = (s.kind === 'log' ? logRecordWords : slotWords * maxSlotsPerLaunch) - VALUES_START;
@@ -85,6 +86,7 @@ class Reporter {
       const call = s.kind === 'log' ? 'gpu.log' : 'gpu.assert';
       throw new KernelError(this.kernel.name, `${call} takes at most ${room} run-time values, but is given ${needed}`, {
         excerpt: line,
+        location,
         fix: 'Pass fewer, or spread them over several calls. A 64-bit value counts as two.',
       });
     }
@@ -94,6 +96,7 @@ class Reporter {
       parts,
       types,
       excerpt: line,
+      ...(location && { location }),
       ...(formats.length > 0 && { formats }),
     });
     return [uint(this.sites.length - 1), ...values.flatMap((value) => this.b.toWords(value))];

@@ -1,5 +1,5 @@
 /** The rule that the whole group reaches every barrier and subgroup operation. */
-import { excerpt, KernelError } from '../errors.ts';
+import { excerpt, KernelError, locationOf } from '../errors.ts';
 import type { IrKernel, Memory, Statement } from '../ir/types.ts';
 import { rewrite } from '../ir/walk.ts';
 import { type Dependence, type DependenceGraph, findDependences, neededUniform, reach } from './dependences.ts';
@@ -41,6 +41,7 @@ function refusal(kernel: IrKernel, graph: DependenceGraph, source: Dependence, w
   const what = statement.kind === 'barrier' ? 'barrier' : isSubgroupOp ? 'subgroup operation' : 'gpu.uniform call';
   return new KernelError(kernel.name, `this ${what} may not be reached by the whole group`, {
     excerpt: notes.filter(Boolean).join('\n'),
+    location: locationOf(kernel.sources, statement.at),
     fix:
       'Let every thread reach it, and put only the work around it under the condition. ' +
       'If all threads agree on the value, write gpu.uniform(value).',

@@ -1,0 +1,11 @@
+/** What a bundle for browsers gets, so that the backends built on this package can print code there. */
+import { BackendUnavailableError } from '@lockstep-gpu/core';
+
+export * from './failures.ts';
+export * from './memory.ts';
+
+function needsNode(): never {
+  throw new BackendUnavailableError('a browser cannot reach this driver. Use Node, or the webgpu backend.');
+}
+
+export { needsNode as loadAddon, needsNode as openNativeDevice };
