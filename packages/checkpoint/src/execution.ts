@@ -64,6 +64,11 @@ export class Execution {
   readonly repeat: number;
   /** The number of launches in all. */
   readonly turns: number;
+  /**
+   * Whether the first thread to spend its budget stops the rest. A CPU runs threads one after another, so a slice would
+   * then take anything from one thread's budget to that of them all.
+   */
+  readonly stopsTogether: boolean;
   readonly #shared: JobDevice;
   /** What was allocated, of which `#state` is the part in use. */
   readonly #memory: Buffer<typeof u32>;
@@ -80,6 +85,7 @@ export class Execution {
     this.steps = steps;
     this.repeat = repeat;
     this.turns = steps.length * repeat;
+    this.stopsTogether = device.info.type !== 'cpu';
     const stopped = (i: number) => (from && i === from.turn % steps.length ? from.frames.length : 0);
     const slots = steps.map((step, i) => Math.max(Math.min(slotsFor(device.info, step), mostSlots), stopped(i)));
     const most = (values: readonly number[]) => values.reduce((a, b) => Math.max(a, b));
@@ -164,7 +170,7 @@ export class Execution {
       epoch,
       budget,
       period: PERIOD,
-      raise: isThorough ? 0 : epoch,
+      raise: isThorough || !this.stopsTogether ? 0 : epoch,
       share: isThorough ? 1 : slots * CLAIMS_PER_SHARE,
       mostClaimed: program.groupsWait
         ? 1

@@ -161,7 +161,7 @@ export class Job<Args = Readonly<Record<string, unknown>>> {
     let isPreempted = false;
     const { granted, withdraw } = this.#arbiter.request(() => {
       isPreempted = true;
-      this.#slicer.interrupt();
+      this.#slicer.giveWay();
     });
     this.#withdraw = withdraw;
     const grant = await granted;

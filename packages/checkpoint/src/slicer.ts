@@ -8,6 +8,8 @@ import type { Program } from './step.ts';
 
 /** Where a running kernel cannot be signalled, a slice is also how long a stop takes. */
 export const usualSliceOf = (device: Device): number => (JobDevice.of(device).canSignal ? 50 : 10);
+/** On such a GPU, slices are shorter for a while after urgent work has had to wait for them. */
+const WARY = { sliceMilliseconds: 2, forMilliseconds: 1000 };
 /** First guesses, on the low side, at a thread's work in a millisecond. */
 const FIRST_RATE = { gpu: 40_000, other: 200 };
 /** Where saving and restoring alone take longer than a slice should, it must still get something done. */
@@ -20,6 +22,7 @@ interface Flight {
   readonly epoch: number;
   /** The turn after its last. */
   readonly end: number;
+  readonly milliseconds: number;
   readonly enqueuedAt: number;
   /** The rate that each of its launches was given. */
   readonly rates: ReadonlyMap<Program, number>;
@@ -31,24 +34,28 @@ export class Slicer {
   readonly #execution: Execution;
   readonly #shared: JobDevice;
   readonly #milliseconds: number;
+  /** Where a wait is slow and the queue cannot be cut short anyway, the next slice is enqueued before it. */
+  readonly #depth: number;
   readonly #onStatus: (status: Status) => void;
   #epoch = 0;
   #isInterrupted = false;
   /** When the current run began. */
   #runningSince: number | undefined;
   #workedEarlier = 0;
+  #waryUntil = 0;
   #window = WINDOW.least;
   /** Where the next slice starts: a guess if one is in flight. A wrong guess makes launches that do nothing. */
   #cursor: number;
   #expectsStop = true;
   /** The latest slice that ran out of budget. */
-  #lastSpent: { program: Program; rate: number; elapsed: number } | undefined;
+  #lastSpent: { program: Program; budget: number; elapsed: number } | undefined;
 
   constructor(execution: Execution, turn: number, milliseconds: number, onStatus: (status: Status) => void) {
     this.status = { turn, stop: 0, progress: turn / (execution.turns || 1) };
     this.#execution = execution;
     this.#shared = JobDevice.of(execution.device);
     this.#milliseconds = milliseconds;
+    this.#depth = !this.#shared.canSignal && execution.device.info.type === 'gpu' ? 2 : 1;
     this.#onStatus = onStatus;
     this.#cursor = turn;
   }
@@ -74,24 +81,28 @@ export class Slicer {
     }
   }
 
+  /** Interrupts the job for the sake of urgent work, which is likely to come again. */
+  giveWay(): void {
+    if (this.#depth > 1) this.#waryUntil = performance.now() + WARY.forMilliseconds;
+    this.interrupt();
+  }
+
   /** Runs slices until the job is complete, is interrupted, or `mayGoOn` says no. */
   async run(mayGoOn: () => boolean): Promise<void> {
-    // Where a wait is slow and the queue cannot be cut short anyway, the next slice is enqueued before it.
-    const depth = !this.#shared.canSignal && this.#execution.device.info.type === 'gpu' ? 2 : 1;
     await this.#fly(async () => {
       const flights: Flight[] = [];
       let landedAt = 0;
-      flights.push(this.#enqueue(this.#milliseconds));
+      flights.push(this.#enqueue(this.#length));
       while (flights.length > 0 && !this.isComplete) {
         const goesOn = () => !this.#isInterrupted && this.#cursor < this.#execution.turns && mayGoOn();
-        if (flights.length < depth && goesOn()) flights.push(this.#enqueue(this.#milliseconds));
+        if (flights.length < this.#depth && goesOn()) flights.push(this.#enqueue(this.#length));
         const flight = flights.shift()!;
         const before = this.status;
         this.#land(flight, await flight.status);
         const startedAt = Math.max(landedAt, flight.enqueuedAt);
         landedAt = performance.now();
         if (!this.#isInterrupted || !this.#shared.canSignal) this.#calibrate(flight, before, landedAt - startedAt);
-        if (flights.length === 0 && !this.isComplete && goesOn()) flights.push(this.#enqueue(this.#milliseconds));
+        if (flights.length === 0 && !this.isComplete && goesOn()) flights.push(this.#enqueue(this.#length));
       }
     });
   }
@@ -102,6 +113,13 @@ export class Slicer {
       const flight = this.#enqueue(Math.min(milliseconds, this.#milliseconds));
       this.#land(flight, await flight.status);
     });
+  }
+
+  get #length(): number {
+    return Math.min(
+      this.#milliseconds,
+      performance.now() < this.#waryUntil ? WARY.sliceMilliseconds : this.#milliseconds,
+    );
   }
 
   async #fly(run: () => Promise<void>): Promise<void> {
@@ -139,7 +157,7 @@ export class Slicer {
     // Nobody waits for a slice that was enqueued behind the last, or behind one that failed.
     status.catch(() => {});
     if (!this.#expectsStop) this.#cursor = end;
-    return { epoch, end, enqueuedAt: performance.now(), rates, status };
+    return { epoch, end, milliseconds, enqueuedAt: performance.now(), rates, status };
   }
 
   #land({ end }: Flight, status: Status): void {
@@ -149,14 +167,15 @@ export class Slicer {
     this.#onStatus(this.status);
   }
 
-  #calibrate({ epoch, rates }: Flight, before: Status, elapsed: number): void {
+  #calibrate({ epoch, end, milliseconds, rates }: Flight, before: Status, elapsed: number): void {
     const { turn, stop } = this.status;
     const completed = turn - before.turn;
-    const scale = Math.min(this.#milliseconds / elapsed, MOST_GROWTH);
+    const scale = Math.min(milliseconds / elapsed, MOST_GROWTH);
     const most = this.#shared.canSignal ? WINDOW.mostSignalled : WINDOW.most;
-    if (completed > 0) this.#window = Math.min(Math.max(Math.round(completed * scale), WINDOW.least), most);
+    const window = Math.round((completed * scale * this.#milliseconds) / milliseconds);
+    if (completed > 0) this.#window = Math.min(Math.max(window, WINDOW.least), most);
 
-    const least = LEAST_BUDGET / this.#milliseconds;
+    const least = LEAST_BUDGET / milliseconds;
     // Launches that outlast a slice without spending their budget were given too much.
     if (completed > 0 && (completed + 1) * scale < 1) {
       for (const [program, rate] of rates) this.#shared.rates.set(program, Math.max(rate / 2, least));
@@ -164,11 +183,13 @@ export class Slicer {
 
     const { program } = this.#execution.stepAt(turn);
     const rate = rates.get(program);
-    if (!rate || stop < epoch || (completed > 0 && scale < 1)) return;
+    const wasSpent = this.#execution.stopsTogether ? stop >= epoch : turn < end;
+    if (!rate || !wasSpent || (completed > 0 && scale < 1)) return;
     // Two slices may land together, so the one before counts too.
-    const earlier = this.#lastSpent?.program === program ? this.#lastSpent : { rate: 0, elapsed: 0 };
-    const measured = ((rate + earlier.rate) * this.#milliseconds) / (elapsed + earlier.elapsed);
+    const earlier = this.#lastSpent?.program === program ? this.#lastSpent : { budget: 0, elapsed: 0 };
+    const budget = rate * milliseconds;
+    const measured = (budget + earlier.budget) / (elapsed + earlier.elapsed);
     this.#shared.rates.set(program, Math.max(Math.min(measured, rate * MOST_GROWTH), least));
-    this.#lastSpent = { program, rate, elapsed };
+    this.#lastSpent = { program, budget, elapsed };
   }
 }

@@ -121,7 +121,8 @@ export function startSequence<const Ps extends readonly Params[]>(
   return begin(device, steps, options.repeat ?? 1, options);
 }
 
-function signatureOf(name: string, params: Params): string {
+/** Tells kernels apart by their names and parameters. */
+export function signatureOf(name: string, params: Params): string {
   const described = Object.entries(params).map(([key, param]) =>
     param.kind === 'buffer'
       ? `${key}${param.optional ? '?' : ''}: ${param.access}(${param.type.name})`

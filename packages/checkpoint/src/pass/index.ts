@@ -22,6 +22,7 @@ import {
   inlineCalls,
   int,
   optimize,
+  resolveTileProducts,
   specialize,
   uint,
   wordAt,
@@ -142,6 +143,7 @@ function prepare(source: IrKernel, specialization: Specialization): IrKernel {
   // Bounds checks do not reach into functions, so a snapshot may hold none.
   let kernel = specialize(source.functions.length > 0 ? inlineCalls(source) : source, specialization);
   if (hasCollectives(kernel)) kernel = ensureUniformity(kernel);
+  kernel = resolveTileProducts(kernel, false);
   if (kernel.checked) kernel = addBoundsChecks(kernel);
   return optimize(fitToGrid(kernel, specialization));
 }

@@ -35,7 +35,7 @@ export function piecesOf(type: DataType, start: number, end: number): [start: nu
   return starts.map((from) => [from, Math.min(from + length, end)]);
 }
 
-function mapBuffers<From>(step: Step, map: (buffer: From) => unknown): Step {
+export function mapBuffers<From>(step: Step, map: (buffer: From) => unknown): Step {
   const args = Object.entries(step.args).map(([name, value]) => [
     name,
     value !== undefined && step.program.params[name]!.kind === 'buffer' ? map(value as From) : value,
@@ -43,7 +43,7 @@ function mapBuffers<From>(step: Step, map: (buffer: From) => unknown): Step {
   return { ...step, args: Object.fromEntries(args) };
 }
 
-function buffersOf(steps: readonly Step[]): Set<Buffer> {
+export function buffersOf(steps: readonly Step[]): Set<Buffer> {
   const buffers = new Set<Buffer>();
   for (const step of steps) mapBuffers(step, (buffer: Buffer) => buffers.add(buffer));
   return buffers;

@@ -198,13 +198,27 @@ function readStep(value: unknown, programs: readonly Program[], buffers: Header[
   return step;
 }
 
-export function readHeader(text: string): Header {
+function readJson<T>(text: string, read: (value: unknown) => T): T {
   try {
-    const fields = fieldsOf(JSON.parse(text, readScalar));
+    return read(JSON.parse(text, readScalar));
+  } catch (cause) {
+    if (cause instanceof SnapshotError) throw cause;
+    throw new SnapshotError(`the snapshot is invalid: ${(cause as Error).message}`, { cause });
+  }
+}
+
+const programsIn = (value: unknown) => list('programs', value).map(readProgram);
+
+export const readPrograms = (text: string): Program[] => readJson(text, programsIn);
+
+/** `known` stands in for the header's own programs. */
+export function readHeader(text: string, known?: readonly Program[]): Header {
+  return readJson(text, (value) => {
+    const fields = fieldsOf(value);
     const buffers = list('buffers', fields.buffers)
       .map(fieldsOf)
       .map(({ type, length }) => ({ type: readType(type), length: integer("a buffer's length", length, 0, MAX_I32) }));
-    const programs = list('programs', fields.programs).map(readProgram);
+    const programs = known ?? programsIn(fields.programs);
     const steps = list('steps', fields.steps).map((step) => readStep(step, programs, buffers));
     expect(steps.length > 0, 'it has no steps');
     const repeat = integer('repeat', fields.repeat, 0, Math.floor(MAX_I32 / steps.length));
@@ -213,8 +227,5 @@ export function readHeader(text: string): Header {
     const next = integer('next', fields.next, 0, threadsIn(groups));
     const frames = integer('frames', fields.frames, 0, program.frameWords ? Math.min(next, MAX_FRAMES) : 0);
     return { steps, repeat, turn, next, frames, buffers };
-  } catch (cause) {
-    if (cause instanceof SnapshotError) throw cause;
-    throw new SnapshotError(`the snapshot is invalid: ${(cause as Error).message}`, { cause });
-  }
+  });
 }
