@@ -1,5 +1,5 @@
 import type { OpName } from './ir/ops.ts';
-import type { Dim3, ValueType } from './ir/types.ts';
+import type { Dim3, MatrixFormat, ValueType } from './ir/types.ts';
 
 /** What a device does natively. Lowering emulates the rest, so a backend may claim as little as it likes. */
 export interface Features {
@@ -23,6 +23,14 @@ export interface Features {
   readonly calls: boolean;
   /** The optional operations that the backend prints, each with its operand type: `'mulHi.u32'`. */
   readonly nativeOps: readonly `${OpName}.${ValueType}`[];
+  /** The formats whose `mma` the backend prints. They need subgroups of 32. */
+  readonly matrixFormats?: readonly MatrixFormat[];
+  /** It prints `matrixLoad`. */
+  readonly matrixLoads?: boolean;
+  /** It prints `copy`. */
+  readonly asyncCopies?: boolean;
+  /** It prints `tileProduct`. */
+  readonly tileEngine?: boolean;
 }
 
 /** What is known about one launch. Core compiles a kernel once for each distinct value that it meets. */
@@ -38,6 +46,8 @@ export interface Specialization {
   readonly buffers: readonly { readonly align: number; readonly aliasGroup?: number }[];
   /** Argument words that hold a multiple of 4, which may let a wide access stay wide. */
   readonly multiplesOfFour: readonly number[];
+  /** The launch has passed the kernel's `tileEngineTestOf`. */
+  readonly tileEngine?: boolean;
 }
 
 export const threadsIn = ([x, y, z]: Dim3): number => x * y * z;

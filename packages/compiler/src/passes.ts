@@ -5,5 +5,6 @@ export { findDependences, neededUniform } from './lower/dependences.ts';
 export { atomic, broadcast, countedLoop, int, uint, wordAt } from './lower/emit.ts';
 export { fitToGrid } from './lower/grid.ts';
 export { specialize } from './lower/specialize.ts';
+export { resolveTileProducts } from './lower/tile-products.ts';
 export { ensureUniformity, whyItVaries } from './lower/uniformity.ts';
 export { analyzeAlignment, analyzeRanges, eliminateDeadCode, inlineCalls, optimize } from './optimize/index.ts';

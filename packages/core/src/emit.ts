@@ -28,6 +28,7 @@ export function emitKernel(kernel: Kernel, backend: Backend, options: EmitOption
     grid: 'direct',
     buffers: buffers.map(({ bestAlign }) => ({ align: bestAlign })),
     multiplesOfFour: specializedWords,
+    tileEngine: true,
   });
   return backend.emit(lowered.kernel, target);
 }

@@ -44,7 +44,8 @@ const RECENT_DISPATCHES = 16;
 const EXACT_THREADS_BIT = 1;
 const FOLDING_BITS = { direct: 0, line: 2, box: 4 };
 const IN_BOUNDS_BIT = 8;
-const FIRST_WORD_BIT = 16;
+const TILE_ENGINE_BIT = 16;
+const FIRST_WORD_BIT = 32;
 
 /** For arrays of one length. */
 function sameItems(a: readonly unknown[], b: readonly unknown[]): boolean {
@@ -152,12 +153,13 @@ export class Launcher {
   }
 
   /** The part of the specialization that does not depend on the buffers, as bits. */
-  #variant({ hasCollectives, specializedWords, proof }: Shape, wordsMayChange = false): number {
+  #variant({ hasCollectives, specializedWords, suitsTileEngine, proof }: Shape, wordsMayChange = false): number {
     const { folding, countsThreads } = this.#grid;
     const exactThreads = countsThreads && !hasCollectives;
     let bits = FOLDING_BITS[folding] | (exactThreads ? EXACT_THREADS_BIT : 0);
     if (wordsMayChange) return bits;
     if (proof(exactThreads)?.holds(this.#packer.words)) bits |= IN_BOUNDS_BIT;
+    if (suitsTileEngine?.(this.#packer.words) && this.#context.device.info.features.tileEngine) bits |= TILE_ENGINE_BIT;
     for (let i = 0; i < specializedWords.length; i++) {
       if (this.#packer.words[specializedWords[i]!]! % 4 === 0) bits |= FIRST_WORD_BIT << i;
     }
@@ -221,6 +223,7 @@ export class Launcher {
         grid: this.#grid.folding,
         buffers,
         multiplesOfFour: specializedWords.filter((_, i) => variant & (FIRST_WORD_BIT << i)),
+        tileEngine: (variant & TILE_ENGINE_BIT) !== 0,
       });
       programs.set(key, program);
     }

@@ -7,6 +7,7 @@ import {
   type LaunchProof,
   launchProofOf,
   specializableWords,
+  tileEngineTestOf,
   visit,
 } from '@lockstep-gpu/compiler';
 import { ALIGNMENT } from './byte-range.ts';
@@ -32,6 +33,8 @@ export interface Translation {
   readonly buffers: readonly BufferUse[];
   /** The argument words that are worth a variant for multiples of four. */
   readonly specializedWords: readonly number[];
+  /** Whether a launch's words let a tile engine take its tile products, if it has any. */
+  readonly suitsTileEngine: ((words: Uint32Array) => boolean) | undefined;
   /** What a launch can test to do without bounds checks, if anything. */
   proof(exactThreads: boolean): LaunchProof | undefined;
 }
@@ -45,6 +48,7 @@ export function translate(kernel: Kernel, shape: KernelShape): Translation {
   const read = new Set<number>();
   const wide = new Set<number>();
   visit(ir.body, (s) => {
+    if (s.kind === 'tileProduct') for (const uses of [read, wide]) uses.add(s.a.memory).add(s.b.memory);
     if (!isAccess(s)) return;
     if (s.kind === 'load' || (s.kind === 'atomic' && s.op !== 'store')) read.add(s.address.memory);
     if (s.kind !== 'atomic' && (s.kind === 'load' ? s.results : s.values).length > 1) wide.add(s.address.memory);
@@ -62,5 +66,12 @@ export function translate(kernel: Kernel, shape: KernelShape): Translation {
     proofs[i] ??= launchProofOf(ir, exactThreads) ?? false;
     return proofs[i] || undefined;
   };
-  return { ir, hasCollectives: hasCollectives(ir), buffers, specializedWords, proof };
+  return {
+    ir,
+    hasCollectives: hasCollectives(ir),
+    buffers,
+    specializedWords,
+    suitsTileEngine: tileEngineTestOf(ir),
+    proof,
+  };
 }

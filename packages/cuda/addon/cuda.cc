@@ -3,6 +3,7 @@
 
 #include "api.h"
 #include "native.h"
+#include "tensor-maps.h"
 
 namespace cuda {
 namespace {
@@ -13,7 +14,10 @@ Pointer addressOf(Place place) { return place.memory + place.offset; }
 
 class Kernel final : public Program {
  public:
-  explicit Kernel(const Source& source) : groupSize_(source.groupSize), dynamicSharedBytes_(source.dynamicSharedBytes) {}
+  const std::vector<TensorMap> tensorMaps;
+
+  explicit Kernel(const Source& source)
+      : tensorMaps(source.tensorMaps), groupSize_(source.groupSize), dynamicSharedBytes_(source.dynamicSharedBytes) {}
 
   ~Kernel() override {
     if (module_) cu.cuModuleUnload.unchecked(module_);
@@ -81,7 +85,7 @@ class Kernel final : public Program {
   Handle function_ = nullptr;
 };
 
-// A generated kernel has one parameter: the buffers' addresses, then the words.
+// A generated kernel takes the buffers' addresses and the words as one parameter, and any tensor maps as another.
 class Parameter {
  public:
   // Valid until the next call.
@@ -91,13 +95,17 @@ class Parameter {
     words_.resize(buffers + (launch.wordBytes + 7) / 8);
     std::transform(launch.buffers.begin(), launch.buffers.end(), words_.begin(), addressOf);
     std::memcpy(words_.data() + buffers, launch.words, launch.wordBytes);
-    address_ = words_.data();
-    return static_cast<Kernel*>(launch.program)->node(launch.groups, &address_);
+    const Kernel& kernel = *static_cast<Kernel*>(launch.program);
+    tensorMaps_.clear();
+    for (const TensorMap& map : kernel.tensorMaps) tensorMaps_.push_back(encode(map, launch));
+    addresses_ = {words_.data(), tensorMaps_.data()};
+    return kernel.node(launch.groups, addresses_.data());
   }
 
  private:
   std::vector<uint64_t> words_;
-  void* address_;
+  std::vector<EncodedTensorMap> tensorMaps_;
+  std::array<void*, 2> addresses_;
   NativeKernel::Scratch native_;
 };
 

@@ -38,6 +38,9 @@ export const ARCHITECTURES: readonly Architecture[] = TABLE.map(([sm, ptxVersion
 }));
 export const OLDEST_SM = ARCHITECTURES[0]!.sm;
 
+/** `wgmma` exists on this one architecture, and came with CUDA 12. */
+export const TILE_ENGINE = { architecture: /^sm_90a?$/, ptxVersion: '8.0', driverVersion: 12000 } as const;
+
 /** The newest known architecture whose PTX runs on the named one. */
 export function architectureFor(name = ''): Architecture {
   const sm = Number(/^sm_(\d+)[af]?$/.exec(name)?.[1]);

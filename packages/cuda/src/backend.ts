@@ -6,6 +6,7 @@ import { explainWith } from './errors.ts';
 import { bestFirst } from './native.ts';
 import { emitPtx } from './ptx/emit.ts';
 import { dynamicSharedBytes } from './ptx/memory.ts';
+import { tensorMapsOf } from './ptx/tile-product/tensor-maps.ts';
 import { offlineTarget } from './target.ts';
 
 /** NVIDIA GPUs from sm_50 on, through the driver alone. */
@@ -21,7 +22,11 @@ export const cuda: Backend = {
     const found = findDevices(addon)[info.index];
     if (!found) throw new ArgumentError(`cuda has no device ${info.index}. Pick one that \`devices()\` lists.`);
     return openNativeDevice(addon, found.device, info, {
-      print: (kernel) => ({ source: emitPtx(kernel, info), dynamicSharedBytes: dynamicSharedBytes(kernel) }),
+      print: (kernel) => ({
+        source: emitPtx(kernel, info),
+        dynamicSharedBytes: dynamicSharedBytes(kernel),
+        tensorMaps: tensorMapsOf(kernel),
+      }),
       binaryKey: 'cubin',
       hasGraphs: true,
       hasPointers: true,

@@ -32,11 +32,15 @@ function inspect(addon: Addon, device: DriverDevice): FoundDevice | string {
 
   // The driver reserves local memory for every thread that could be resident; allow that a quarter of the device.
   const residentThreads = attribute('multiprocessors') * attribute('threadsPerMultiprocessor');
-  const target = targetOf(`sm_${sm}`, {
-    maxBufferBytes: memoryBytes - (memoryBytes % 16),
-    maxSharedBytes: Math.max(attribute('sharedPerGroup'), attribute('sharedPerGroupOptIn')),
-    maxLocalBytes: Math.min(2 ** Math.floor(Math.log2(memoryBytes / 4 / residentThreads)), MAX_LOCAL_BYTES),
-  });
+  const target = targetOf(
+    `sm_${sm}`,
+    {
+      maxBufferBytes: memoryBytes - (memoryBytes % 16),
+      maxSharedBytes: Math.max(attribute('sharedPerGroup'), attribute('sharedPerGroupOptIn')),
+      maxLocalBytes: Math.min(2 ** Math.floor(Math.log2(memoryBytes / 4 / residentThreads)), MAX_LOCAL_BYTES),
+    },
+    driverVersion,
+  );
   const driver = `CUDA ${Math.floor(driverVersion / 1000)}.${(driverVersion % 1000) / 10}`;
   return { device, info: { ...target, index: 0, name, type: 'gpu', driver, memoryBytes } };
 }

@@ -1,11 +1,14 @@
 import type { Limits, Target } from '@lockstep-gpu/core';
-import { architectureFor } from './architectures.ts';
+import { architectureFor, TILE_ENGINE } from './architectures.ts';
 import { NATIVE_OPS } from './ptx/ops.ts';
 
 export type DeviceLimits = Pick<Limits, 'maxBufferBytes' | 'maxSharedBytes' | 'maxLocalBytes'>;
 
-/** The limits that are not passed in have been the same on every architecture since sm_30. */
-export function targetOf(architecture: string, limits: DeviceLimits): Target {
+/**
+ * The limits that are not passed in have been the same on every architecture since sm_30. With no driver to encode
+ * tensor maps there is no tile engine, so code that is made offline stands alone.
+ */
+export function targetOf(architecture: string, limits: DeviceLimits, driverVersion = 0): Target {
   return {
     backend: 'cuda',
     vendor: 'nvidia',
@@ -20,6 +23,7 @@ export function targetOf(architecture: string, limits: DeviceLimits): Target {
       zeroedSharedMemory: false,
       calls: false,
       nativeOps: NATIVE_OPS,
+      tileEngine: TILE_ENGINE.architecture.test(architecture) && driverVersion >= TILE_ENGINE.driverVersion,
     },
     limits: {
       // Each also takes an argument word, so far more could never be reached.

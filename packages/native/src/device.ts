@@ -15,13 +15,17 @@ import {
   OutOfMemoryError,
   type Priority,
 } from '@lockstep-gpu/core';
-import type { Description, NativeFailure, NativeQueue, NativeReport, QueueAddon } from './addon.ts';
+import type { Description, NativeFailure, NativeQueue, NativeReport, QueueAddon, TensorMap } from './addon.ts';
 import { type NativeAllocation, type NativeProgram, Opcode } from './commands.ts';
 import { Queue } from './queue.ts';
 
 /** What differs between drivers, above their addons. */
 export interface Dialect {
-  print(kernel: IrKernel): { readonly source: string; readonly dynamicSharedBytes?: number };
+  print(kernel: IrKernel): {
+    readonly source: string;
+    readonly dynamicSharedBytes?: number;
+    readonly tensorMaps?: readonly TensorMap[];
+  };
   /** What a binary depends on besides its source and the device's info; absent if binaries are not worth keeping. */
   readonly binaryKey?: string | undefined;
   readonly hasGraphs?: boolean;
@@ -124,7 +128,7 @@ class NativeDevice<Device> extends Queue implements BackendDevice<NativeAllocati
   /** The driver compiles on a queue's thread. If it refuses, every launch of the program fails with its log. */
   compile(kernel: IrKernel, binaries?: BinaryCache): NativeProgram {
     this.assertOpen();
-    const { source, dynamicSharedBytes = 0 } = this.#dialect.print(kernel);
+    const { source, dynamicSharedBytes = 0, tensorMaps = [] } = this.#dialect.print(kernel);
     const { name, groupSize, argumentWords } = kernel;
     const { binaryKey } = this.#dialect;
     const entry = binaryKey === undefined ? undefined : binaries?.(`${binaryKey}\n${source}`);
@@ -134,6 +138,7 @@ class NativeDevice<Device> extends Queue implements BackendDevice<NativeAllocati
       !!entry,
       ...groupSize,
       dynamicSharedBytes,
+      tensorMaps,
     );
     this.begin(Opcode.compile).add(id);
     this.native.submit();

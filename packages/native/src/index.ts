@@ -1,4 +1,4 @@
-export { loadAddon, type NativeFailure, type QueueAddon } from './addon.ts';
+export { loadAddon, type NativeFailure, type QueueAddon, type TensorMap } from './addon.ts';
 export type { NativeAllocation, NativeProgram } from './commands.ts';
 export { type Dialect, openNativeDevice } from './device.ts';
 export * from './failures.ts';

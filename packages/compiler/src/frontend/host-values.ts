@@ -8,6 +8,7 @@ import { globalTerm } from './builtins/globals.ts';
 import { namespace } from './builtins/namespace.ts';
 import { GPU_PRELUDE } from './builtins/prelude.ts';
 import { THREAD_MEMBERS } from './builtins/threads.ts';
+import { TILE_PRODUCT_MEMBERS } from './builtins/tile-product.ts';
 import { typeTerm, VALUE_MEMBERS } from './builtins/values.ts';
 import { type AnyFunction, type CapturedFunction, capturedHelper, isPlainObject } from './capture.ts';
 import { frozenAggregate } from './copies.ts';
@@ -17,7 +18,7 @@ import { Refusal } from './refusal.ts';
 import { type Closure, known, type Primitive, scalar, type Term } from './terms.ts';
 import { numbered } from './variables.ts';
 
-const GPU_MEMBERS = { ...VALUE_MEMBERS, ...THREAD_MEMBERS, ...GPU_PRELUDE };
+const GPU_MEMBERS = { ...VALUE_MEMBERS, ...THREAD_MEMBERS, ...TILE_PRODUCT_MEMBERS, ...GPU_PRELUDE };
 
 /** Narrower integer arrays read as i32, like buffers. */
 const ELEMENT_TYPES: Readonly<Record<string, ValueType>> = {

@@ -48,8 +48,6 @@ export class Reading {
   readonly options: ReadingOptions;
   readonly number: number;
   readonly builder: Builder;
-  /** The kernel's own block, which starts by reading its arguments. */
-  readonly outermost: readonly Statement[];
   readonly memories: Memory[] = [];
   readonly sources: Source[] = [];
   /** Terms made from host values, and tables by their contents. */
@@ -75,7 +73,6 @@ export class Reading {
     this.options = options;
     this.number = number;
     this.builder = new Builder(options.firstId);
-    this.outermost = this.builder.body;
     this.#site = root;
   }
 

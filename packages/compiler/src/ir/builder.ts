@@ -21,6 +21,7 @@ export class Builder {
   at: Span | undefined;
   /** The block being appended to. */
   body: Statement[] = [];
+  readonly #enclosing: Statement[][] = [];
 
   constructor(nextId = 0) {
     this.nextId = nextId;
@@ -46,13 +47,18 @@ export class Builder {
 
   /** Runs `build` with `body` as the current block. */
   within<T>(body: Statement[], build: () => T): T {
-    const outer = this.body;
+    this.#enclosing.push(this.body);
     this.body = body;
     try {
       return build();
     } finally {
-      this.body = outer;
+      this.body = this.#enclosing.pop()!;
     }
+  }
+
+  /** The statement whose one result is this register, found by searching the open blocks. */
+  definitionOf({ id }: Register): Statement | undefined {
+    return [...this.#enclosing, this.body].flat().findLast((s) => 'result' in s && s.result?.id === id);
   }
 
   /** The statements that `build` emits, as a block of their own. */

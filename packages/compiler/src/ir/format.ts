@@ -1,6 +1,18 @@
 /** IR as text, for people and for snapshots. `%n` is a register, `$n` a variable, `@n` a memory and `Ln` a label. */
 import { formatLiteral } from './literal-text.ts';
-import type { Atomic, Body, IrKernel, Load, Memory, Message, Register, Statement, Store, Value } from './types.ts';
+import type {
+  Address,
+  Atomic,
+  Body,
+  IrKernel,
+  Load,
+  Memory,
+  Message,
+  Register,
+  Statement,
+  Store,
+  Value,
+} from './types.ts';
 import { bodiesOf, resultsOf } from './walk.ts';
 
 const SUFFIXES = { bool: '', i32: '', u32: 'u', i64: 'l', u64: 'ul', f32: 'f', f64: 'd' } as const;
@@ -13,10 +25,13 @@ const words = (...list: unknown[]) => list.filter(Boolean).join(' ');
 const message = ({ parts, values: holes }: Message) =>
   JSON.stringify(parts.map((part, i) => (holes[i] ? `${part}{${value(holes[i])}}` : part)).join(''));
 
-function access(verb: string, { type, address, guard }: Load | Store | Atomic, operands: readonly Value[]): string {
-  const { memory, index, stride, offset } = address;
+function place({ memory, index, stride, offset }: Address): string {
   const bytes = words(`${value(index)} * ${stride}`, offset && `${offset < 0 ? '-' : '+'} ${Math.abs(offset)}`);
-  return words(`${verb}.${type}`, `@${memory}[${bytes}]`, values(operands), guard && `if ${value(guard)}`);
+  return `@${memory}[${bytes}]`;
+}
+
+function access(verb: string, { type, address, guard }: Load | Store | Atomic, operands: readonly Value[]): string {
+  return words(`${verb}.${type}`, place(address), values(operands), guard && `if ${value(guard)}`);
 }
 
 /** The statement without its results and its nested blocks. */
@@ -37,7 +52,7 @@ function action(s: Statement): string {
     case 'load':
       return access(s.uniform ? 'uniformLoad' : 'load', s, []);
     case 'store':
-      return access('store', s, s.values);
+      return access(s.async ? 'asyncStore' : 'store', s, s.values);
     case 'atomic':
       return access(`atomic.${s.op}`, s, s.args);
     case 'barrier':
@@ -46,9 +61,24 @@ function action(s: Statement): string {
       return `shuffle ${values([s.value, s.lane])}`;
     case 'broadcast':
       return `broadcast ${value(s.value)}`;
+    case 'mma':
+      return `mma.${s.format} ${[s.left, s.right, s.sum].map((tile) => `[${values(tile)}]`).join(' ')}`;
+    case 'spread':
+    case 'matrixLoad':
+      return words(s.kind, s.transposed && 'transposed', s.kind === 'spread' ? values(s.values) : place(s.source));
+    case 'copy':
+      return words(`copy ${s.bytes}`, place(s.target), place(s.source), s.reads && `if ${value(s.reads)}`);
+    case 'commitCopies':
+      return s.kind;
+    case 'waitCopies':
+      return `waitCopies ${s.pending}`;
     case 'ballot':
     case 'if':
       return `${s.kind} ${value(s.condition)}`;
+    case 'tileProduct': {
+      const { kind, at: _at, result: _result, args, sums, ...described } = s;
+      return `${kind} @${sums} ${values(args)} ${JSON.stringify(described)}`;
+    }
     case 'check':
       return `check ${s.reason} ${value(s.condition)} ${message(s.message)}`;
     case 'log':

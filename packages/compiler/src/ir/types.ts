@@ -17,6 +17,9 @@ export type ValueType = 'bool' | IntegerType | FloatType;
 /** 8- and 16-bit accesses load as, and store the low bits of, an i32. An f16 is a u16 and a conversion. */
 export type AccessType = IntegerType | FloatType | 'i8' | 'u8' | 'i16' | 'u16';
 
+/** How a matrix product reads its operands. `tf32` is f32 with the low 13 bits ignored. */
+export type MatrixFormat = 'f16' | 'tf32' | 'f32' | 'f64';
+
 /** `bigint` for 64-bit integers; always exactly representable in its type. */
 export type Literal = number | bigint | boolean;
 export type Dim3 = readonly [x: number, y: number, z: number];
@@ -62,6 +65,8 @@ interface MemoryBase {
   readonly name: string;
   /** Bytes per element: the unit of its length, and of the index that an error reports. */
   readonly elementSize: number;
+  /** Treated as in an unchecked kernel, whatever the kernel says. */
+  readonly unchecked?: boolean;
 }
 
 /** Device memory passed to a launch. Passes never drop or reorder these. */
@@ -164,7 +169,7 @@ export interface SetVariable extends Located {
   readonly value: Value;
 }
 
-/** Reads 1, 2 or 4 consecutive values. */
+/** Reads 1, 2 or 4 consecutive values, or up to 16 bytes of narrow ones. */
 export interface Load extends Access {
   readonly kind: 'load';
   readonly results: readonly Register[];
@@ -175,6 +180,8 @@ export interface Load extends Access {
 export interface Store extends Access {
   readonly kind: 'store';
   readonly values: readonly Value[];
+  /** To shared memory only. It takes effect at any time until the thread's `waitCopies` covers it. */
+  readonly async?: boolean;
 }
 
 export type AtomicOp = 'load' | 'store' | 'exchange' | 'compareExchange' | 'add' | 'min' | 'max' | 'and' | 'or' | 'xor';
@@ -221,6 +228,101 @@ export interface Broadcast extends Located {
   readonly kind: 'broadcast';
   readonly result: Register;
   readonly value: Value;
+}
+
+/** An i32 that the host knows at each launch: a constant, or an argument word times a constant. */
+export type LaunchCount = number | { readonly word: number; readonly factor: number };
+
+/** A batch of matrices in a buffer. Its offset and strides count elements. */
+export interface TileOperand {
+  readonly memory: number;
+  /** Whether consecutive elements differ in k. */
+  readonly isAlongK: boolean;
+  readonly offset: LaunchCount;
+  readonly stride: LaunchCount;
+  readonly batchStride: LaunchCount;
+}
+
+export interface TileShape {
+  readonly rows: number;
+  readonly columns: number;
+  readonly stages: number;
+  /** `tf32` rounds f32 operands to 11 bits. `split` takes two such parts of each, and may overflow from 2^102 on. */
+  readonly operands: 'f16' | 'tf32' | 'split';
+  readonly a: TileOperand;
+  readonly b: TileOperand;
+}
+
+/**
+ * Offers one tile of A·B to the device, which may decline: `result` is then false, and nothing has happened. Otherwise
+ * the group waits as at a barrier, and the shared array `sums` is overwritten, starting with the tile's f32 sums.
+ * Elements outside the matrices count as zero. tile-product.ts has the shapes and sizes.
+ */
+export interface TileProduct extends Located, TileShape {
+  readonly kind: 'tileProduct';
+  readonly m: LaunchCount;
+  readonly n: LaunchCount;
+  readonly k: LaunchCount;
+  readonly batches: LaunchCount;
+  readonly sliceLength: LaunchCount;
+  /** The numbers of the tile's row, its column, its batch and its slice of k: i32 on which the whole group agrees. */
+  readonly args: readonly Value[];
+  readonly sums: number;
+  readonly result: Register;
+}
+
+/**
+ * `left × right + sum` on one tile that a subgroup of 32 holds, laid out as matrix.ts says: 4, 2 and 4 registers. For
+ * f64, `left` and `right` may hold two tiles each, which doubles the depth.
+ */
+export interface Mma extends Located {
+  readonly kind: 'mma';
+  readonly format: MatrixFormat;
+  readonly left: readonly Value[];
+  readonly right: readonly Value[];
+  readonly sum: readonly Value[];
+  readonly results: readonly Register[];
+}
+
+/**
+ * Each thread of a subgroup of 32 gives 16 bytes: four f32, or eight i32 that hold 16 bits each. Result n, an f32 or a
+ * u32, is word `lane & 3` of what lane `8n + (lane >> 2)` gave. If `transposed`, it is instead value `lane >> 2` of the
+ * eight, from each of the two lanes from `8n + 2 * (lane & 3)`. What a load that is guarded off gives it is unspecified.
+ */
+export interface Spread extends Located {
+  readonly kind: 'spread';
+  readonly transposed: boolean;
+  readonly values: readonly Value[];
+  readonly results: readonly Register[];
+}
+
+/** Makes a batch of the thread's `async` stores that are in none yet. */
+export interface CommitCopies extends Located {
+  readonly kind: 'commitCopies';
+}
+
+/** Waits until all the thread's batches, but for the latest `pending`, have taken effect. */
+export interface WaitCopies extends Located {
+  readonly kind: 'waitCopies';
+  readonly pending: number;
+}
+
+/** Made by lowering only: a load from a buffer and its `async` store, of 4, 8 or 16 aligned bytes. */
+export interface Copy extends Located {
+  readonly kind: 'copy';
+  readonly target: Address;
+  readonly source: Address;
+  readonly bytes: number;
+  /** The load's guard. */
+  readonly reads?: Value;
+}
+
+/** Made by lowering only: a load of 16 aligned bytes of shared memory, and its `spread`. */
+export interface MatrixLoad extends Located {
+  readonly kind: 'matrixLoad';
+  readonly source: Address;
+  readonly transposed: boolean;
+  readonly results: readonly Register[];
 }
 
 /** Text with holes for run-time values: `parts` has one more entry than there are values. */
@@ -290,6 +392,13 @@ export type Statement =
   | Shuffle
   | Ballot
   | Broadcast
+  | Mma
+  | Spread
+  | CommitCopies
+  | WaitCopies
+  | Copy
+  | MatrixLoad
+  | TileProduct
   | Check
   | Log
   | Call

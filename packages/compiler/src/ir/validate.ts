@@ -1,8 +1,10 @@
 /** Enforces the rules that types.ts states. IR may come from a file or the network, so nothing about it is trusted. */
 import { KernelError } from '../errors.ts';
 import { LaunchHeader, MAX_ARGUMENT_WORDS } from './arguments.ts';
+import { MATRIX_FORMATS, MATRIX_LANES, MOST_PENDING_BATCHES, registerTypeOf } from './matrix.ts';
 import { OPS } from './ops.ts';
 import { bitWidth, coerceLiteral, isBigInteger, registerType, sizeOf } from './scalars.ts';
+import { faultOfTileProduct } from './tile-product.ts';
 import type {
   Atomic,
   Body,
@@ -11,9 +13,11 @@ import type {
   Load,
   Memory,
   Message,
+  Mma,
   Op,
   Register,
   Span,
+  Spread,
   Statement,
   Store,
   Value,
@@ -32,8 +36,8 @@ const ACCESS_TYPES = ['i8', 'u8', 'i16', 'u16', 'i32', 'u32', 'i64', 'u64', 'f32
 const FLOAT_ATOMICS = ['load', 'store', 'exchange', 'compareExchange', 'add', 'min', 'max'] as const;
 const INTEGER_ATOMICS = [...FLOAT_ATOMICS, 'and', 'or', 'xor'] as const;
 
-/** Passes tell statements apart by the fields they have, so a stray field is an error. */
-const FIELDS: Readonly<Record<Statement['kind'], readonly string[]>> = {
+/** Passes tell statements apart by the fields they have, so a stray field is an error. So is what only lowering makes. */
+const FIELDS: Readonly<Partial<Record<Statement['kind'], readonly string[]>>> = {
   op: ['op', 'result', 'args'],
   builtin: ['name', 'axis', 'result'],
   argument: ['word', 'result', 'nonNegative', 'multipleOf'],
@@ -41,12 +45,17 @@ const FIELDS: Readonly<Record<Statement['kind'], readonly string[]>> = {
   get: ['variable', 'result'],
   set: ['variable', 'value'],
   load: ['address', 'type', 'guard', 'inBounds', 'results', 'uniform'],
-  store: ['address', 'type', 'guard', 'inBounds', 'values'],
+  store: ['address', 'type', 'guard', 'inBounds', 'values', 'async'],
   atomic: ['address', 'type', 'guard', 'inBounds', 'op', 'args', 'result'],
   barrier: ['scope'],
   shuffle: ['result', 'value', 'lane'],
   ballot: ['result', 'condition'],
   broadcast: ['result', 'value'],
+  tileProduct: 'rows columns stages operands a b m n k batches sliceLength args sums result'.split(' '),
+  mma: ['format', 'left', 'right', 'sum', 'results'],
+  spread: ['transposed', 'values', 'results'],
+  commitCopies: [],
+  waitCopies: ['pending'],
   check: ['condition', 'reason', 'message'],
   log: ['message'],
   call: ['callee', 'args', 'results'],
@@ -262,7 +271,7 @@ class Validator {
   private shape(s: Statement): void {
     this.expect(typeof s.kind === 'string' && Object.hasOwn(FIELDS, s.kind), 'kind', s.kind, 'a kind of statement');
     for (const field in s) {
-      if (field === 'kind' || field === 'at' || FIELDS[s.kind].includes(field)) continue;
+      if (field === 'kind' || field === 'at' || FIELDS[s.kind]!.includes(field)) continue;
       this.fail(`a ${s.kind} has no field ${show(field)}`);
     }
     if (s.at !== undefined) this.span(s.at);
@@ -317,6 +326,20 @@ class Validator {
         if (s.kind === 'shuffle') this.use('lane', s.lane, ['i32']);
         this.define(s.result, ['u32']);
         break;
+      case 'tileProduct': {
+        const fault = faultOfTileProduct(s, this.kernel);
+        if (fault) this.fail(fault);
+        this.useAll('args', s.args, ['i32', 'i32', 'i32', 'i32']);
+        this.define(s.result, ['bool']);
+        break;
+      }
+      case 'mma':
+      case 'spread':
+        this.matrix(s);
+        break;
+      case 'waitCopies':
+        this.integer('pending', s.pending, 0, MOST_PENDING_BATCHES);
+        break;
       case 'check':
         this.use('condition', s.condition, ['bool']);
         this.oneOf('reason', s.reason, ['bounds', 'assertion']);
@@ -366,6 +389,24 @@ class Validator {
     }
   }
 
+  private matrix(s: Mma | Spread): void {
+    this.oneOf(`the subgroupSize of a kernel with ${s.kind}`, this.kernel.subgroupSize, [MATRIX_LANES]);
+    let type: ValueType;
+    if (s.kind === 'mma') {
+      this.oneOf('format', s.format, MATRIX_FORMATS);
+      const tiles = s.format === 'f64' && this.list('left', s.left).length === 8 ? 2 : 1;
+      for (const [role, count] of Object.entries({ left: 4 * tiles, right: 2 * tiles, sum: 4 }) as ['sum', number][]) {
+        this.useAll(role, s[role], Array(count).fill(registerTypeOf(role, s.format)));
+      }
+      type = registerTypeOf('sum', s.format);
+    } else {
+      this.typed('transposed', s.transposed, 'boolean');
+      type = s.transposed || this.list('values', s.values).length === 8 ? 'u32' : 'f32';
+      this.useAll('values', s.values, type === 'u32' ? Array(8).fill('i32') : Array(4).fill('f32'));
+    }
+    for (const result of this.list('results', s.results, 4)) this.define(result, [type]);
+  }
+
   private message(message: Message): void {
     this.object('message', message);
     for (const value of this.list('message.values', message.values)) this.use('a value', value, VALUE_TYPES);
@@ -402,7 +443,11 @@ class Validator {
       return;
     }
     const lanes = s.kind === 'load' ? this.list('results', s.results) : this.list('values', s.values);
-    this.oneOf('the number of values', lanes.length, [1, 2, 4]);
+    this.oneOf('the number of values', lanes.length, [1, 2, 4, ...[8, 16].filter((n) => n * size <= 16)]);
+    if (s.kind === 'store' && s.async !== undefined) {
+      this.typed('async', s.async, 'boolean');
+      this.oneOf("an async store's space", memory.space, ['shared']);
+    }
     if (s.kind === 'store') for (const value of s.values) this.use('a value', value, types);
     else for (const result of s.results) this.define(result, types);
     if (s.kind === 'load' && s.uniform && (memory.space !== 'shared' || s.type !== 'u32' || lanes[1] || s.guard)) {

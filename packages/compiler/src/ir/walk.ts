@@ -1,12 +1,12 @@
 /** The generic ways to read and rewrite statements, so that a pass names only the kinds it cares about. */
 import { Builder } from './builder.ts';
-import type { Atomic, Body, IrKernel, Load, Register, Statement, Store, Value } from './types.ts';
+import type { Address, Atomic, Body, IrKernel, Load, Register, Statement, Store, Value } from './types.ts';
 
 export const isAccess = (statement: Statement): statement is Load | Store | Atomic => 'address' in statement;
 
 /** Whether the whole group must reach the statement together. */
 export const isCollective = ({ kind }: Statement): boolean =>
-  kind === 'barrier' || kind === 'shuffle' || kind === 'ballot' || kind === 'broadcast';
+  kind === 'barrier' || kind === 'shuffle' || kind === 'ballot' || kind === 'broadcast' || kind === 'tileProduct';
 
 export function resultsOf(statement: Statement): readonly Register[] {
   if ('results' in statement) return statement.results;
@@ -26,9 +26,10 @@ export function mapBodies(statement: Statement, map: (body: Body) => Body): Stat
   return 'body' in statement ? { ...statement, body: map(statement.body) } : statement;
 }
 
+const mapAddress = (address: Address, map: (value: Value) => Value) => ({ ...address, index: map(address.index) });
+
 function mapAccess<S extends Load | Store | Atomic>(access: S, map: (value: Value) => Value): S {
-  const address = { ...access.address, index: map(access.address.index) };
-  return { ...access, address, guard: access.guard && map(access.guard) };
+  return { ...access, address: mapAddress(access.address, map), guard: access.guard && map(access.guard) };
 }
 
 /** The statement with the values it reads replaced; nested blocks are left alone. */
@@ -37,6 +38,7 @@ export function mapOperands(s: Statement, map: (value: Value) => Value): Stateme
   switch (s.kind) {
     case 'op':
     case 'call':
+    case 'tileProduct':
       return { ...s, args: mapAll(s.args) };
     case 'declare':
     case 'set':
@@ -50,6 +52,14 @@ export function mapOperands(s: Statement, map: (value: Value) => Value): Stateme
       return { ...mapAccess(s, map), args: mapAll(s.args) };
     case 'shuffle':
       return { ...s, value: map(s.value), lane: map(s.lane) };
+    case 'mma':
+      return { ...s, left: mapAll(s.left), right: mapAll(s.right), sum: mapAll(s.sum) };
+    case 'copy': {
+      const [target, source] = [mapAddress(s.target, map), mapAddress(s.source, map)];
+      return { ...s, target, source, reads: s.reads && map(s.reads) };
+    }
+    case 'matrixLoad':
+      return { ...s, source: mapAddress(s.source, map) };
     case 'ballot':
     case 'if':
       return { ...s, condition: map(s.condition) };
@@ -57,6 +67,7 @@ export function mapOperands(s: Statement, map: (value: Value) => Value): Stateme
       return { ...s, condition: map(s.condition), message: { ...s.message, values: mapAll(s.message.values) } };
     case 'log':
       return { ...s, message: { ...s.message, values: mapAll(s.message.values) } };
+    case 'spread':
     case 'return':
       return { ...s, values: mapAll(s.values) };
     default:

@@ -1,6 +1,7 @@
 /** The `gpu` object of the kernel language. It exists only for the compiler, which gives each member its meaning. */
 import { LockstepError } from '../errors.ts';
 import type { DataType, ScalarName, ScalarType, ValueOf } from './data-types.ts';
+import type { MatrixOperations } from './matrix.ts';
 import type { KernelArray, ReadonlyKernelArray } from './params.ts';
 
 export interface Vec2<T = number> {
@@ -53,6 +54,8 @@ export interface Gpu extends Conversions {
   shared<T extends DataType>(type: T, length: number): KernelArray<ValueOf<T>>;
   /** A zeroed array of the thread's own. It lives in registers if every index is a constant after unrolling. */
   local<T extends DataType>(type: T, length: number): KernelArray<ValueOf<T>>;
+  /** Gives this one array what `checked: false` gives all, throughout the kernel, and returns it. */
+  unchecked<A extends ReadonlyKernelArray<unknown>>(array: A): A;
   /** Waits for the whole group, whose earlier writes are then visible to all its threads. */
   barrier(): void;
   /** The value that the group's first thread passes, which counts as the same for the whole group. */
@@ -64,6 +67,28 @@ export interface Gpu extends Conversions {
   /** Four elements from `index` on, in one instruction where the compiler can tell that they are aligned. */
   load4<T extends Numeric>(array: Readonly<KernelArray<T>>, index: number): [T, T, T, T];
   store4<T extends Numeric>(array: KernelArray<T>, index: number, values: readonly T[]): void;
+  load2<T extends Numeric>(array: Readonly<KernelArray<T>>, index: number): [T, T];
+  store2<T extends Numeric>(array: KernelArray<T>, index: number, values: readonly T[]): void;
+
+  /**
+   * Starts copying `count` elements, 4, 8 or 16 bytes in all, from a buffer to a shared array. Where `condition` is
+   * false it reads nothing and writes zeros. Nothing may touch the target until the thread has waited for the copy.
+   */
+  copyAsync<T>(
+    target: KernelArray<T>,
+    targetIndex: number,
+    source: ReadonlyKernelArray<T>,
+    sourceIndex: number,
+    count: number,
+    condition?: boolean,
+  ): void;
+  /** Makes a batch of the copies that the thread has started since its last batch, even if there are none. */
+  commitCopies(): void;
+  /** Waits for all the thread's batches but the latest `pending`, 0 by default. Other threads then need a barrier. */
+  waitCopies(pending?: number): void;
+
+  /** Matrix fragments. A kernel that uses them has subgroups of 32 threads on every device. */
+  readonly matrix: MatrixOperations;
 
   /** Atomics work on buffers and shared arrays of i32, u32 and f32, and return the old value. */
   readonly atomicAdd: AtomicUpdate;
@@ -100,6 +125,12 @@ export interface Gpu extends Conversions {
   /** The first lane gets `identity`, zero by default. */
   subgroupExclusiveScan<T>(value: T, operator?: Operator<T>, identity?: T): Widen<T>;
 
+  /**
+   * The means by which the library's `tileProduct` reaches the device's own engine; call that instead. If `isDone`, the
+   * tile's sums lie in rows of `stride`. Undefined for a tile that no engine takes.
+   */
+  engineProduct(tile: object): { isDone: boolean; sums: KernelArray<number>; stride: number } | undefined;
+
   /** Converts to a type that a generic kernel was given. */
   cast<T extends DataType>(type: T, value: Numeric | boolean | object): ValueOf<T>;
   /** The same bits as another type of the same size. */
@@ -123,6 +154,8 @@ export interface Gpu extends Conversions {
   /** `a * b + c`, rounded once. Nothing else is fused. */
   fma(a: number, b: number, c: number): number;
   roundEven(x: number): number;
+  /** The nearest f32 that a tf32 product reads whole. Ties go away from zero. */
+  roundTf32(x: number): number;
   erf(x: number): number;
   clamp<T extends Numeric>(x: T, low: T, high: T): Widen<T>;
   readonly fast: FastMath;

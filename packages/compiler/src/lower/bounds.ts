@@ -51,6 +51,7 @@ export function addBoundsChecks(kernel: IrKernel): IrKernel {
   const memories = new Map(kernel.memories.map((memory) => [memory.id, memory]));
   const lengths = new Map<number, Value>();
   for (const memory of kernel.memories) {
+    if (memory.unchecked) continue;
     if (memory.space !== 'buffer') lengths.set(memory.id, int(memory.length));
     else if (memory.lengthWord !== undefined) lengths.set(memory.id, b.count(memory.lengthWord));
   }

@@ -110,7 +110,9 @@ export function findDependences(kernel: IrKernel): DependenceGraph {
   function walk(body: Body, entry: Dependence): Dependence | undefined {
     let control = entry;
     for (const s of body) {
-      if (isCollective(s) || (s.kind === 'load' && s.uniform)) collectives.push({ statement: s, control });
+      // The whole group must also agree on which tile it computes.
+      if (s.kind === 'tileProduct') collectives.push({ statement: s, control: node([control, ...s.args.map(of)]) });
+      else if (isCollective(s) || (s.kind === 'load' && s.uniform)) collectives.push({ statement: s, control });
       if (s.kind === 'if' || s.kind === 'block' || s.kind === 'loop') {
         const after = walkNested(s, control);
         if (!after) return undefined;

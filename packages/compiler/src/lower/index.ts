@@ -13,6 +13,7 @@ import { breakInsteadOfReturning } from './nested-returns.ts';
 import type { ReportTable } from './report-buffer.ts';
 import { lowerReports } from './reports.ts';
 import { specialize } from './specialize.ts';
+import { resolveTileProducts } from './tile-products.ts';
 import { ensureUniformity } from './uniformity.ts';
 import { splitWideAccesses } from './wide-accesses.ts';
 import { zeroSharedMemory } from './zero-shared.ts';
@@ -29,6 +30,7 @@ export {
   type ReportTable,
 } from './report-buffer.ts';
 export { genericSpecialization, specializableWords } from './specialize.ts';
+export { tileEngineTestOf, tileProductsOf } from './tile-products.ts';
 
 /** Where this module was loaded from. What keeps lowered kernels must be able to tell when the compiler changes. */
 export const locateCompiler = (): string => import.meta.url;
@@ -64,6 +66,7 @@ export function lower(source: IrKernel, features: Features, specialization: Spec
   validate(source);
   let kernel = specialize(source, specialization);
   if (hasCollectives(kernel)) kernel = ensureUniformity(kernel);
+  kernel = resolveTileProducts(kernel, Boolean(features.tileEngine && specialization.tileEngine));
   if (kernel.checked) kernel = addBoundsChecks(kernel);
   const optimized = optimize(fitToGrid(kernel, specialization));
 

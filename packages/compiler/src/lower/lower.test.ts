@@ -245,7 +245,9 @@ describe('wide accesses', () => {
     ['f32', 0, 8, [PARAMETER], [2, 2]],
     ['f32', 1, 16, [PARAMETER], [1, 2, 1]],
     ['f64', 0, 16, [PARAMETER], [2, 2]],
-    ['u8', 0, 16, [PARAMETER], [1, 1, 1, 1]],
+    ['u8', 0, 16, [PARAMETER], [1]],
+    ['u8', 2, 16, [PARAMETER], [1, 1, 1, 1]],
+    ['i16', 0, 16, [PARAMETER], [2]],
   ])('%s at +%i, aligned to %i, with multiples of four %j', (type, offset, align, multiplesOfFour, lanes) => {
     const { kernel } = lowered(copy(type, offset), { buffers: [{ align }, { align }], multiplesOfFour });
     expect(all(kernel, (s) => s.kind === 'load').map((s) => s.results.length)).toEqual(lanes);

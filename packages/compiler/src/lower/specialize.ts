@@ -3,6 +3,7 @@ import { LaunchHeader } from '../ir/arguments.ts';
 import { sizeOf } from '../ir/scalars.ts';
 import type { BufferMemory, IrKernel, Statement } from '../ir/types.ts';
 import { isAccess, operandsOf, resultsOf, rewrite, visit } from '../ir/walk.ts';
+import { analyzeAlignment } from '../optimize/index.ts';
 
 const buffersOf = (kernel: IrKernel) => kernel.memories.filter((m): m is BufferMemory => m.space === 'buffer');
 
@@ -22,7 +23,7 @@ export function specializableWords(kernel: IrKernel): number[] {
   visit(kernel.body, (s) => {
     const defined = s.kind === 'declare' || s.kind === 'set' ? [s.variable] : resultsOf(s);
     for (const { id } of defined) (definitions.get(id) ?? definitions.set(id, []).get(id)!).push(s);
-    if (!isAccess(s) || s.kind === 'atomic' || sizeOf(s.type) < 4) return;
+    if (!isAccess(s) || s.kind === 'atomic') return;
     const bytes = sizeOf(s.type) * (s.kind === 'load' ? s.results : s.values).length;
     const { index, stride } = s.address;
     if (bytes > sizeOf(s.type) && stride % Math.min(bytes, 16) && index.kind === 'register') pending.push(index.id);
@@ -30,8 +31,11 @@ export function specializableWords(kernel: IrKernel): number[] {
 
   const words = new Set<number>();
   const seen = new Set(pending);
+  const alignmentOf = analyzeAlignment(kernel);
   for (const id of seen) {
     for (const s of definitions.get(id) ?? []) {
+      // Such as `stride * 16`, which is aligned whatever `stride` is.
+      if (s.kind === 'op' && alignmentOf(s.result) >= 16) continue;
       if (s.kind === 'argument' && s.result.type !== 'f32' && s.word >= LaunchHeader.words) words.add(s.word);
       else if (s.kind === 'get') seen.add(s.variable.id);
       else if (s.kind === 'op' || s.kind === 'declare' || s.kind === 'set') {

@@ -2,10 +2,14 @@ import { threadsIn } from '../features.ts';
 import { constant, registerType, sizeOf } from '../ir/scalars.ts';
 import type { IrKernel, ScratchMemory, Value } from '../ir/types.ts';
 import { countedLoop, int, withPrologue } from './emit.ts';
+import { tileProductsOf } from './tile-products.ts';
 
 /** Starts the kernel by having the whole group clear its shared arrays. */
 export function zeroSharedMemory(kernel: IrKernel): IrKernel {
-  const arrays = kernel.memories.filter((memory): memory is ScratchMemory => memory.space === 'shared');
+  const overwritten = tileProductsOf(kernel).map(({ sums }) => sums);
+  const arrays = kernel.memories.filter(
+    (m): m is ScratchMemory => m.space === 'shared' && !m.unchecked && !overwritten.includes(m.id),
+  );
   if (arrays.length === 0) return kernel;
   const threads = threadsIn(kernel.groupSize);
   return withPrologue(kernel, (b) => {

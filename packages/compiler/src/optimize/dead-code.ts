@@ -37,6 +37,10 @@ function isRoot(statement: Statement, localMemories: ReadonlySet<number>): boole
       return !localMemories.has(statement.address.memory);
     case 'atomic':
     case 'barrier':
+    case 'copy':
+    case 'commitCopies':
+    case 'waitCopies':
+    case 'tileProduct':
     case 'check':
     case 'log':
     case 'return':
@@ -82,6 +86,9 @@ function sweepBody(body: Body, localMemories: ReadonlySet<number>, usage: Usage)
     if (statement.kind === 'get') need(statement.variable.id);
     else if (statement.kind === 'block' || statement.kind === 'loop') need(statement.label);
     else if (statement.kind === 'call') usage.callees.add(statement.callee);
+    else if (statement.kind === 'tileProduct') usage.memories.add(statement.sums);
+    else if (statement.kind === 'copy') usage.memories.add(statement.target.memory);
+    else if (statement.kind === 'matrixLoad') usage.memories.add(statement.source.memory);
     else if (isAccess(statement)) {
       usage.memories.add(statement.address.memory);
       need(statement.address.memory);

@@ -142,6 +142,7 @@ class Printer {
       case 'check':
       case 'log':
       case 'broadcast':
+      case 'tileProduct':
         throw new Error(`cannot print ${s.kind}: the kernel was not lowered`);
       default:
         this.#primitive(s);

@@ -13,11 +13,13 @@ import {
   visit,
 } from '@lockstep-gpu/compiler';
 import type { Target } from '@lockstep-gpu/core';
-import { architectureFor } from '../architectures.ts';
+import { architectureFor, TILE_ENGINE } from '../architectures.ts';
 import { replaceConstantDivision } from './division.ts';
 import { Memories } from './memory.ts';
 import { printOp } from './ops.ts';
 import { Scopes } from './scopes.ts';
+import { printTileProduct } from './tile-product/index.ts';
+import { TENSOR_MAP_BYTES, tensorMapsOf } from './tile-product/tensor-maps.ts';
 import { CLASSES, type Lines, TYPES, Writer } from './writer.ts';
 
 const SPECIAL_REGISTERS = { localId: '%tid', groupId: '%ctaid' } as const;
@@ -37,6 +39,7 @@ class KernelPrinter {
   readonly #exits = new Map<number, string>();
   readonly #used = new Set<number>();
   readonly #fenced: ReadonlySet<number>;
+  #tileProducts = 0;
 
   constructor(kernel: IrKernel, sm: number) {
     this.#sm = sm;
@@ -97,6 +100,9 @@ class KernelPrinter {
         if (this.#fenced.has(s.result.id)) w.emit('bar.warp.sync', ALL_LANES);
         w.emit('vote.sync.ballot.b32', s.result, w.inRegister(s.condition), ALL_LANES);
         break;
+      case 'tileProduct':
+        printTileProduct(w, s, memories.surroundingsOf(s, this.#tileProducts++));
+        break;
       case 'if':
         this.#if(s);
         break;
@@ -152,17 +158,22 @@ class KernelPrinter {
   }
 }
 
-/** The entry is `lockstep_kernel`. Its one parameter holds the buffers' addresses, then the argument words. */
+/** The entry is `lockstep_kernel`. Its first parameter holds the buffers' addresses, then the argument words. */
 export function emitPtx(kernel: IrKernel, target: Target): string {
   const { sm, ptxVersion } = architectureFor(target.architecture);
   const { w, memories } = new KernelPrinter(replaceConstantDivision(kernel), sm);
+  const mapBytes = tensorMapsOf(kernel).length * TENSOR_MAP_BYTES;
+  const parameters = [
+    `.param .align 8 .b8 arguments[${memories.pointerBytes + 4 * kernel.argumentWords}]`,
+    ...(mapBytes ? [`.param .align 64 .b8 tensor_maps[${mapBytes}]`] : []),
+  ];
   return [
-    `.version ${ptxVersion}`,
-    `.target sm_${sm}`,
+    `.version ${mapBytes ? TILE_ENGINE.ptxVersion : ptxVersion}`,
+    `.target sm_${sm}${mapBytes ? 'a' : ''}`,
     '.address_size 64',
     '',
     ...memories.globals,
-    `.visible .entry lockstep_kernel(.param .align 8 .b8 arguments[${memories.pointerBytes + 4 * kernel.argumentWords}])`,
+    `.visible .entry lockstep_kernel(${parameters.join(', ')})`,
     `.reqntid ${kernel.groupSize.join(', ')}`,
     ...(kernel.occupancy > 0 ? [`.minnctapersm ${kernel.occupancy}`] : []),
     '{',

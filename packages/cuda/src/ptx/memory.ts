@@ -1,7 +1,19 @@
 /** Declares a kernel's memories, and prints the loads, stores and atomics on them. */
-import type { Address, Atomic, IrKernel, Load, Memory, Register, Store, Value } from '@lockstep-gpu/compiler';
+import type {
+  Address,
+  Atomic,
+  IrKernel,
+  Load,
+  Memory,
+  Register,
+  Store,
+  TileProduct,
+  Value,
+} from '@lockstep-gpu/compiler';
 import { paddedBytes, scratchBytes } from '@lockstep-gpu/native';
 import type { Scopes } from './scopes.ts';
+import type { Surroundings } from './tile-product/pipeline.ts';
+import { TENSOR_MAP_BYTES } from './tile-product/tensor-maps.ts';
 import { CLASSES, immediate, TYPES, type Writer } from './writer.ts';
 
 const MAX_STATIC_SHARED_BYTES = 48 * 1024;
@@ -14,6 +26,8 @@ export function dynamicSharedBytes(kernel: IrKernel): number {
   return bytes > MAX_STATIC_SHARED_BYTES ? bytes : 0;
 }
 
+const isUnchanging = (memory: Memory) =>
+  memory.space === 'constant' || (memory.space === 'buffer' && !memory.writable && memory.aliasGroup === undefined);
 const fitsI32 = (value: number) => value === (value | 0);
 const vector = (names: readonly string[]) => (names.length === 1 ? names[0]! : `{${names.join(', ')}}`);
 const lanes = ({ length }: readonly unknown[]) => (length === 1 ? '' : `.v${length}`);
@@ -60,9 +74,7 @@ export class Memories {
 
   load({ address, type, results, guard }: Load): void {
     const { memory } = this.#memories.get(address.memory)!;
-    const unchanging =
-      memory.space === 'constant' || (memory.space === 'buffer' && !memory.writable && memory.aliasGroup === undefined);
-    const opcode = `ld.${SPACES[memory.space]}${unchanging ? '.nc' : ''}${lanes(results)}.${TYPES[type]}`;
+    const opcode = `ld.${SPACES[memory.space]}${isUnchanging(memory) ? '.nc' : ''}${lanes(results)}.${TYPES[type]}`;
     const names = results.map((result) => this.#w.name(result));
     this.#access(guard, results, opcode, vector(names), this.#address(address));
   }
@@ -88,6 +100,22 @@ export class Memories {
     else if (op === 'load') this.#access(guard, [result], `ld.${order}.${space}.b32`, result, target);
     else if (resultUsed || swap) this.#access(guard, [result], `atom.${operation}`, result, target, ...operands);
     else this.#access(guard, [], `red.${operation}`, target, ...operands);
+  }
+
+  /** For the tile product that comes at this place among the kernel's. */
+  surroundingsOf({ a, b, sums }: TileProduct, place: number): Surroundings {
+    const w = this.#w;
+    const maps = w.compute('b64', 'cvta.param.u64', w.compute('b64', 'mov.u64', 'tensor_maps'));
+    return {
+      workspace: this.#memories.get(sums)!.base,
+      tensorMaps: w.compute('b64', 'add.u64', maps, 2 * place * TENSOR_MAP_BYTES),
+      mayBeWritten: [a, b].some(({ memory }) => !isUnchanging(this.#memories.get(memory)!.memory)),
+      count: (count) => {
+        if (typeof count === 'number') return w.compute('b32', 'mov.u32', count);
+        const word = w.compute('b32', 'ld.param.u32', `[arguments+${this.pointerBytes + 4 * count.word}]`);
+        return w.compute('b32', 'mul.lo.s32', word, count.factor);
+      },
+    };
   }
 
   #access(

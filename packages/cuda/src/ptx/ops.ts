@@ -109,7 +109,13 @@ const PRINTERS: Partial<Record<OpName, Print>> = {
   },
   bitcast: single((type) => `mov.b${bitWidth(type)}`),
   /** The hardware's NaN is not the one that the other backends give. */
-  toHalf({ w, type, result, args: [x] }) {
+  toHalf({ w, sm, type, result, args: [x] }) {
+    if (type === 'f32' && sm >= 80) {
+      // Converting a pair is four times as fast as converting one. As an integer, only NaN is above the limit.
+      const pair = w.compute('b32', 'cvt.rn.f16x2.f32', x!, immediate({ type, value: 0 }));
+      w.emit('shr.u32', result, w.compute('b32', 'min.s32', pair, 0x7e00 << 16), 16);
+      return;
+    }
     const bits = w.compute('b32', 'cvt.u32.u16', w.compute('b16', `cvt.rn.f16.${type}`, x!));
     w.emit('selp.b32', result, 0x7e00, bits, notANumber(w, type, x!));
   },

@@ -64,6 +64,18 @@ inline NativeSource nativeSourceOf(Napi::Object kernel) {
   return {listOf(kernel.Get("modules"), module), listOf(kernel.Get("arguments"), argument)};
 }
 
+inline TensorMap tensorMapOf(Napi::Value map) {
+  const auto field = [&](const char* name) { return map.As<Napi::Object>().Get(name); };
+  const auto number = [](Napi::Value value) { return value.ToNumber().Uint32Value(); };
+  const auto count = [&](Napi::Value value) -> TensorMap::Count {
+    if (!value.IsObject()) return {std::nullopt, number(value)};
+    return {number(value.As<Napi::Object>().Get("word")), number(value.As<Napi::Object>().Get("factor"))};
+  };
+  return {number(field("buffer")),       number(field("dataType")),       number(field("elementBytes")),
+          count(field("offset")),        listOf(field("sizes"), count), listOf(field("strides"), count),
+          listOf(field("box"), number)};
+}
+
 // Exports a function whose refused driver calls reach JavaScript as errors with a `failure` property.
 template <class Function>
 void exportFunction(Napi::Object exports, const char* name, Function function) {
@@ -177,7 +189,7 @@ class QueueBinding : public Napi::ObjectWrap<QueueBinding<makeDriver>> {
     const auto binary = info[1].As<Napi::Uint8Array>();
     const auto count = [&](size_t i) { return uint32_t(sizeOf(info[i])); };
     Source source{info[0].As<Napi::String>(), {binary.Data(), binary.Data() + binary.ElementLength()},
-                  info[2].ToBoolean(), {count(3), count(4), count(5)}, count(6)};
+                  info[2].ToBoolean(), {count(3), count(4), count(5)}, count(6), listOf(info[7], tensorMapOf)};
     return Napi::Number::New(info.Env(), handleOf(&queue().device()->declareProgram(std::move(source))));
   }
 

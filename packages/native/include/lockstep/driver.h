@@ -6,6 +6,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -76,6 +77,19 @@ struct Description {
   std::string binary;
 };
 
+// `TensorMap` in src/addon.ts.
+struct TensorMap {
+  struct Count {
+    // Which of the launch's words the factor multiplies, if any.
+    std::optional<uint32_t> word;
+    uint32_t factor;
+  };
+  uint32_t buffer, dataType, elementBytes;
+  Count offset;
+  std::vector<Count> sizes, strides;
+  std::vector<uint32_t> box;
+};
+
 struct NativeSource;
 
 struct Source {
@@ -85,6 +99,7 @@ struct Source {
   bool willAskForBinary;
   Dim3 groupSize;
   uint32_t dynamicSharedBytes;
+  std::vector<TensorMap> tensorMaps;
   // If present, the other fields are unused.
   std::shared_ptr<const NativeSource> native = {};
 };

@@ -124,6 +124,12 @@ export const THREAD_MEMBERS: Members = {
     clear(cx, array, toCount(cx, length, 'a length'));
     return array;
   }),
+  unchecked: builtin(1, (cx, array) => {
+    if (array.kind !== 'array') throw unexpected(cx, array, 'a buffer, shared or local array');
+    const place = cx.memories.findIndex(({ id }) => id === array.memory.id);
+    cx.memories[place] = { ...array.memory, unchecked: true };
+    return array;
+  }),
   barrier: builtin(0, (cx) => {
     cx.builder.emit({ kind: 'barrier', scope: 'all' });
     return UNDEFINED;

@@ -48,8 +48,8 @@ function prove(kernel: IrKernel, exactThreads: boolean): LaunchProof | undefined
   const ranges = new Ranges(program, terms, kernel.groupSize);
   const memories = new Map(kernel.memories.map((memory) => [memory.id, memory]));
   const isCovered = (site: Site): boolean => {
-    const valid =
-      ranges.isBounded(site.index) && validIndices(program, site, memories.get(site.access.address.memory)!);
+    const memory = memories.get(site.access.address.memory)!;
+    const valid = !memory.unchecked && ranges.isBounded(site.index) && validIndices(program, site, memory);
     if (!valid) return false;
     const place = ranges.placeWhere(site.facts);
     const obligation = { reached: place.reached, value: ranges.rangeOf(site.index, place), ...valid };
