@@ -90,6 +90,22 @@ program
   .option('--socket <path>', 'where to listen; jobs then need it in LOCKSTEP_SCHEDULER')
   .action(async (options) => (await import('./commands/schedule.ts')).schedule(options));
 
+const seconds = numberThat((n) => n >= 0.1 && n <= 86_400, 'a number from 0.1 to 86400');
+
+program
+  .command('worker')
+  .description("run a cluster's jobs on one device; on SIGTERM it saves its job and hands it back")
+  .option('-b, --backend <names>', 'the first of these that has a device (default: cuda,opencl,webgpu)', backendList)
+  .option('-d, --device <device>', "a device's index, or part of its name")
+  .option('--redis <url>', 'default: $LOCKSTEP_REDIS, which keeps a password out of `ps`, else redis://127.0.0.1:6379')
+  .option('--store <place>', 'a shared folder, or s3://bucket/prefix (default: $LOCKSTEP_STORE)')
+  .option('--queue <name>', 'serve only the jobs submitted to this queue')
+  .option('--save-every <seconds>', "the time between a job's snapshots", seconds, 60)
+  .option('--lease <seconds>', 'the silence after which other workers take its job', seconds, 30)
+  .option('--max-job-size <MiB>', 'leave larger jobs to others (default: a quarter of memory)', integerFrom(1, 2 ** 30))
+  .option('--allow-lossy-redis', 'accept a Redis that may evict jobs, or lose them in a crash')
+  .action(async (options) => (await import('./commands/worker.ts')).worker(options));
+
 // A reader such as `head` may leave before the output ends.
 process.stdout.on('error', (error: NodeJS.ErrnoException) => {
   if (error.code !== 'EPIPE') throw error;
