@@ -24,7 +24,9 @@ const boxKernel = specialize((_, type: ScalarType, fills: boolean) =>
       out: output(type as ScalarType<'f32'>),
       src: input(type as ScalarType<'f32'>),
       outCells: i32,
-      srcCells: i32,
+      // From one component to the next. With only one they are 0, so that an odd volume still has aligned stores.
+      outStride: i32,
+      srcStride: i32,
       width: u32,
       height: u32,
       // The place in `src` of the first cell of `out`, and how much further it lies after each row and plane.
@@ -39,12 +41,14 @@ const boxKernel = specialize((_, type: ScalarType, fills: boolean) =>
     launchBox: { default: { nt: 128, vt: 8 } },
     checked: false,
     uses: () => [fills, copyTile, tileOf],
-    body({ out, src, outCells, srcCells, width, height, first, rowGap, planeGap, corner, extent, fill }, gpu, { vt }) {
+    body(args, gpu, { vt }) {
+      const { out, src, outCells, outStride, srcStride, width, height, first, rowGap, planeGap, corner, extent, fill } =
+        args;
       const component = gpu.groupId.y;
       const locate = (i: number) => {
         const row = Math.floor(gpu.u32(i) / width);
         const z = Math.floor(row / height);
-        const from = component * srcCells + first + i + gpu.i32(row) * rowGap + gpu.i32(z) * planeGap;
+        const from = component * srcStride + first + i + gpu.i32(row) * rowGap + gpu.i32(z) * planeGap;
         return { x: gpu.u32(i) - row * width, y: row - z * height, z, from };
       };
       const read = ({ x, y, z, from }: ReturnType<typeof locate>) =>
@@ -63,7 +67,7 @@ const boxKernel = specialize((_, type: ScalarType, fills: boolean) =>
           return value;
         });
       };
-      const start = component * outCells;
+      const start = component * outStride;
       const sink = {
         one(i: number, value: number) {
           out[start + i] = value;
@@ -106,7 +110,8 @@ function copyBox<T extends ScalarType>(call: string, src: Buffer<T>, copy: BoxCo
       out: generic(result),
       src: generic(src),
       outCells: components && outCells,
-      srcCells: components && volumeOf(shape),
+      outStride: components > 1 ? outCells : 0,
+      srcStride: components > 1 ? volumeOf(shape) : 0,
       width: size[0],
       height: size[1],
       first,

@@ -31,11 +31,21 @@ const ROW_TILE = 4;
 const WIDEST_ROW_TEAM = 32;
 const ROW_PART = 1024;
 
+/** Teams split strided rows, whose loads they scatter, only as far as it takes to have this many threads. */
+const BUSY_THREADS = 2 ** 18;
+
 /** A matrix that a kernel reads or computes. Its own parameters do not start with `$`. */
-export interface Rows {
+interface Rows {
   readonly params: Params;
-  /** A kernel function that gives the elements of one row. */
-  rowOf(args: never, row: number): (column: number) => number;
+  /** A kernel function that gives the elements of one row, which may be shorter than the others but not empty. */
+  rowOf(args: never, row: number): { length: number; at(column: number): number };
+}
+
+export interface BoundRows {
+  readonly rows: Rows;
+  readonly args: object;
+  /** Whether it is neighbouring rows, and not columns, that lie side by side in memory. */
+  readonly isStrided: boolean;
 }
 
 const rowKernel = specialize((checked, { params, rowOf }: Rows, monoid: Monoid<number>, type: ScalarType) =>
@@ -54,15 +64,18 @@ const rowKernel = specialize((checked, { params, rowOf }: Rows, monoid: Monoid<n
       const parts = gpu.unroll(ROW_TILE).map((k) => {
         const place = k * teams + (gpu.localId.x >> $teamBits);
         const row = Math.floor(gpu.u32(first + Math.min(place, count - 1)) / gpu.u32($parts)) | 0;
-        const start = (first + place - row * $parts) * ROW_PART;
-        return { at: rowOf(args as never, row), start, length: place < count ? $columns - start : 0 };
+        const { length, at } = rowOf(args as never, row);
+        const start = (first + Math.min(place, count - 1) - row * $parts) * ROW_PART;
+        // Past the end a thread reads the end again, which keeps its loads free of branches.
+        return (i: number) => {
+          const value = typed(at(start + Math.min(i, length - start - 1)));
+          return i < length - start ? value : identity;
+        };
       });
       const totals = gpu.local(type, ROW_TILE) as KernelArray<number>;
       for (const k of gpu.unroll(ROW_TILE)) totals[k] = identity;
       for (let i = gpu.localId.x & (team - 1); i < Math.min($columns, ROW_PART); i += ROW_TILE * team) {
-        const loaded = parts.map(({ at, start, length }) =>
-          gpu.unroll(ROW_TILE).map((k) => (i + k * team < length ? typed(at(start + i + k * team)) : identity)),
-        );
+        const loaded = parts.map((at) => gpu.unroll(ROW_TILE).map((k) => at(i + k * team)));
         for (const k of gpu.unroll(ROW_TILE)) totals[k] = operator(totals[k]!, loaded[k]!.reduce(operator));
       }
 
@@ -81,14 +94,27 @@ const rowKernel = specialize((checked, { params, rowOf }: Rows, monoid: Monoid<n
   }),
 );
 
-const storedRow =
-  ({ matrix, $columns }: { matrix: ReadonlyKernelArray<number>; $columns: number }, row: number) =>
-  (column: number) =>
-    matrix[row * $columns + column]!;
+interface Stored {
+  readonly matrix: ReadonlyKernelArray<number>;
+  readonly $columns: number;
+  readonly $out: ReadonlyKernelArray<number>;
+}
 
-const stored = (matrix: Buffer) => ({
-  rows: { params: { matrix: input(matrix.type) }, rowOf: storedRow },
+const storedRow = ({ matrix, $columns }: Stored, row: number) => ({
+  length: $columns,
+  at: (column: number) => matrix[row * $columns + column]!,
+});
+
+/** For columns of a single part, of which `$out` has one element each. */
+const storedColumn = ({ matrix, $columns, $out }: Stored, column: number) => ({
+  length: $columns,
+  at: (row: number) => matrix[row * $out.length + column]!,
+});
+
+const stored = (matrix: Buffer, isStrided = false): BoundRows => ({
+  rows: { params: { matrix: input(matrix.type) }, rowOf: isStrided ? storedColumn : storedRow },
   args: { matrix },
+  isStrided,
 });
 
 /** Gives `pass` the buffer for `parts` totals of each of the lines in `out`, then has `next` reduce those if need be. */
@@ -108,13 +134,14 @@ function inPasses(
 
 /** Reduces a row into each element of `out`, with a commutative operator. */
 export function runRowReduction(
-  { rows, args }: { rows: Rows; args: object },
+  { rows, args, isStrided }: BoundRows,
   $columns: number,
   monoid: Monoid<number>,
   out: Buffer<ScalarType>,
 ): void {
   const $parts = Math.max(Math.ceil($columns / ROW_PART), 1);
-  const team = Math.min(powerOfTwoFrom(Math.ceil($columns / ROW_TILE)), WIDEST_ROW_TEAM);
+  const widest = isStrided ? Math.ceil(BUSY_THREADS / Math.max(out.length, 1)) : WIDEST_ROW_TEAM;
+  const team = powerOfTwoFrom(Math.min(Math.ceil($columns / ROW_TILE), widest, WIDEST_ROW_TEAM));
   const pass = ($out: Buffer<ScalarType>, device: Device) =>
     device.launch(
       rowKernel(rows, monoid, $out.type),
@@ -167,6 +194,8 @@ const columnKernel = specialize((checked, from: ScalarType, monoid: Monoid<numbe
 );
 
 function runColumnReduction(matrix: Buffer<ScalarType>, rows: number, monoid: Monoid<number>, out: Buffer<ScalarType>) {
+  // Such short columns keep too few loads in flight, unless a thread takes several.
+  if (rows <= COLUMN_STEP / 2) return runRowReduction(stored(matrix, true), rows, monoid, out);
   const columns = out.length;
   // Few rows need no teams, which leaves threads for more columns.
   const widest = GROUP_SIZE / Math.min(powerOfTwoFrom(Math.ceil(rows / COLUMN_STEP)), 4);

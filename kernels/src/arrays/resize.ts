@@ -13,7 +13,7 @@ import {
   struct,
   u32,
 } from '@lockstep-gpu/core';
-import { checkShape, generic, produce, refuse } from '../operands.ts';
+import { checkShape, generic, OVERWRITTEN, produce, refuse, withTemporaries } from '../operands.ts';
 import { specialize, widened } from '../specialize.ts';
 import { runRowReduction } from './reduce-lines.ts';
 import {
@@ -39,60 +39,82 @@ function axisOf(oldCells: number, newCells: number): Axis {
   return { oldCells, newCells, oldSpan, newSpan, taps: Math.ceil((oldSpan - 1 + newSpan) / oldSpan) };
 }
 
-/** The share of old cell `first + tap` in a new cell. `isLong` says that positions in units may pass 32 bits. */
+/**
+ * The `count` old cells from `first` on that a new cell covers, and the share of each in it. `isLong` says that
+ * positions in units may pass 32 bits.
+ */
 const coverOf = helper({
   uses: () => [gpu],
-  body(type: ScalarType, { oldSpan, newSpan }: Axis, cell: number, isLong: boolean) {
+  body(type: ScalarType, { oldSpan, newSpan, taps }: Axis, cell: number, isLong: boolean) {
     const first = isLong
       ? gpu.u32((gpu.u64(cell) * gpu.u64(newSpan)) / gpu.u64(oldSpan))
       : Math.floor((cell * newSpan) / oldSpan);
-    const skipped = cell * newSpan - first * oldSpan;
+    const start = cell * newSpan - first * oldSpan;
+    const end = start + newSpan;
     const perUnit = 1 / (gpu.cast(type, newSpan) as number);
-    const reached = (tap: number) => Math.min(Math.max(tap * oldSpan, skipped), skipped + newSpan);
-    return { first: gpu.i32(first), share: (tap: number) => (reached(tap + 1) - reached(tap)) * perUnit };
+    return {
+      first: gpu.i32(first),
+      count: gpu.i32((taps - 1) * oldSpan < end ? taps : taps - 1),
+      share(tap: number) {
+        const from = gpu.u32(tap) * oldSpan;
+        return (Math.min(from + oldSpan, end) - Math.max(from, start)) * perUnit;
+      },
+    };
   },
 });
 
-const paramsFor = (type: FloatType) => ({ field: input(type as ScalarType<'f32'>), x: AXIS, y: AXIS, z: AXIS });
-type Resizing = BodyParams<ReturnType<typeof paramsFor>>;
-
-/** Up to this many old cells in a new one, one thread reads them all. */
-const MOST_TAPS = 64;
 const GROUP_SIZE = 128;
 
-/** A thread makes `across` by `down` cells, which share the work of finding what they cover. */
-const resizeKernel = specialize((_, type: FloatType, taps: Dim3, across: number, down: number, isLong: boolean) => {
-  const real = widened(type) as ScalarType;
+interface Tiling {
+  readonly taps: Dim3;
+  /** A thread makes `across` by `down` cells, which share the work of finding what they cover. */
+  readonly across: number;
+  readonly down: number;
+  readonly isLong: boolean;
+}
+
+const resizeKernel = specialize((_, from: FloatType, to: FloatType, { taps, across, down, isLong }: Tiling) => {
+  const real = widened(from) as ScalarType;
   return kernel({
     name: 'resize',
-    params: { out: output(type as ScalarType<'f32'>), rows: u32, teamBits: u32, ...paramsFor(type) },
+    params: {
+      out: output(to as ScalarType<'f32'>),
+      field: input(from as ScalarType<'f32'>),
+      rows: u32,
+      teamBits: u32,
+      x: AXIS,
+      y: AXIS,
+      z: AXIS,
+    },
     launchBox: { default: { nt: GROUP_SIZE } },
     checked: false,
     uses: () => [real, taps, across, down, isLong, coverOf],
-    body({ out, rows, teamBits, field, x, y, z }, gpu, { nt }) {
+    body({ out, field, rows, teamBits, x, y, z }, gpu, { nt }) {
       const thread = gpu.u32(gpu.localId.x);
       const left = ((gpu.u32(gpu.groupId.x) * across) << teamBits) + (thread & ((1 << teamBits) - 1));
       const top = gpu.groupId.y * down * (nt >> teamBits) + (thread >> teamBits);
-      /** Taps that the cell does not cover have no weight, and are not read. */
-      const tapsOf = (axis: Axis, count: number, cell: number) => {
-        const { first, share } = coverOf(real, axis, cell, isLong);
-        if (count === 1) return [{ place: first, weight: 1 }];
-        return gpu.unroll(count).map((tap) => ({ place: first + tap, weight: share(tap) }));
+      /** Makes the function that takes the mean over a cell along one axis. The cell may fall short of its last tap. */
+      const meanAlong = (axis: Axis, most: number, cell: number) => {
+        const { first, count, share } = coverOf(real, axis, cell, isLong);
+        return (at: (place: number) => number) => {
+          if (most === 1) return at(first);
+          const sum = gpu
+            .unroll(1, most - 1)
+            .reduce((sum, k) => gpu.fma(share(k), at(first + k), sum), share(0) * at(first));
+          const all = gpu.fma(share(most - 1), at(first + count - 1), sum);
+          return count === most ? all : sum;
+        };
       };
-      const weigh = (list: ReturnType<typeof tapsOf>, at: (place: number) => number) =>
-        list
-          .map(({ place, weight }, tap) => weight * (tap === 0 || weight > 0 ? at(place) : 0))
-          .reduce((a, b) => a + b);
 
       const columns = gpu.unroll(across).map((k) => gpu.u32(left + (k << teamBits)));
       const lines = gpu.unroll(down).map((k) => gpu.u32(top + k * (nt >> teamBits)));
-      const xTaps = columns.map((column) => tapsOf(x, taps[0], Math.min(column, x.newCells - 1)));
+      const alongXs = columns.map((column) => meanAlong(x, taps[0], Math.min(column, x.newCells - 1)));
       const means = lines.map((line) => {
         const row = Math.min(line, rows - 1);
         const layer = Math.floor(row / y.newCells);
-        const [yTaps, zTaps] = [tapsOf(y, taps[1], row - layer * y.newCells), tapsOf(z, taps[2], layer)];
-        return xTaps.map((own) =>
-          weigh(zTaps, (k) => weigh(yTaps, (j) => weigh(own, (i) => field[(k * y.oldCells + j) * x.oldCells + i]!))),
+        const [alongY, alongZ] = [meanAlong(y, taps[1], row - layer * y.newCells), meanAlong(z, taps[2], layer)];
+        return alongXs.map((alongX) =>
+          alongZ((k) => alongY((j) => alongX((i) => field[(k * y.oldCells + j) * x.oldCells + i]!))),
         );
       });
       lines.forEach((line, j) => {
@@ -104,29 +126,67 @@ const resizeKernel = specialize((_, type: FloatType, taps: Dim3, across: number,
   });
 });
 
-/** A matrix with a row for each new cell, of the weighted old cells that it covers. */
-const weightedTaps = specialize((_, type: FloatType, isLong: boolean) => {
+type Axes = readonly [Axis, Axis, Axis];
+
+const isLongAxis = ({ newCells, newSpan }: Axis) => newCells * newSpan >= 2 ** 32;
+const tapsOf = ([x, y, z]: Axes): Dim3 => [x.taps, y.taps, z.taps];
+
+/** Taps that a thread reads for all its cells. */
+const THREAD_TAPS = 128;
+
+function resizeAtOnce(field: Buffer<FloatType>, axes: Axes, out: Buffer<FloatType>): void {
+  const [[x, y, z], taps] = [axes, tapsOf(axes)];
+  const rows = out.length / x.newCells;
+  const cells = THREAD_TAPS / powerOfTwoFrom(Math.max(volumeOf(taps), 8));
+  const across = Math.min(cells, 4, powerOfTwoFrom(Math.ceil(x.newCells / 32)));
+  const down = Math.min(cells / across, 8, powerOfTwoFrom(rows));
+  const team = Math.min(powerOfTwoFrom(Math.ceil(x.newCells / across)), 32);
+  field.device.launch(
+    resizeKernel(field.type, out.type, { taps, across, down, isLong: axes.some(isLongAxis) }),
+    { out: generic(out), field: generic(field), rows, teamBits: Math.log2(team), x, y, z },
+    { groups: [Math.ceil(x.newCells / (team * across)), Math.ceil((rows * team) / (GROUP_SIZE * down)), 1] },
+  );
+}
+
+/** A matrix with a row for each new cell, of the weighted old cells that it covers along one axis. */
+const weightedTaps = specialize((_, type: FloatType, isStrided: boolean, isLong: boolean) => {
   const real = widened(type) as ScalarType;
+  const params = { field: input(type as ScalarType<'f32'>), axis: AXIS, stride: u32 };
   const rowOf = helper({
-    uses: () => [gpu, real, isLong, coverOf],
-    body({ field, x, y, z }: Resizing, cell: number) {
-      const split = (index: number, width: number, height: number) => {
-        const row = Math.floor(gpu.u32(index) / width);
-        const layer = Math.floor(row / height);
-        return [gpu.u32(index) - row * width, row - layer * height, layer] as const;
-      };
-      const places = split(cell, x.newCells, y.newCells);
-      const covers = [x, y, z].map((axis, k) => coverOf(real, axis, places[k]!, isLong));
-      return (tap: number) => {
-        const taps = split(tap, x.taps, y.taps);
-        const weight = covers.map(({ share }, k) => share(taps[k]!)).reduce((a, b) => a * b);
-        const [i, j, k] = covers.map(({ first }, k) => first + gpu.i32(taps[k]!));
-        return weight * (weight > 0 ? field[(k! * y.oldCells + j!) * x.oldCells + i!]! : 0);
-      };
+    uses: () => [gpu, real, isStrided, isLong, coverOf],
+    body({ field, axis, stride }: BodyParams<typeof params>, row: number) {
+      const step = isStrided ? stride : 1;
+      const line = Math.floor(gpu.u32(row) / step);
+      const outer = Math.floor(line / axis.newCells);
+      const { first, count, share } = coverOf(real, axis, line - outer * axis.newCells, isLong);
+      const start = (gpu.i32(outer) * axis.oldCells + first - gpu.i32(line)) * gpu.i32(step) + row;
+      return { length: count, at: (tap: number) => share(tap) * field[start + tap * gpu.i32(step)]! };
     },
   });
-  return { params: paramsFor(type), rowOf };
+  return { params, rowOf };
 });
+
+/** Up to this many old cells in a new one, one thread reads them all. */
+const MOST_TAPS = 64;
+
+/** While the taps are too many, the axis with the most goes by itself, as a reduction. */
+function resizeInPasses(field: Buffer<FloatType>, axes: Axes, out: Buffer<FloatType>): void {
+  const taps = tapsOf(axes);
+  if (volumeOf(taps) <= MOST_TAPS) return resizeAtOnce(field, axes, out);
+  const widest = taps.indexOf(Math.max(...taps));
+  const axis = axes[widest]!;
+  const stride = axes.slice(0, widest).reduce((cells, { oldCells }) => cells * oldCells, 1);
+  const rest = axes.with(widest, axisOf(axis.newCells, axis.newCells)) as unknown as Axes;
+  const isLast = rest.every(({ oldCells, newCells }) => oldCells === newCells);
+  const type = widened(field.type) as FloatType;
+  withTemporaries((temporary) => {
+    const length = (field.length / axis.oldCells) * axis.newCells;
+    const thinned = isLast ? out : temporary(field.device.alloc(type, length, OVERWRITTEN));
+    const rows = weightedTaps(field.type, stride > 1, isLongAxis(axis));
+    runRowReduction({ rows, args: { field, axis, stride }, isStrided: stride > 1 }, axis.taps, { type }, thinned);
+    if (!isLast) resizeInPasses(thinned, rest, out);
+  });
+}
 
 export interface ResizeOptions<T extends FloatType> extends FieldOptions<T> {
   /** The size of the result. */
@@ -143,26 +203,9 @@ export function resize<T extends FloatType>(field: Buffer<T>, options: ResizeOpt
   const length = volumeOf(size) * components;
   if (length > 0 && field.length === 0) throw refuse('resize', `a field of ${shape.join('×')} has no cells to average`);
   return produce(field, length, out, [field], (result) => {
-    if (length === 0) return;
     // Components are more layers: no new cell covers two of them.
-    const [x, y] = [axisOf(shape[0], size[0]), axisOf(shape[1], size[1])];
-    const z = axisOf(shape[2] * components, size[2] * components);
-    const args = { field: generic(field), x, y, z };
-    const isLong = [x, y, z].some(({ newCells, newSpan }) => newCells * newSpan >= 2 ** 32);
-    const taps: Dim3 = [x.taps, y.taps, z.taps];
-    if (volumeOf(taps) > MOST_TAPS) {
-      const rows = weightedTaps(field.type, isLong);
-      return runRowReduction({ rows, args }, volumeOf(taps), { type: widened(field.type) }, result);
-    }
-    const rows = length / size[0];
-    const cells = Math.max(32 / powerOfTwoFrom(Math.max(volumeOf(taps), 2)), 1);
-    const across = Math.min(cells, 4, powerOfTwoFrom(Math.ceil(size[0] / 32)));
-    const down = Math.min(cells / across, 8, powerOfTwoFrom(rows));
-    const team = Math.min(powerOfTwoFrom(Math.ceil(size[0] / across)), GROUP_SIZE);
-    field.device.launch(
-      resizeKernel(field.type, taps, across, down, isLong),
-      { out: generic(result), rows, teamBits: Math.log2(team), ...args },
-      { groups: [Math.ceil(size[0] / (team * across)), Math.ceil((rows * team) / (GROUP_SIZE * down)), 1] },
-    );
+    const [depth, newDepth] = [shape[2] * components, size[2] * components];
+    if (length > 0)
+      resizeInPasses(field, [axisOf(shape[0], size[0]), axisOf(shape[1], size[1]), axisOf(depth, newDepth)], result);
   });
 }

@@ -288,7 +288,7 @@ const thoroughCases = casesOf('library', {
   },
   'resize/whole-factors': resizes(f32, ['2000×10×2 1000×5×1', '130×7×3 260×21×3', '1×1×1 1×1×1', '3×3×3 0×3×3']),
   'resize/fractions': resizes(f32, ['101×99×3 67×131×2', '65537×1×1 65539×1×1']),
-  'resize/many-taps': resizes(f32, ['101×99×3 7×5×2', '2000×10×1 1×1×1'], 3),
+  'resize/many-taps': resizes(f32, ['101×99×3 7×5×2', '2000×10×1 1×1×1', '5×3×2099 5×3×2'], 3),
   async 'resize/types'(context) {
     for (const type of [f16, f64]) await resizes(type, ['7×4×1 3×6×1', '101×9×1 3×2×1'])(context);
   },
