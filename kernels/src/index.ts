@@ -55,6 +55,8 @@ export {
 } from './device/select.ts';
 export { type ArgsortOptions, argsort, type SortOptions, sort } from './device/sort.ts';
 export { argmax, argmin, dot, max, min, sum } from './device/statistics.ts';
+export type { SpectrumLambda } from './fft/pass-kernel.ts';
+export { type ConvolveOptions, convolve, type FftOptions, fft, ifft, irfft, rfft } from './fft/transforms.ts';
 export { allocSlots, type LaunchScanned, launchScan, lookBack } from './group/look-back.ts';
 export {
   type Emit,
@@ -99,5 +101,6 @@ export {
   type Tile,
   tileOf,
 } from './group/tile.ts';
-export { type MatmulOptions, matmul } from './matmul.ts';
+export { type MatmulOptions, matmul } from './matmul/matmul.ts';
+export type { Epilogue, MatrixPlace } from './matmul/result.ts';
 export type { OutputOption } from './operands.ts';

@@ -5,16 +5,18 @@ import { controlFlowCases } from './cases/control-flow.ts';
 import { conversionCases } from './cases/conversions.ts';
 import { failureCases } from './cases/failures.ts';
 import { floatCases } from './cases/floats.ts';
+import { fragmentCases } from './cases/fragments.ts';
 import { functionCases } from './cases/functions.ts';
 import { groupCases } from './cases/groups.ts';
 import { integerCases } from './cases/integers.ts';
 import { irOperationCases } from './cases/ir-operations.ts';
 import { launchCases } from './cases/launches.ts';
-import { libraryCases } from './cases/library.ts';
 import { libraryBalanceCases } from './cases/library-balance.ts';
 import { libraryElementwiseCases } from './cases/library-elementwise.ts';
+import { libraryFftCases } from './cases/library-fft.ts';
 import { libraryGroupCases } from './cases/library-group.ts';
 import { libraryLargeCases } from './cases/library-large.ts';
+import { libraryMatmulCases } from './cases/library-matmul.ts';
 import { libraryMergeCases } from './cases/library-merge.ts';
 import { libraryMergeGroupCases } from './cases/library-merge-group.ts';
 import { libraryScanCases } from './cases/library-scan.ts';
@@ -33,7 +35,7 @@ import { variableCases } from './cases/variables.ts';
 
 /** Every case. The cases of a batch stand together. */
 export const suite: readonly Case[] = [
-  ...libraryCases,
+  ...libraryMatmulCases,
   ...libraryElementwiseCases,
   ...libraryShapeCases,
   ...libraryGroupCases,
@@ -43,6 +45,7 @@ export const suite: readonly Case[] = [
   ...libraryMergeCases,
   ...librarySegmentCases,
   ...libraryBalanceCases,
+  ...libraryFftCases,
   ...libraryLargeCases,
   ...integerCases,
   ...floatCases,
@@ -57,6 +60,7 @@ export const suite: readonly Case[] = [
   ...groupCases,
   ...atomicCases,
   ...subgroupCases,
+  ...fragmentCases,
   ...randomNumberCases,
   ...refusalCases,
   ...bufferCases,

@@ -103,7 +103,12 @@ export abstract class Device {
   abstract wrap<T extends DataType>(type: T, handle: unknown, length: number): Buffer<T>;
   /** Disposes the buffers that `action` makes before it returns, but for those in its result. */
   abstract scope<R>(action: () => R): R;
-  /** Gives the pool's idle memory back to the driver. */
+  /**
+   * For libraries: the constant buffer kept under `key`, which `make` gives if there is none. `make` runs at once, outside
+   * any recording or scope. The device owns the buffer and may drop it, so ask again for each launch.
+   */
+  abstract cached<T extends DataType>(key: string, make: (device: Device) => Buffer<T>): Buffer<T>;
+  /** Drops the cached buffers, and gives the pool's idle memory back to the driver. */
   abstract trim(): void;
   abstract createStream(options?: StreamOptions): Stream;
   /** Captures the commands that `body` enqueues, without running them. */

@@ -164,8 +164,27 @@ export class OpenDevice extends Device {
     }
   }
 
+  cached<T extends DataType>(key: string, make: (device: Device) => Buffer<T>): Buffer<T> {
+    const runtime = this.#runtime;
+    const known = runtime.cache.get(key);
+    if (known) return known as Buffer<T>;
+    checkAction('cached()', make);
+    const outer = this.#scoped;
+    this.#scoped = undefined;
+    try {
+      return runtime.within(runtime.sink instanceof Recorder ? runtime.main : runtime.sink, () => {
+        const buffer = this.scope(() => make(this));
+        runtime.cache.add(key, buffer as Buffer);
+        return buffer;
+      });
+    } finally {
+      this.#scoped = outer;
+    }
+  }
+
   trim(): void {
     this.#runtime.health.assertUsable();
+    this.#runtime.cache.clear();
     this.#runtime.pool.trim(0);
   }
 

@@ -1,5 +1,6 @@
 /** The state behind one open device: its queues, its memory, and where the calls of the moment go. */
 import type { BackendDevice, ByteRange, DeviceInfo, Priority } from './backend.ts';
+import { BufferCache } from './buffer-cache.ts';
 import { ArgumentError } from './errors.ts';
 import { type Block, type Debt, Pool } from './pool.ts';
 import type { Profiler } from './profiler.ts';
@@ -15,6 +16,7 @@ export interface RuntimeOptions {
 export class Runtime implements QueueContext {
   readonly backend: BackendDevice;
   readonly pool: Pool;
+  readonly cache = new BufferCache();
   readonly health: Health;
   readonly isDebugging: boolean;
   readonly main: Queue;
@@ -36,7 +38,12 @@ export class Runtime implements QueueContext {
   constructor(info: DeviceInfo, backend: BackendDevice, options: RuntimeOptions, onFree: () => void) {
     this.backend = backend;
     this.isDebugging = options.debug;
-    this.health = new Health(options.onLog, () => this.health.isGone || this.pool.distrust());
+    this.health = new Health(options.onLog, () => {
+      if (this.health.isGone) return;
+      // A cached buffer whose memory was refused would fail every later call.
+      this.cache.clear();
+      this.pool.distrust();
+    });
     this.pool = new Pool(backend, info, (block) => {
       onFree();
       this.main.free(block);
