@@ -6,8 +6,6 @@ import sys
 import torch
 from triton.testing import do_bench
 
-torch.backends.cuda.matmul.allow_tf32 = False
-
 
 def random(*shape, dtype=torch.float32):
     return torch.rand(*shape, device="cuda", dtype=dtype) * 2 - 1
@@ -35,13 +33,27 @@ def on_matrix(rows, columns, out_shape, work):
 
 
 def matmul(name):
-    bits, transposed, sizes = re.fullmatch(r"matmul f(\d+) A·B(ᵀ?) (.*)", name).groups()
+    pattern = r"matmul (\w+) A·B(ᵀ?) (\S+)(?: in (\d+) batches)?( \+ bias, ReLU)?"
+    kind, transposed, sizes, batches, fused = re.fullmatch(pattern, name).groups()
     m, n, k = [int(sizes[:-1])] * 3 if sizes.endswith("³") else map(int, sizes.split("×"))
-    dtype = getattr(torch, f"float{bits}")
-    a, out = random(m, k, dtype=dtype), random(m, n, dtype=dtype)
-    b = random(n, k, dtype=dtype).T if transposed else random(k, n, dtype=dtype)
-    return "cuBLAS", lambda: torch.mm(a, b, out=out)
+    torch.backends.cuda.matmul.allow_tf32 = kind == "tf32"
+    dtype, batch = getattr(torch, f"float{kind[-2:]}"), [int(batches)] if batches else []
+    a, bias, out = (random(*shape, dtype=dtype) for shape in ([*batch, m, k], [n], [*batch, m, n]))
+    b = random(*batch, n, k, dtype=dtype).mT if transposed else random(*batch, k, n, dtype=dtype)
+    if fused:
+        return "cuBLAS", lambda: torch._addmm_activation(bias, a, b, out=out)
+    return "cuBLAS", lambda: torch.matmul(a, b, out=out)
 
+
+def fft(name):
+    real, bits, shape, batch = re.fullmatch(r"(r?)fft f(\d+) ([\d×]+)(?:, (\d+) times)?", name).groups()
+    lengths = [int(length) for length in reversed(shape.split("×"))]
+    values = random(int(batch or 1), *lengths, *([] if real else [2]), dtype=getattr(torch, f"float{bits}"))
+    items, transform = (values, torch.fft.rfftn) if real else (torch.view_as_complex(values), torch.fft.fftn)
+    return "cuFFT", lambda: transform(items, dim=list(range(1, len(lengths) + 1)))
+
+
+FAMILIES = {"matmul": matmul, "fft": fft, "rfft": fft}
 
 PEERS = {
     "copy 1 GiB": copy,
@@ -58,7 +70,8 @@ PEERS = {
 
 results = {}
 for name in sys.argv[1:]:
-    if name in PEERS or name.startswith("matmul"):
-        peer, run = PEERS[name]() if name in PEERS else matmul(name)
+    family = FAMILIES.get(name.split()[0])
+    if name in PEERS or family:
+        peer, run = PEERS[name]() if name in PEERS else family(name)
         results[name] = [peer, do_bench(run, warmup=10, rep=60, return_mode="median")]
 print(json.dumps(results))

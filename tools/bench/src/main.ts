@@ -11,6 +11,7 @@ import type { Benchmark } from './benchmark.ts';
 import { ARRAYS, copyCeiling } from './benchmarks/arrays.ts';
 import { BOUNDS_CHECKS } from './benchmarks/bounds-checks.ts';
 import { LIBRARY } from './benchmarks/library.ts';
+import { MATMUL } from './benchmarks/matmul.ts';
 import { MERGE_PATH } from './benchmarks/merge-path.ts';
 import { PRIMITIVES } from './benchmarks/primitives.ts';
 import { measure } from './measure.ts';
@@ -33,7 +34,9 @@ const backends = flags.backend.split(',').map((name) => {
 const filter = new RegExp(positionals[0] ?? '');
 const benchmarks = [
   copyCeiling,
-  ...[...ARRAYS, ...LIBRARY, ...PRIMITIVES, ...MERGE_PATH, ...BOUNDS_CHECKS].filter(({ name }) => filter.test(name)),
+  ...[...ARRAYS, ...LIBRARY, ...MATMUL, ...PRIMITIVES, ...MERGE_PATH, ...BOUNDS_CHECKS].filter(({ name }) =>
+    filter.test(name),
+  ),
 ];
 
 /** A product that takes seconds when emulated says nothing that a smaller one does not. */
