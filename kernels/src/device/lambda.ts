@@ -87,14 +87,8 @@ export function checkLambda(call: string, lambda: unknown, params: Params, args:
   }
 }
 
-/** Checks a call's inputs, function and arguments. */
-export function bindMapping(
-  call: string,
-  given: Inputs,
-  lambda: AnyLambda,
-  { params = NONE, args }: LambdaOptions<Params> = NONE,
-): BoundMapping {
-  const inputs = checkInputs(call, given);
+/** The same, for a function that may write to no buffer. */
+export function checkReadingLambda(call: string, lambda: unknown, params: Params, args: object | undefined): void {
   checkLambda(call, lambda, params, args);
   for (const name in params) {
     const param: Param | undefined = params[name];
@@ -105,6 +99,17 @@ export function bindMapping(
       );
     }
   }
+}
+
+/** Checks a call's inputs, function and arguments. */
+export function bindMapping(
+  call: string,
+  given: Inputs,
+  lambda: AnyLambda,
+  { params = NONE, args }: LambdaOptions<Params> = NONE,
+): BoundMapping {
+  const inputs = checkInputs(call, given);
+  checkReadingLambda(call, lambda, params, args);
   const tables = args ? Object.values(args).filter((value) => value instanceof Buffer) : [];
   const argumentsWith = (own: Record<string, unknown>) => {
     for (let i = 0; i < inputs.length; i++) own[inputName(i)] = inputs[i];

@@ -18,7 +18,7 @@ import { makeArray } from '../variables.ts';
 import { builtin, type Member, type Members, rounding } from './namespace.ts';
 import { mapWords, toType } from './values.ts';
 
-function threads(cx: Reading) {
+export function threads(cx: Reading) {
   if (cx.options.threads) return cx.options.threads;
   throw cx.refuse('is not available in a library routine', 'Routines are pure functions of their arguments.');
 }
@@ -78,6 +78,21 @@ function scalarElement(cx: Reading, array: Term, index: Term): Element & { type:
     throw unexpected(cx, array, 'a buffer, shared or local array of scalars');
   return { ...toElement(cx, array, index), type: array.type };
 }
+
+const loadRun = (lanes: number) =>
+  builtin(2, (cx, array, index) => {
+    const element = scalarElement(cx, array, index);
+    return makeArray(cx, loadRun, loadScalars(cx, addressOf(element), element.type, lanes).map(scalar));
+  });
+
+const storeRun = (lanes: number) =>
+  builtin(3, (cx, array, index, values) => {
+    const element = scalarElement(cx, array, index);
+    const items = listItems(cx, values);
+    if (items.length !== lanes) throw unexpected(cx, values, `an array of ${lanes}`);
+    storeScalars(cx, element, 0, element.type, items);
+    return UNDEFINED;
+  });
 
 const atomic = (op: AtomicOp | 'sub', operands: number) =>
   rounding(2 + operands, (cx, array, index, ...rest) => {
@@ -142,17 +157,10 @@ export const THREAD_MEMBERS: Members = {
     }),
   ),
 
-  load4: builtin(2, (cx, array, index) => {
-    const element = scalarElement(cx, array, index);
-    return makeArray(cx, 'load4', loadScalars(cx, addressOf(element), element.type, 4).map(scalar));
-  }),
-  store4: builtin(3, (cx, array, index, values) => {
-    const element = scalarElement(cx, array, index);
-    const items = listItems(cx, values);
-    if (items.length !== 4) throw unexpected(cx, values, 'an array of 4');
-    storeScalars(cx, element, 0, element.type, items);
-    return UNDEFINED;
-  }),
+  load2: loadRun(2),
+  load4: loadRun(4),
+  store2: storeRun(2),
+  store4: storeRun(4),
 
   atomicAdd: atomic('add', 1),
   atomicSub: atomic('sub', 1),

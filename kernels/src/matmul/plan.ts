@@ -1,0 +1,108 @@
+/** Picks a kernel and a number of slices from the shape and the device alone, so that results repeat bit for bit. */
+import type { DeviceInfo } from '@lockstep-gpu/core';
+import { isAligned } from './align.ts';
+import type { Problem } from './problem.ts';
+import { type Float, SLICE_UNIT, sumTypeFor } from './result.ts';
+import { TEAM_GROUP_SIZE } from './team-kernels.ts';
+import { type Precision, type TileBox, tilingsFor } from './tilings.ts';
+
+export interface Plan {
+  /** Absent for the block kernel. */
+  readonly box?: TileBox | undefined;
+  /** The length of a slice, in `SLICE_UNIT`s. */
+  readonly sliceUnits: number;
+  readonly slices: number;
+  /** Operands that are not aligned are copied first. */
+  readonly aligns?: boolean;
+}
+
+const multiprocessorsOf = ({ type, architecture }: DeviceInfo): number =>
+  type === 'cpu' ? 8 : architecture === 'sm_90' || architecture === 'sm_100' ? 132 : 64;
+
+/** Enough to keep a multiprocessor's share of the memory busy. */
+const THREADS_PER_MULTIPROCESSOR = 1024;
+
+/** Costs, in microseconds. */
+const SECOND_LAUNCH = 3;
+const PER_PARTIAL_BYTE = 0.6e-6;
+/** Starting and storing a tile takes as long as this many more steps of its depth. */
+const OVERHEAD_STEPS = 48;
+
+/** A short sum in plain f32 has so little error that three tf32 products could have more than twice as much. */
+const LEAST_SPLIT_DEPTH = 128;
+
+/** Keeps positions just past the end of a slice within an i32. */
+const LONGEST_SLICE = 2 ** 30;
+
+function slicing(k: number, wanted: number, box?: TileBox): Plan {
+  const sliceUnits = Math.max(Math.ceil(Math.min(k / wanted, LONGEST_SLICE) / SLICE_UNIT), 1);
+  return { box, sliceUnits, slices: Math.max(Math.ceil(k / (sliceUnits * SLICE_UNIT)), 1) };
+}
+
+/** How many bits a team's size needs, for `teams` of them to fill the device with `steps` each to share out. */
+export function teamBitsFor(info: DeviceInfo, teams: number, steps: number, least: number, most: number): number {
+  const wanted = Math.max((multiprocessorsOf(info) * THREADS_PER_MULTIPROCESSOR) / teams, least);
+  return Math.max(Math.floor(Math.log2(Math.min(2 * wanted - 1, steps, most))), 0);
+}
+
+/** The side of a block of results. */
+export const blockSide = (extent: number): 1 | 4 => (extent === 1 ? 1 : 4);
+
+export const blocksIn = ({ m, n, batches }: Problem): number =>
+  batches * Math.ceil(m / blockSide(m)) * Math.ceil(n / blockSide(n));
+
+/** Interleaved teams stay small enough for their reads to cover whole sectors of memory. */
+export const largestTeam = (isTogether: boolean, teams: number): number =>
+  isTogether ? TEAM_GROUP_SIZE : TEAM_GROUP_SIZE / Math.min(2 ** Math.ceil(Math.log2(teams)), 8);
+
+function planBlocks(info: DeviceInfo, problem: Problem, isTogether: boolean): Plan {
+  const teams = blocksIn(problem);
+  const team = largestTeam(isTogether, teams);
+  const wanted = (multiprocessorsOf(info) * THREADS_PER_MULTIPROCESSOR) / (teams * team);
+  // A second launch pays only once each thread has several steps of its own.
+  return slicing(problem.k, Math.max(Math.floor(Math.min(wanted, problem.k / (team * 16))), 1));
+}
+
+/** Whether a copy of each operand that needs one would be used often enough to pay. */
+function paysToAlign({ m, n, k, batches, a, b }: Problem, type: Float): boolean {
+  const leastUses = 16 * type.size ** 2;
+  const isLarge = batches * m * n * k >= 2 ** 22 * type.size ** 2;
+  return isLarge && (isAligned(a, type) || n >= leastUses) && (isAligned(b, type) || m >= leastUses);
+}
+
+function planTiles(info: DeviceInfo, problem: Problem, type: Float, precision: Precision): Plan {
+  const { m, n, k, batches, a, b } = problem;
+  const isReady = isAligned(a, type) && isAligned(b, type);
+  const aligns = !isReady && paysToAlign(problem, type);
+  const multiprocessors = multiprocessorsOf(info);
+  let [best, leastCost] = [slicing(k, 1), Number.POSITIVE_INFINITY];
+  for (const { box, speed, alone } of tilingsFor(info, type, precision, isReady || aligns)) {
+    const tiles = batches * Math.ceil(m / box.rows) * Math.ceil(n / box.columns);
+    const stepCost = (2 * box.rows * box.columns * 132) / (speed * 1e6);
+    for (let wanted = 1; wanted === 1 || wanted * tiles <= 8 * multiprocessors; wanted = Math.ceil(wanted * 1.3)) {
+      const plan = slicing(k, wanted, box);
+      const rounds = Math.ceil((tiles * plan.slices) / multiprocessors);
+      const steps = Math.min(plan.sliceUnits * SLICE_UNIT, k) + OVERHEAD_STEPS;
+      const partialBytes = plan.slices * batches * m * n * sumTypeFor(type).size;
+      const cost =
+        (rounds + (1 / alone - 1) / rounds) * steps * stepCost +
+        (plan.slices > 1 ? SECOND_LAUNCH + partialBytes * PER_PARTIAL_BYTE : 0);
+      if (cost < leastCost) [best, leastCost] = [plan, cost];
+      if (plan.sliceUnits === 1) break;
+    }
+  }
+  return aligns && !best.box?.tuning.isPlain ? { ...best, aligns } : best;
+}
+
+export function planOf(
+  info: DeviceInfo,
+  problem: Problem,
+  type: Float,
+  precision: Precision,
+  isTogether: boolean,
+): Plan {
+  const { m, n, k } = problem;
+  const isForBlocks = Math.min(m, n, k) <= 4 || Math.max(m, n) <= 16;
+  if (isForBlocks) return planBlocks(info, problem, isTogether);
+  return planTiles(info, problem, type, precision === 'split' && k < LEAST_SPLIT_DEPTH ? 'plain' : precision);
+}

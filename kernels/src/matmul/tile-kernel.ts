@@ -1,0 +1,33 @@
+/** Products large enough to reuse their operands. A group computes one tile, of one slice and one batch. */
+import { type Kernel, kernel } from '@lockstep-gpu/core';
+import { specialize } from '../specialize.ts';
+import { tileProduct } from '../tile-product/tile-product.ts';
+import { type Finish, type Operands, operandParams, productOf, resultParams, storer, sumTypeFor } from './result.ts';
+import type { TileBox } from './tilings.ts';
+
+/** Groups go down this many rows of tiles before they go across, so that those running together share operands. */
+const BAND = 8;
+
+export const tileKernel = specialize((_, operands: Operands, finish: Finish, box: TileBox): Kernel => {
+  const { adds, epilogue } = finish;
+  return kernel({
+    name: 'matmul',
+    params: { ...resultParams(finish, sumTypeFor(operands.type)), ...operandParams(operands.type) },
+    launchBox: { default: box },
+    checked: epilogue !== undefined,
+    uses: () => [operands, adds, epilogue, BAND, productOf, storer, tileProduct],
+    body(args, gpu, { rows, columns, precision, stages, tuning }) {
+      const { x, y: slice, z: batch } = gpu.groupId;
+      const tilesInBand = BAND * Math.ceil(args.$n / columns);
+      const band = Math.floor(x / tilesInBand);
+      const place = x - band * tilesInBand;
+      const height = Math.min(BAND, Math.ceil(args.$m / rows) - band * BAND);
+      const tileColumn = Math.floor(place / height);
+      const tileRow = band * BAND + place - tileColumn * height;
+      tileProduct(
+        { ...productOf(args, operands), rows, columns, precision, stages, tuning, tileRow, tileColumn, batch, slice },
+        storer(args, { adds, epilogue }, batch, slice),
+      );
+    },
+  }) as Kernel;
+});
