@@ -109,6 +109,20 @@ describe.skipIf(!executablePath && !isRequired)('the playground (needs chromium 
     expect((await page.locator('.cm-lintRange-error').allTextContents()).join('').slice(0, marked.length)).toBe(marked);
   });
 
+  test('keeps other buffers from pass to pass', async () => {
+    const text = moduleWith('pixels[i] = gpu.vec4((sums[i] += i), 0, 0, 255);', 'export const passes = 9;');
+    await type(
+      page,
+      text
+        .replace('i32,', 'i32, inout,')
+        .replace('pixels: ', 'sums: inout(i32), pixels: ')
+        .replace('{ pixels,', '{ sums, pixels,'),
+    );
+    await sees('#render-status').toMatch(/^Finished/);
+    const saved = readPng(await downloadBy(page, 'Save PNG', join(site.folder, 'passes.png')));
+    expect(saved).toMatchObject(pictureOf(5, 3, (x, y) => [9 * (5 * y + x), 0, 0, 255]));
+  });
+
   test('says what a module lacks', async () => {
     await run(page, 'export {};');
     await sees('#problem-summary').toContain('export default kernel');
@@ -119,7 +133,7 @@ describe.skipIf(!executablePath && !isRequired)('the playground (needs chromium 
   test('outlives an endless loop in the module, and one in the kernel', async () => {
     await run(page, 'for (;;);');
     await sees('#problem-summary').toContain('endless loop');
-    await run(page, moduleWith(`let n = x; while (n !== -1) n = (n + 2) & 1023; ${GRADIENT.replace('7', 'n')}`));
+    await type(page, moduleWith(`let n = x; while (n !== -1) n = (n + 2) & 1023; ${GRADIENT.replace('7', 'n')}`));
     await sees('#render-status').toMatch(/^Rendering/);
     await press(page, 'Stop');
     await sees('#render-status').toMatch(/^Stopped/);
@@ -131,7 +145,7 @@ describe.skipIf(!executablePath && !isRequired)('the playground (needs chromium 
     const [width, height, steps] = [61, 37, 100_000];
     const body = `let h = i; for (let n = 0; n < ${steps}; n++) h = (Math.imul(h, 1664525) + n) ^ (h >> 13);
       pixels[i] = gpu.vec4(h & 255, (h >> 8) & 255, (h >> 16) & 255, 255);`;
-    await run(page, moduleWith(body, '', `{ x: ${width}, y: ${height} }`));
+    await type(page, moduleWith(body, '', `{ x: ${width}, y: ${height} }`));
     // From inside the page, since a round trip could outlast the render.
     await page.waitForFunction(() => {
       const pause = document.getElementById('pause');
@@ -223,5 +237,6 @@ describe.skipIf(!executablePath && !isRequired)('the playground (needs chromium 
       await sees('#ptx', phone).toContain('.target sm_90');
     }
     expect(await phone.evaluate(() => document.documentElement.scrollWidth)).toBe(360);
+    expect(await phone.getByRole('tablist').evaluate((tabs) => tabs.scrollWidth - tabs.clientWidth)).toBe(0);
   });
 });

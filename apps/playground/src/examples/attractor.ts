@@ -1,14 +1,7 @@
 // Every thread follows a point around a Clifford attractor,
 // and counts its visits to each pixel with an atomic add.
 import {
-  i32,
-  inout,
-  kernel,
-  output,
-  u8,
-  u32,
-  vec2,
-  vec4,
+  i32, inout, kernel, output, u8, u32, vec2, vec4,
 } from '@lockstep-gpu/core';
 
 export const size = { x: 960, y: 640 };

@@ -1,17 +1,7 @@
 // A long render: a path tracer that adds a sample to every
 // pixel in each pass. Pause it, and take its snapshot to Node.
 import {
-  f32,
-  gpu,
-  helper,
-  i32,
-  inout,
-  kernel,
-  output,
-  u8,
-  type Vec3,
-  vec2,
-  vec4,
+  f32, gpu, helper, i32, inout, kernel, output, u8, type Vec3, vec2, vec4,
 } from '@lockstep-gpu/core';
 
 export const size = { x: 960, y: 640 };
@@ -78,8 +68,7 @@ export default kernel({
     const i = y * size.x + x;
     const sum = sums[i]!;
     const dice = (draw: number) =>
-      gpu
-        .philox([i, draw, 0, 0], [gpu.u32(sum.w), 0])
+      gpu.philox([i, draw, 0, 0], [gpu.u32(sum.w), 0])
         .map((n) => gpu.f32(n) / 2 ** 32);
 
     const [dx, dy] = dice(0);

@@ -36,6 +36,7 @@ export class Editor {
       javascript({ typescript: true }),
       syntaxHighlighting(highlighter),
       lintGutter(),
+      EditorView.lineWrapping,
       EditorView.contentAttributes.of({ 'aria-label': 'Kernel source' }),
       EditorView.updateListener.of(({ docChanged }) => docChanged && listeners.onEdit()),
     ];
