@@ -172,7 +172,10 @@ const MOST_TAPS = 64;
 /** While the taps are too many, the axis with the most goes by itself, as a reduction. */
 function resizeInPasses(field: Buffer<FloatType>, axes: Axes, out: Buffer<FloatType>): void {
   const taps = tapsOf(axes);
-  if (volumeOf(taps) <= MOST_TAPS) return resizeAtOnce(field, axes, out);
+  if (volumeOf(taps) <= MOST_TAPS) {
+    resizeAtOnce(field, axes, out);
+    return;
+  }
   const widest = taps.indexOf(Math.max(...taps));
   const axis = axes[widest]!;
   const stride = axes.slice(0, widest).reduce((cells, { oldCells }) => cells * oldCells, 1);
