@@ -114,7 +114,8 @@ function tableFor({ features }: DeviceInfo, { name }: Float, precision: Precisio
 function sharedBytesOf({ rows, columns, tuning }: TileBox, { size }: Float): number {
   const { depth = 0, stages = 0, isPlain } = tuning;
   if (isPlain) return stages * depth * (rows + columns + 8) * Math.max(size, 4);
-  return stages * (size === 2 ? depth + 8 : depth) * (rows + columns) * size;
+  const padding = size === 2 ? 8 : 4;
+  return stages * (depth + padding) * (rows + columns) * size;
 }
 
 export const tilingsFor = (info: DeviceInfo, type: Float, precision: Precision, isAligned: boolean): Tiling[] =>

@@ -24,12 +24,14 @@ const stager = helper({
     // Neighbouring threads read neighbouring runs of 16 bytes, free of bank conflicts.
     const run = Math.min(count, 16 / type.size);
     const places = gpu.unroll(count).map((i) => rank * run + (i - (i % run)) * threads + (i % run));
+    const rest = { ...side };
 
     return {
       run,
-      fetch(stage: number, from: number) {
-        const places = sources.map(({ across, deep }) => ({ across, deep: from + deep }));
-        const loaded = loadQuads(side, places, { across: width, deep: from + depth });
+      fetch(stage: number) {
+        const loaded = loadQuads(rest, sources, { across: width, deep: depth });
+        rest.origin += side.alongDepth ? depth : depth * side.stride;
+        rest.depth -= depth;
         return () => {
           if (quads < nt && gpu.localId.x >= quads) return;
           sources.forEach(({ across, deep }, i) => {
@@ -68,18 +70,16 @@ export const plainForm = helper({
     };
 
     return {
-      fetch(stage, deep) {
-        const landings = [left.fetch(stage, deep), right.fetch(stage, deep)];
+      fetch(stage) {
+        const landings = [left.fetch(stage), right.fetch(stage)];
         return () => {
           for (const land of landings) land();
         };
       },
       wait() {},
-      accumulate(stage, meanwhile) {
-        const land = meanwhile();
+      accumulate(stage) {
         if (unroll === depth) for (const deep of gpu.unroll(depth)) step(stage, deep);
         else for (let deep = 0; deep < depth; deep += unroll) for (const i of gpu.unroll(unroll)) step(stage, deep + i);
-        land();
       },
       results: () => ({ rows: left.placesFrom(part.top), columns: right.placesFrom(part.left), run: right.run, sums }),
     };

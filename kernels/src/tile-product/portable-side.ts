@@ -90,11 +90,10 @@ export interface Results {
 
 /** One way to fill the stages of shared memory, and to multiply what they hold. */
 export interface Form {
-  /** Starts loading the operands from `deep` on. What it returns must be called before the stage is used. */
-  fetch(stage: number, deep: number): () => void;
+  /** Starts loading the next stretch of the depth. What it returns must be called before the stage is waited for. */
+  fetch(stage: number): () => void;
   /** Waits for all fetches but the latest `pending`. */
   wait(pending: number): void;
-  /** `meanwhile` is called once, where the form has time for it. */
-  accumulate(stage: number, meanwhile: () => () => void): void;
+  accumulate(stage: number): void;
   results(): Results;
 }

@@ -62,13 +62,15 @@ export const portableTileProduct = helper({
 
     // The group may have come from another tile.
     gpu.barrier();
-    for (const stage of gpu.unroll(stages - 1)) form.fetch(stage, stage * depth)();
+    for (const stage of gpu.unroll(stages - 1)) form.fetch(stage)();
     let [filled, free] = [0, stages - 1];
     // Fetches past the end read nothing, which is cheaper than branching around them.
-    for (let round = 0; round < Math.ceil(a.depth / depth); round++) {
+    for (let rest = a.depth; rest > 0; rest -= depth) {
       form.wait(stages - 2);
       gpu.barrier();
-      form.accumulate(filled, () => form.fetch(free, (round + stages - 1) * depth));
+      const land = form.fetch(free);
+      form.accumulate(filled);
+      land();
       [filled, free] = [filled === stages - 1 ? 0 : filled + 1, filled];
     }
     form.wait(0);
