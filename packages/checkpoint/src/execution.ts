@@ -5,6 +5,7 @@ import { JobDevice } from './job-device.ts';
 import { JOB, kernelOf, STATE } from './job-kernel.ts';
 import { nodeModule } from './node.ts';
 import { Control, HOLDING, type JobWord, PERIOD } from './protocol.ts';
+import { moveFrames, movesFor } from './regroup.ts';
 import type { Step } from './step.ts';
 
 /** How far a job has come, in terms that suit any device. */
@@ -21,8 +22,16 @@ export interface Status {
   readonly turn: number;
   /** The latest epoch that was told to stop. */
   readonly stop: number;
-  /** From 0 to 1. */
-  readonly progress: number;
+  /** The first group of that turn that has not been claimed. */
+  readonly next: number;
+  /** The word of each slot. Going through them is left until it is needed, as a stop should not wait for it. */
+  readonly slots: Uint32Array;
+}
+
+function holdersOf({ slots }: Status): number[] {
+  const holders: number[] = [];
+  for (let slot = 0; slot < slots.length; slot++) if (slots[slot] === HOLDING) holders.push(slot);
+  return holders;
 }
 
 export interface Slice {
@@ -100,7 +109,7 @@ export class Execution {
 
   /** Tells the launches of this epoch and earlier ones to stop, even if they are running. */
   signal(epoch: number): void {
-    this.#state.writeNow([epoch], Control.stop);
+    this.#state.writeNow(Uint32Array.of(epoch), Control.stop);
   }
 
   dispose(isIntact = false): void {
@@ -115,6 +124,7 @@ export class Execution {
   /** Throws whatever the device has against a launch, by enqueueing each as one that is told to stop at once. */
   compile(): void {
     for (let turn = 0; turn < this.steps.length; turn++) this.#launch(turn, { epoch: 0, budget: 0 }, 1);
+    if (this.#shared.canSignal && this.steps.some(({ program }) => program.frameWords > 0)) this.#move([0, 0], 0);
   }
 
   /** Does nothing on the device unless all earlier launches, and not this one, are complete by then. */
@@ -122,32 +132,58 @@ export class Execution {
     this.#launch(turn, slice, this.#slots[turn % this.steps.length]!);
   }
 
-  async status(): Promise<Status> {
-    const words = await this.#state.read(0, this.#framesAt);
-    const turn = words[Control.turn]!;
-    const groups = threadsIn(this.stepAt(turn).groups);
-    const finished = Math.min(words[Control.next]!, groups) - this.#holders(words).length;
-    const progress = turn === this.turns ? 1 : (turn + Math.max(finished, 0) / (groups || 1)) / this.turns;
-    return { turn, stop: words[Control.stop]!, progress };
+  status(): Promise<Status> {
+    return this.#state.read(0, this.#framesAt).then(this.#statusIn);
+  }
+
+  /** The groups of the launch under way that have not finished. */
+  groupsLeft(status: Status): number {
+    const groups = threadsIn(this.stepAt(status.turn).groups);
+    return Math.min(groups - status.next + holdersOf(status).length, groups);
+  }
+
+  /** From 0 to 1. */
+  progressAt(status: Status): number {
+    if (status.turn >= this.turns) return 1;
+    const groups = threadsIn(this.stepAt(status.turn).groups);
+    return (status.turn + (groups && 1 - this.groupsLeft(status) / groups)) / this.turns;
+  }
+
+  /** Whether the launch is down to about the groups that run at once, and they can stop inside. */
+  isEnding(status: Status): boolean {
+    const { program } = this.stepAt(status.turn);
+    return program.frameWords > 0 && this.groupsLeft(status) <= 2 * this.#slots[status.turn % this.steps.length]!;
+  }
+
+  /** Once every group has been claimed, moves the stopped ones to the first slots. Nothing may have run since `status`. */
+  regroup(status: Status): void {
+    const { program, groups } = this.stepAt(status.turn);
+    const moves = status.next < threadsIn(groups) ? [] : movesFor(holdersOf(status));
+    if (moves.length > 0) this.#move(moves, program.frameWords);
   }
 
   async position(): Promise<Position> {
     const words = await this.#state.read();
-    const turn = words[Control.turn]!;
-    const { program, groups } = this.stepAt(turn);
-    const frames = this.#holders(words).map((slot) => {
-      const start = this.#framesAt + slot * program.frameWords;
-      return new Uint8Array(words.slice(start, start + program.frameWords).buffer);
+    const status = this.#statusIn(words);
+    const { frameWords } = this.stepAt(status.turn).program;
+    const frames = holdersOf(status).map((slot) => {
+      const start = this.#framesAt + slot * frameWords;
+      return new Uint8Array(words.slice(start, start + frameWords).buffer);
     });
-    return { turn, next: Math.min(words[Control.next]!, threadsIn(groups)), frames };
+    return { turn: status.turn, next: status.next, frames };
   }
 
-  #holders(words: Uint32Array): number[] {
-    const holders: number[] = [];
-    for (let at: number = Control.slots; at < this.#framesAt; at++) {
-      if (words[at] === HOLDING) holders.push(at - Control.slots);
-    }
-    return holders;
+  readonly #statusIn = (words: Uint32Array): Status => {
+    const turn = words[Control.turn]!;
+    const next = Math.min(words[Control.next]!, threadsIn(this.stepAt(turn).groups));
+    return { turn, stop: words[Control.stop]!, next, slots: words.subarray(Control.slots, this.#framesAt) };
+  };
+
+  #move(pairs: readonly number[], frameWords: number): void {
+    const moves = this.device.upload(Int32Array.from(pairs));
+    const args = { state: this.#state, moves, framesAt: this.#framesAt, frameWords };
+    this.device.launch(moveFrames, args, { groups: pairs.length / 2 });
+    moves.dispose();
   }
 
   #place({ turn, next, frames }: Position): void {

@@ -51,7 +51,7 @@ export class Job<Args = Readonly<Record<string, unknown>>> {
     this.buffers = buffers;
     this.#execution = execution;
     const slice = Math.min(sliceMilliseconds ?? usualSliceOf(execution.device), longestSliceFor(save));
-    this.#slicer = new Slicer(execution, turn, slice, ({ progress }) => onProgress?.(progress));
+    this.#slicer = new Slicer(execution, turn, slice, () => onProgress?.(this.progress));
     this.#arbiter = sharedArbiterOf(hardwareOf(execution.device.info));
     this.#options = options;
     const saveable = {
@@ -72,7 +72,7 @@ export class Job<Args = Readonly<Record<string, unknown>>> {
 
   /** The share of the job's groups that have finished, from 0 to 1, as of the latest slice. */
   get progress(): number {
-    return this.#slicer.status.progress;
+    return this.#execution.progressAt(this.#slicer.status);
   }
 
   /** The arguments of its first launch. */

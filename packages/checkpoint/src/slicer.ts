@@ -16,7 +16,9 @@ const FIRST_RATE = { gpu: 40_000, other: 200 };
 const LEAST_BUDGET = 2 * PERIOD;
 const MOST_GROWTH = 8;
 /** Launches in one slice. With two, the end of a long launch runs on into the next. A stop waits for them all. */
-const WINDOW = { least: 2, most: 1024, mostSignalled: 16 };
+const WINDOW = { least: 2, most: 1024, mostSignalled: 16, signalledMilliseconds: 8 };
+/** Near its end a launch is regrouped this often in the time that it has left, but not at shorter intervals than this. */
+const ENDING = { slices: 3, leastMilliseconds: 4 };
 
 interface Flight {
   readonly epoch: number;
@@ -30,19 +32,22 @@ interface Flight {
 }
 
 export class Slicer {
+  /** As of the latest slice. */
   status: Status;
   readonly #execution: Execution;
   readonly #shared: JobDevice;
   readonly #milliseconds: number;
   /** Where a wait is slow and the queue cannot be cut short anyway, the next slice is enqueued before it. */
   readonly #depth: number;
-  readonly #onStatus: (status: Status) => void;
+  readonly #onSlice: () => void;
   #epoch = 0;
   #isInterrupted = false;
   /** When the current run began. */
   #runningSince: number | undefined;
   #workedEarlier = 0;
   #waryUntil = 0;
+  /** The length of the next slice, if that is near the end of a launch. */
+  #ending = Number.POSITIVE_INFINITY;
   #window = WINDOW.least;
   /** Where the next slice starts: a guess if one is in flight. A wrong guess makes launches that do nothing. */
   #cursor: number;
@@ -50,13 +55,13 @@ export class Slicer {
   /** The latest slice that ran out of budget. */
   #lastSpent: { program: Program; budget: number; elapsed: number } | undefined;
 
-  constructor(execution: Execution, turn: number, milliseconds: number, onStatus: (status: Status) => void) {
-    this.status = { turn, stop: 0, progress: turn / (execution.turns || 1) };
+  constructor(execution: Execution, turn: number, milliseconds: number, onSlice: () => void) {
+    this.status = { turn, stop: 0, next: 0, slots: new Uint32Array() };
     this.#execution = execution;
     this.#shared = JobDevice.of(execution.device);
     this.#milliseconds = milliseconds;
     this.#depth = !this.#shared.canSignal && execution.device.info.type === 'gpu' ? 2 : 1;
-    this.#onStatus = onStatus;
+    this.#onSlice = onSlice;
     this.#cursor = turn;
   }
 
@@ -102,6 +107,8 @@ export class Slicer {
         const startedAt = Math.max(landedAt, flight.enqueuedAt);
         landedAt = performance.now();
         if (!this.#isInterrupted || !this.#shared.canSignal) this.#calibrate(flight, before, landedAt - startedAt);
+        if (this.#shared.canSignal && !this.#isInterrupted && !this.isComplete)
+          this.#regroup(before, landedAt - startedAt);
         if (flights.length === 0 && !this.isComplete && goesOn()) flights.push(this.#enqueue(this.#length));
       }
     });
@@ -116,10 +123,8 @@ export class Slicer {
   }
 
   get #length(): number {
-    return Math.min(
-      this.#milliseconds,
-      performance.now() < this.#waryUntil ? WARY.sliceMilliseconds : this.#milliseconds,
-    );
+    const wary = performance.now() < this.#waryUntil ? WARY.sliceMilliseconds : this.#milliseconds;
+    return Math.min(this.#milliseconds, wary, this.#ending);
   }
 
   async #fly(run: () => Promise<void>): Promise<void> {
@@ -138,7 +143,7 @@ export class Slicer {
     const execution = this.#execution;
     const epoch = this.#shared.nextEpoch();
     this.#epoch = epoch;
-    const window = Math.ceil((this.#window * milliseconds) / this.#milliseconds);
+    const window = Math.max(Math.ceil((this.#window * milliseconds) / this.#milliseconds), WINDOW.least);
     const end = Math.min(this.#cursor + window, execution.turns);
     const rates = new Map<Program, number>();
     const status = this.#shared.own(() => {
@@ -163,8 +168,19 @@ export class Slicer {
   #land({ end }: Flight, status: Status): void {
     this.#expectsStop = status.turn < end;
     this.#cursor = this.#expectsStop ? status.turn : Math.max(this.#cursor, status.turn);
-    this.status = { ...status, progress: Math.max(status.progress, this.status.progress) };
-    this.#onStatus(this.status);
+    this.status = status;
+    this.#onSlice();
+  }
+
+  #regroup(before: Status, elapsed: number): void {
+    const [execution, { status }] = [this.#execution, this];
+    this.#ending = Number.POSITIVE_INFINITY;
+    if (status.next === 0 || !execution.isEnding(status)) return;
+    this.#shared.own(() => execution.regroup(status));
+    const left = execution.groupsLeft(status);
+    const finished = status.turn === before.turn ? execution.groupsLeft(before) - left : 0;
+    const wanted = finished > 0 ? (elapsed * left) / finished / ENDING.slices : 2 * elapsed;
+    this.#ending = Math.max(wanted, ENDING.leastMilliseconds);
   }
 
   #calibrate({ epoch, end, milliseconds, rates }: Flight, before: Status, elapsed: number): void {
@@ -172,7 +188,11 @@ export class Slicer {
     const completed = turn - before.turn;
     const scale = Math.min(milliseconds / elapsed, MOST_GROWTH);
     const most = this.#shared.canSignal ? WINDOW.mostSignalled : WINDOW.most;
-    const window = Math.round((completed * scale * this.#milliseconds) / milliseconds);
+    const span = Math.min(
+      this.#milliseconds,
+      this.#shared.canSignal ? WINDOW.signalledMilliseconds : this.#milliseconds,
+    );
+    const window = Math.round(completed * Math.min(span / elapsed, MOST_GROWTH));
     if (completed > 0) this.#window = Math.min(Math.max(window, WINDOW.least), most);
 
     const least = LEAST_BUDGET / milliseconds;

@@ -170,6 +170,7 @@ class NativeDevice<Device> extends Queue implements BackendDevice<NativeAllocati
     );
     this.#otherQueues.add(queue);
     queue.onClosed = () => this.#otherQueues.delete(queue);
+    if (priority === 'high') queue.onWrite = this.#expectReplies;
     return queue;
   }
 
@@ -177,6 +178,10 @@ class NativeDevice<Device> extends Queue implements BackendDevice<NativeAllocati
     if (!this.closed) this.#count(-this.#allocatedBytes);
     await Promise.all([...[...this.#otherQueues].map((queue) => queue.close()), super.close()]);
   }
+
+  readonly #expectReplies = () => {
+    for (const queue of [this, ...this.#otherQueues]) queue.expectSoon();
+  };
 
   #wrap(pointer: unknown, byteLength: number): NativeAllocation {
     if (typeof pointer !== 'bigint' || pointer <= 0n || pointer >= 2n ** 64n || pointer % 16n !== 0n) {

@@ -40,6 +40,7 @@ function abandonOpenQueues(): void {
 export class Queue implements BackendQueue<NativeAllocation, NativeProgram> {
   readonly createGraph?: (commands: readonly Command[]) => BackendGraph;
   onClosed: (() => void) | undefined;
+  onWrite: (() => void) | undefined;
   protected readonly shared: Shared;
   protected readonly native: NativeQueue;
   protected readonly replies: Replies;
@@ -82,6 +83,11 @@ export class Queue implements BackendQueue<NativeAllocation, NativeProgram> {
       this.begin(Opcode.write, ticket).addPlace(target, start);
       this.native.submit(bytes.subarray(start, start + this.shared.chunkBytes));
     }
+    this.onWrite?.();
+  }
+
+  expectSoon(): void {
+    this.replies.expectSoon();
   }
 
   read(source: Range, into: Uint8Array, ticket: Ticket): void {

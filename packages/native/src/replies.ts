@@ -4,6 +4,8 @@ import type { Description, NativeQueue, NativeReport } from './addon.ts';
 
 /** A sleeping event loop takes longer to wake than a small kernel runs, so it is kept turning for this long. */
 const POLL_MILLISECONDS = 0.1;
+/** An urgent write may end a running kernel within this time. */
+const SOON_MILLISECONDS = 0.5;
 /** One turn of the event loop takes a good part of that time too, so the first look lingers. */
 const FIRST_POLL_MICROSECONDS = 20;
 /** Other callbacks get a turn after this many bytes have been copied. */
@@ -39,6 +41,13 @@ export class Replies {
     this.#first = reply;
     this.#pollUntil = performance.now() + POLL_MILLISECONDS;
     this.#patience = FIRST_POLL_MICROSECONDS;
+    this.#pollSoon();
+  }
+
+  /** For when a reply is about to come, however long it has been waited for. */
+  expectSoon(): void {
+    if (!this.#first) return;
+    this.#pollUntil = performance.now() + SOON_MILLISECONDS;
     this.#pollSoon();
   }
 
