@@ -24,6 +24,12 @@ function batchesOf(cases: readonly Case[]): string[][] {
   return [...batches.values()];
 }
 
+/** Neighbouring cases mostly run the same kernels, so each process keeps to a stretch of them and compiles those once. */
+function splitLongest(shares: readonly string[][][]): string[][] {
+  const longest = shares.reduce((a, b) => (b.length > a.length ? b : a));
+  return longest.splice(longest.length >> 1);
+}
+
 /** Gives a result for every case, in order. Rejects only if the backend does not open at all. */
 export async function runInChildren(source: BackendSource, cases: readonly Case[], options: PoolOptions) {
   const { suite, jobs, onResult, ...runOptions } = options;
@@ -37,7 +43,7 @@ export async function runInChildren(source: BackendSource, cases: readonly Case[
     }
   };
   const { child: first, names } = await start();
-  const queue = batchesOf(cases);
+  const shares = Array.from({ length: jobs }, (_, job) => (job === 0 ? batchesOf(cases) : []));
   const results = new Map<string, Result>();
   const record = (result: Result) => {
     results.set(result.case, result);
@@ -46,15 +52,16 @@ export async function runInChildren(source: BackendSource, cases: readonly Case[
   const failure = (address: string, reason: string): Result => ({ case: address, ...names, status: 'fail', reason });
   let whyStopped = '';
 
-  const work = async (opened?: Child) => {
+  const work = async (queue: string[][], opened?: Child) => {
     let child = opened;
-    while (queue.length > 0) {
+    while (shares.some((share) => share.length > 0)) {
       try {
         child ??= (await start()).child;
       } catch (error) {
         whyStopped = messageOf(error);
         return;
       }
+      if (queue.length === 0) queue.push(...splitLongest(shares));
       const batch = queue.shift() ?? [];
       while (child && batch.length > 0) {
         const address = batch.shift()!;
@@ -70,7 +77,8 @@ export async function runInChildren(source: BackendSource, cases: readonly Case[
     }
     child?.stop();
   };
-  await Promise.all(Array.from({ length: Math.min(jobs, queue.length) }, (_, job) => work(job ? undefined : first)));
-  for (const address of queue.flat()) record(failure(address, `not run, as the device did not reopen: ${whyStopped}`));
+  await Promise.all(shares.slice(0, shares[0]!.length).map((share, job) => work(share, job ? undefined : first)));
+  for (const address of shares.flat(2))
+    record(failure(address, `not run, as the device did not reopen: ${whyStopped}`));
   return cases.map(({ address }) => results.get(address)!);
 }

@@ -1,7 +1,7 @@
 /** Runs cases with every launch as a job that keeps stopping. A case's own expectations judge the result. */
 import { launchWithStops, type StopPlan } from '@lockstep-gpu/checkpoint';
-import type { Device } from '@lockstep-gpu/core';
 import type { Case, Context } from './case.ts';
+import { interceptLaunches } from './intercept.ts';
 import { Random } from './random.ts';
 
 export interface StopCounts {
@@ -13,28 +13,17 @@ export interface StopCounts {
 /** Jobs take no stream and are not recorded, and they add launches and 32 bytes of shared memory to what these count. */
 const ABOUT_LAUNCHING = /^(streams|recordings|tools)\/|^limits\/shared-memory$|^memory\/reuse-waits-for-other-streams$/;
 
-/** Buffers know their device, and library calls launch through it, so it is the device itself that must change. */
-function stopLaunches(device: Device, plan: StopPlan): () => void {
-  const restore = () => void Reflect.deleteProperty(device, 'launch');
-  const launch: Device['launch'] = (kernel, args, config) => {
-    restore();
-    try {
-      launchWithStops(device, kernel, args, config, plan);
-    } finally {
-      device.launch = launch;
-    }
-  };
-  device.launch = launch;
-  return restore;
-}
-
 function withStops(entry: Case, mode: string, counts: Omit<StopPlan, 'random'>): Case {
   return {
     address: `${mode}/${entry.address}`,
     batch: `${mode}/${entry.batch ?? entry.address}`,
     async run(context: Context) {
       const random = new Random(context.random.u32(), mode);
-      const restore = stopLaunches(context.device, { ...counts, random: () => random.between(0, 1) });
+      const plan = { ...counts, random: () => random.between(0, 1) };
+      const restore = interceptLaunches(
+        context.device,
+        (...call) => void launchWithStops(context.device, ...call, plan),
+      );
       await entry.run(context).finally(restore);
     },
   };

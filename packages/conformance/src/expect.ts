@@ -30,7 +30,9 @@ export function show(value: unknown): string {
 export function matches(actual: unknown, expected: unknown): boolean {
   if (!isObject(expected)) return Object.is(actual, expected);
   if (expected instanceof Acceptable) return expected.accepts(actual);
-  return isObject(actual) && Object.entries(expected).every(([name, field]) => matches(actual[name], field));
+  if (!isObject(actual)) return false;
+  for (const name in expected) if (!matches(actual[name], expected[name])) return false;
+  return true;
 }
 
 export const anything = new Acceptable(

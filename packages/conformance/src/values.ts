@@ -4,8 +4,11 @@ import type { Buffer } from '@lockstep-gpu/core';
 import { isFloat, largestFinite, narrow, rangeOf, type Scalar, smallestNormal, ulpAt, widthOf } from './numbers.ts';
 import type { Random } from './random.ts';
 
-export const times = <T>(count: number, make: (index: number) => T): T[] =>
-  Array.from({ length: count }, (_, index) => make(index));
+export function times<T>(count: number, make: (index: number) => T): T[] {
+  const values = new Array<T>(Math.floor(count));
+  for (let index = 0; index < values.length; index++) values[index] = make(index);
+  return values;
+}
 
 export const sumOf = (values: readonly number[]): number => values.reduce((sum, value) => sum + value, 0);
 

@@ -2,11 +2,16 @@
 import type { Device } from '@lockstep-gpu/core';
 import { type Case, type Context, thorough } from '../case.ts';
 import { ConformanceFailure } from '../expect.ts';
+import { interceptLaunches } from '../intercept.ts';
 import type { Random } from '../random.ts';
 
 export type Words = Uint32Array<ArrayBuffer>;
 
-export const randomWords = (length: number, random: Random): Words => new Uint32Array(length).map(() => random.u32());
+export function randomWords(length: number, random: Random): Words {
+  const words = new Uint32Array(length);
+  for (let i = 0; i < length; i++) words[i] = random.u32();
+  return words;
+}
 
 const PATTERNS: Readonly<Record<string, (length: number, random: Random) => Words>> = {
   random: randomWords,
@@ -18,17 +23,12 @@ const PATTERNS: Readonly<Record<string, (length: number, random: Random) => Word
 /** The sizes of the tiles of the kernels that `action` launches. */
 async function tilesLaunchedBy(device: Device, action: () => Promise<void>): Promise<number[]> {
   const tiles: number[] = [];
-  const { launch } = device;
-  device.launch = (kernel, args, config) => {
+  const restore = interceptLaunches(device, (kernel, args, config) => {
     const box = kernel.launchBox && kernel.boxFor(device.info);
     if (box) tiles.push(box.nt * box.vt);
-    launch.call(device, kernel, args as never, config);
-  };
-  try {
-    await action();
-  } finally {
-    Reflect.deleteProperty(device, 'launch');
-  }
+    device.launch(kernel, args, config);
+  });
+  await action().finally(restore);
   return tiles;
 }
 
