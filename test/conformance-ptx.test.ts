@@ -10,6 +10,7 @@ import { cuda } from '@lockstep-gpu/cuda';
 import { expect, test } from 'vitest';
 import { emulate } from '../packages/compiler/src/emulate/index.ts';
 import { isRequired } from './conformance-suite.ts';
+import { withoutMatrixInstructions } from './matrix-instructions.ts';
 
 const ARCHITECTURE = 'sm_90';
 const hasPtxas = spawnSync('ptxas', ['--version']).status === 0;
@@ -27,7 +28,7 @@ test('the suite passes when lowered for CUDA, and ptxas accepts all its PTX', { 
     device: (device, { features }) => ({
       compile(kernel) {
         modules.set(cuda.emit(kernel, target), `${running}: ${kernel.name}`);
-        return device.compile(emulate(kernel, features));
+        return device.compile(emulate(withoutMatrixInstructions(kernel, features), features));
       },
     }),
   });

@@ -7,11 +7,13 @@ import { cuda } from '@lockstep-gpu/cuda';
 import { importPtx } from '../packages/import/src/index.ts';
 
 const target = cuda.offlineTarget();
+/** The importer reads no matrix or copy instructions, so those take their portable lowering. */
+const portable = { ...target.features, matrixFormats: [], matrixLoads: false, asyncCopies: false };
 const numbered = (prefix: string, count: number, param: Params[string]) =>
   Array.from({ length: count }, (_, i) => [prefix + i, param] as const);
 
 export const throughPtx: Backend = wrapBackend(cpu, {
-  info: (info) => ({ ...info, name: 'PTX on JavaScript', features: target.features }),
+  info: (info) => ({ ...info, name: 'PTX on JavaScript', features: portable }),
   device: (device, { features }) => ({
     compile(kernel) {
       const buffers = kernel.memories.filter((memory): memory is BufferMemory => memory.space === 'buffer');

@@ -1,6 +1,7 @@
 /** What a device needs of a kernel, whichever front end made it. */
 import {
   type Dim3,
+  type Features,
   type IrKernel,
   isDataType,
   KernelError,
@@ -21,6 +22,7 @@ export interface KernelShape {
   readonly groupSize: Dim3;
   readonly subgroupSize: number;
   readonly occupancy: number;
+  readonly features?: Features;
   /** The resolved launch box; empty for a kernel without one. */
   readonly box: Readonly<Record<string, unknown>>;
   /** The optional buffers that the launch leaves out. They get no memory. */
@@ -97,7 +99,7 @@ function checkParams(kernel: string, params: unknown): void {
 export function shapeOf(target: Target, size: Dim3, box: Box | undefined, absent: readonly string[]): KernelShape {
   const groupSize: Dim3 = [...size];
   const subgroupSize = subgroupSizeFor(target.features, groupSize);
-  return { groupSize, subgroupSize, occupancy: box?.occ ?? 0, box: { ...box }, absent };
+  return { groupSize, subgroupSize, occupancy: box?.occ ?? 0, features: target.features, box: { ...box }, absent };
 }
 
 /** The shape's `fixed`, from arguments that have been checked. */

@@ -29,6 +29,8 @@ export interface Launch {
 export interface Watcher {
   readonly holding: boolean;
   access(site: number, thread: number, index: number): void;
+  commitCopies(thread: number): void;
+  waitCopies(thread: number, pending: number): void;
 }
 
 /** Statements to run between two looks at the clock. */

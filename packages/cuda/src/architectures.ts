@@ -1,4 +1,5 @@
 import { ArgumentError } from '@lockstep-gpu/core';
+import { smOf } from '@lockstep-gpu/native';
 
 export interface Architecture {
   /** 90 for `sm_90`. */
@@ -43,7 +44,7 @@ export const TILE_ENGINE = { architecture: /^sm_90a?$/, ptxVersion: '8.0', drive
 
 /** The newest known architecture whose PTX runs on the named one. */
 export function architectureFor(name = ''): Architecture {
-  const sm = Number(/^sm_(\d+)[af]?$/.exec(name)?.[1]);
+  const sm = smOf(name);
   const known = ARCHITECTURES.findLast((architecture) => architecture.sm <= sm);
   if (known) return known;
   throw new ArgumentError(`cuda has no architecture ${JSON.stringify(name)}. Name one from sm_${OLDEST_SM} on.`);

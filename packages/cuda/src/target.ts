@@ -1,4 +1,5 @@
 import type { Limits, Target } from '@lockstep-gpu/core';
+import { matrixFeatures } from '@lockstep-gpu/native';
 import { architectureFor, TILE_ENGINE } from './architectures.ts';
 import { NATIVE_OPS } from './ptx/ops.ts';
 
@@ -23,6 +24,7 @@ export function targetOf(architecture: string, limits: DeviceLimits, driverVersi
       zeroedSharedMemory: false,
       calls: false,
       nativeOps: NATIVE_OPS,
+      ...matrixFeatures(architecture),
       tileEngine: TILE_ENGINE.architecture.test(architecture) && driverVersion >= TILE_ENGINE.driverVersion,
     },
     limits: {

@@ -3,6 +3,7 @@ import { BackendUnavailableError } from '@lockstep-gpu/core';
 
 export * from './failures.ts';
 export * from './memory.ts';
+export * from './ptx.ts';
 
 function needsNode(): never {
   throw new BackendUnavailableError('a browser cannot reach this driver. Use Node, or the webgpu backend.');

@@ -3,3 +3,4 @@ export type { NativeAllocation, NativeProgram } from './commands.ts';
 export { type Dialect, openNativeDevice } from './device.ts';
 export * from './failures.ts';
 export * from './memory.ts';
+export * from './ptx.ts';

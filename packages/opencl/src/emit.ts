@@ -21,6 +21,8 @@ import {
   visit,
 } from '@lockstep-gpu/compiler';
 import type { DeviceInfo, Target } from '@lockstep-gpu/core';
+import { smOf } from '@lockstep-gpu/native';
+import { matrixPrimitives } from './emit-matrix.ts';
 import { literal, NVIDIA_OPS, PORTABLE_OPS, PTX_FUNCTIONS, TYPES } from './emit-ops.ts';
 import { hasConditionalBarrier, printResumable } from './emit-resumable.ts';
 
@@ -40,8 +42,9 @@ function byteOffset({ index, stride, offset }: Address, wide: boolean, spell: Sp
   return offset ? `(${scaled} ${offset < 0 ? '-' : '+'} ${Math.abs(offset)})` : scaled;
 }
 
-/** `aliasTypes` collects the types through which memory is reached. */
-function createDialect(kernel: IrKernel, { vendor, features }: Target, aliasTypes: Set<string>): Dialect {
+/** `aliasTypes` collects the types through which memory is reached, and `definitions` the functions that it calls. */
+function createDialect(kernel: IrKernel, target: Target, aliasTypes: Set<string>, definitions: Set<string>): Dialect {
+  const { vendor, features, architecture } = target;
   const memories = new Map(kernel.memories.map((memory) => [memory.id, memory]));
   const pointer = (address: Address, type: string, spell: Spell) => {
     const memory = memories.get(address.memory)!;
@@ -84,6 +87,8 @@ function createDialect(kernel: IrKernel, { vendor, features }: Target, aliasType
       barrier: ({ scope }) => `barrier(${FENCES[scope]})`,
       shuffle: ({ result, value, lane }, spell) => ordered(result, `ptx_shuffle(${spell(value)}, ${spell(lane)})`),
       ballot: ({ result, condition }, spell) => ordered(result, `ptx_ballot(${spell(condition)})`),
+      ...(features.asyncCopies &&
+        matrixPrimitives(smOf(architecture), definitions, (address, spell) => pointer(address, 'const uchar', spell))),
     },
     constant: (name, type) => `const ${type} ${name}`,
     variable: (name, type) => `${type} ${name}`,
@@ -123,9 +128,10 @@ function declareTable({ id, words }: ConstantMemory): string {
  */
 export function emitOpenCL(kernel: IrKernel, target: Target & Partial<Pick<DeviceInfo, 'driver'>>): string {
   const aliasTypes = new Set<string>();
+  const definitions = new Set<string>();
   const onPocl = /portable computing language|pocl/i.test(target.driver ?? '');
   const print = onPocl && hasConditionalBarrier(kernel) ? printResumable : printKernel;
-  const { functions, body } = print(kernel, createDialect(kernel, target, aliasTypes));
+  const { functions, body } = print(kernel, createDialect(kernel, target, aliasTypes, definitions));
   const buffers = kernel.memories.filter((memory) => memory.space === 'buffer');
   const restricted = restrictedBuffers(kernel, buffers);
   const pointerType = (buffer: BufferMemory) => `global ${buffer.writable ? '' : 'const '}uchar*`;
@@ -152,6 +158,7 @@ export function emitOpenCL(kernel: IrKernel, target: Target & Partial<Pick<Devic
     ],
     kernel.memories.filter((memory) => memory.space === 'constant').map(declareTable),
     ...definitionsUsedBy([...functions, body].join('\n'), PTX_FUNCTIONS),
+    ...definitions,
     ...functions,
     [
       `__attribute__((reqd_work_group_size(${kernel.groupSize.join(', ')})))`,

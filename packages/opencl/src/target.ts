@@ -1,6 +1,7 @@
 import type { Dim3 } from '@lockstep-gpu/compiler';
 import { MAX_ARGUMENT_WORDS } from '@lockstep-gpu/compiler';
 import type { Target } from '@lockstep-gpu/core';
+import { matrixFeatures } from '@lockstep-gpu/native';
 import { openclNativeOps } from './emit.ts';
 
 /** What a driver says about a device, as far as it shapes code. */
@@ -47,6 +48,7 @@ export function targetOf(facts: DeviceFacts): Target {
       zeroedSharedMemory: false,
       calls: true,
       nativeOps: openclNativeOps({ vendor, f64, i64 }),
+      ...(nvidia && matrixFeatures(architecture)),
     },
     limits: {
       maxBufferBytes: facts.maxBufferBytes - (facts.maxBufferBytes % 16),

@@ -3,6 +3,7 @@ import { destroyAtExit, loadGpu, NO_ADAPTER_ADVICE } from '#gpu';
 import { describeAdapter, offlineTarget } from './describe.ts';
 import { WebGpuDevice } from './device.ts';
 import { emitWgsl } from './wgsl/emit.ts';
+import { MATRIX_FEATURE } from './wgsl/matrix.ts';
 
 /** WebGPU cannot list adapters, only answer these two requests. An adapter yields one device, so none is kept. */
 async function findAdapters(): Promise<{ adapter: GPUAdapter; info: DeviceInfo }[]> {
@@ -26,7 +27,7 @@ async function open({ index, name, features }: DeviceInfo): Promise<WebGpuDevice
   const requiredLimits: Record<string, number> = {};
   for (const limit in adapter.limits) requiredLimits[limit] = Reflect.get(adapter.limits, limit);
   const requiredFeatures: GPUFeatureName[] = features.subgroupSize ? ['subgroups'] : [];
-  for (const feature of ['timestamp-query', 'shader-f16'] as const) {
+  for (const feature of ['timestamp-query', 'shader-f16', MATRIX_FEATURE] as const) {
     if (adapter.features.has(feature)) requiredFeatures.push(feature);
   }
   const device = await adapter.requestDevice({ requiredLimits, requiredFeatures }).catch((cause: Error) => {

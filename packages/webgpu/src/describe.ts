@@ -1,6 +1,7 @@
 /** Turns what an adapter says about itself into Lockstep's terms. */
 import type { Features } from '@lockstep-gpu/compiler';
 import type { DeviceInfo, Limits, Target } from '@lockstep-gpu/core';
+import { MATRIX_CONFIG, MATRIX_FEATURE } from './wgsl/matrix.ts';
 import { NATIVE_OPS } from './wgsl/ops.ts';
 
 /** The least compute capability of each NVIDIA generation. Data-centre parts are known by name: Dawn lacks some. */
@@ -67,6 +68,16 @@ function fixedSubgroupSize({ features, info: { subgroupMinSize, subgroupMaxSize 
   return features.has('subgroups') && size <= 32 ? size : 0;
 }
 
+function hasMatrices(adapter: Described): boolean {
+  const { subgroupMatrixConfigs = [] } = adapter.info as { subgroupMatrixConfigs?: Iterable<Record<string, unknown>> };
+  return (
+    fixedSubgroupSize(adapter) === 32 &&
+    adapter.features.has(MATRIX_FEATURE) &&
+    adapter.features.has('shader-f16') &&
+    [...subgroupMatrixConfigs].some((config) => Object.entries(MATRIX_CONFIG).every(([key, is]) => config[key] === is))
+  );
+}
+
 /** Dawn gives names as `nvidia-h100-80gb-hbm3`; browsers may give only the vendor and the generation, or a PCI id. */
 function readableName({ vendor, architecture, device, description }: GPUAdapterInfo): string {
   const slug = device && !device.startsWith('0x') ? device : undefined;
@@ -87,7 +98,7 @@ export function describeAdapter(adapter: Described, index: number): DeviceInfo {
     backend: 'webgpu',
     vendor,
     architecture: vendor === 'nvidia' ? NVIDIA_ARCHITECTURES.find(([pattern]) => pattern.test(clues))?.[1] : undefined,
-    features: featuresWith(fixedSubgroupSize(adapter)),
+    features: { ...featuresWith(fixedSubgroupSize(adapter)), ...(hasMatrices(adapter) && { matrixFormats: ['f16'] }) },
     limits: limitsFrom(adapter.limits),
     index,
     name,

@@ -1,6 +1,9 @@
 /** Which parts of the IR a kernel has, and which there are. */
 import { type IrKernel, OPS, operandType, type Statement, type ValueType, visit } from '@lockstep-gpu/compiler';
 
+/** Those that the generator does not write. The conformance suite covers them. */
+type MatrixKind = 'mma' | 'spread' | 'matrixLoad' | 'copy' | 'commitCopies' | 'waitCopies' | 'tileProduct';
+
 const KINDS = {
   op: true,
   builtin: true,

@@ -33,9 +33,9 @@ export function estimateCosts(kernel: IrKernel, shortLoop: number): Costs {
       return s.result.type.endsWith('64') ? 2 : 1;
     }
     if (isAccess(s)) return s.kind !== 'store' && buffers.has(s.address.memory) ? BUFFER_LOAD : OTHER_ACCESS;
-    if (s.kind === 'call') return SLOW_OPERATION;
+    if (s.kind === 'call' || s.kind === 'mma') return SLOW_OPERATION;
     if (s.kind === 'barrier' || s.kind === 'broadcast') return BARRIER;
-    if (s.kind === 'shuffle' || s.kind === 'ballot') return OTHER_ACCESS;
+    if (s.kind === 'shuffle' || s.kind === 'ballot' || s.kind === 'spread') return OTHER_ACCESS;
     if (s.kind !== 'loop') return Math.max(0, ...bodiesOf(s).map(sum));
 
     const before = yielding.size;

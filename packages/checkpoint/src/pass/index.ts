@@ -7,6 +7,7 @@ import {
   type GetVariable,
   hasCollectives,
   type IrKernel,
+  rewrite,
   type ScratchMemory,
   type Specialization,
   type Statement,
@@ -137,6 +138,14 @@ function emitStoppable(
   return { frameWords: frame.words, votes };
 }
 
+/** A group must not stop, or move on to the next, with copies under way. */
+const withoutAsyncStores = (kernel: IrKernel): IrKernel =>
+  rewrite(kernel, (s, b) => {
+    if (s.kind === 'store' && s.async) b.emit({ ...s, async: undefined });
+    else if (s.kind !== 'commitCopies' && s.kind !== 'waitCopies') return undefined;
+    return [];
+  });
+
 /** Checks are added and the kernel optimised first, while nothing that can come back from memory blurs the proofs. */
 function prepare(source: IrKernel, specialization: Specialization): IrKernel {
   validate(source);
@@ -145,7 +154,7 @@ function prepare(source: IrKernel, specialization: Specialization): IrKernel {
   if (hasCollectives(kernel)) kernel = ensureUniformity(kernel);
   kernel = resolveTileProducts(kernel, false);
   if (kernel.checked) kernel = addBoundsChecks(kernel);
-  return optimize(fitToGrid(kernel, specialization));
+  return optimize(fitToGrid(withoutAsyncStores(kernel), specialization));
 }
 
 export function makePausable(source: IrKernel, { specialization, rank, groupsWait, shortLoop }: PassOptions): Pausable {
@@ -190,5 +199,11 @@ export function makePausable(source: IrKernel, { specialization, rank, groupsWai
     body: b.body,
     nextId: b.nextId,
   });
-  return { ir, frameWords: stoppable ? stoppable.frameWords : 0, groupCost };
+  // The job's words would otherwise get variants of their own, as if they were sizes that the kernel was given.
+  const unspecialized = rewrite(ir, (s, builder) => {
+    if (s.kind !== 'argument' || s.word <= kernel.argumentWords) return undefined;
+    builder.emit({ ...s, multipleOf: 1 });
+    return [s.result];
+  });
+  return { ir: unspecialized, frameWords: stoppable ? stoppable.frameWords : 0, groupCost };
 }

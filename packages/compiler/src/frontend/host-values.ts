@@ -5,6 +5,7 @@ import type { Literal, ValueType } from '../ir/types.ts';
 import { isDataType } from '../language/data-types.ts';
 import { gpu } from '../language/gpu.ts';
 import { globalTerm } from './builtins/globals.ts';
+import { MATRIX_MEMBERS } from './builtins/matrix.ts';
 import { namespace } from './builtins/namespace.ts';
 import { GPU_PRELUDE } from './builtins/prelude.ts';
 import { THREAD_MEMBERS } from './builtins/threads.ts';
@@ -18,7 +19,7 @@ import { Refusal } from './refusal.ts';
 import { type Closure, known, type Primitive, scalar, type Term } from './terms.ts';
 import { numbered } from './variables.ts';
 
-const GPU_MEMBERS = { ...VALUE_MEMBERS, ...THREAD_MEMBERS, ...TILE_PRODUCT_MEMBERS, ...GPU_PRELUDE };
+const GPU_MEMBERS = { ...VALUE_MEMBERS, ...THREAD_MEMBERS, ...MATRIX_MEMBERS, ...TILE_PRODUCT_MEMBERS, ...GPU_PRELUDE };
 
 /** Narrower integer arrays read as i32, like buffers. */
 const ELEMENT_TYPES: Readonly<Record<string, ValueType>> = {

@@ -1,5 +1,6 @@
 import type { AnyNode } from 'acorn';
 import { excerpt, KernelError, locationOf } from '../errors.ts';
+import type { Features } from '../features.ts';
 import { Builder } from '../ir/builder.ts';
 import type { Dim3, Memory, Source, Span, Statement, Value } from '../ir/types.ts';
 import type { CapturedFunction } from './capture.ts';
@@ -40,7 +41,7 @@ export interface ReadingOptions {
   readonly evaluator: Evaluator;
   readonly body: CapturedFunction;
   /** Absent in a routine, which has no threads and whose statements carry no positions. */
-  readonly threads?: { readonly groupSize: Dim3; readonly subgroupSize: number };
+  readonly threads?: { readonly groupSize: Dim3; readonly subgroupSize: number; readonly features?: Features };
 }
 
 /** The state of one pass over a kernel's source. */

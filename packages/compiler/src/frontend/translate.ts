@@ -4,11 +4,14 @@
  */
 
 import { KernelError } from '../errors.ts';
+import type { Features } from '../features.ts';
+import { MATRIX_LANES } from '../ir/matrix.ts';
 import type { BufferMemory, ConstantMemory, Dim3, IrFunction, IrKernel, ValueType } from '../ir/types.ts';
 import { type DataType, leavesOf } from '../language/data-types.ts';
 import { gpu } from '../language/gpu.ts';
 import { layOutArguments, type Params } from '../language/params.ts';
 import { eliminateDeadCode } from '../optimize/dead-code.ts';
+import { SubgroupsTooNarrow } from './builtins/fragments.ts';
 import { call, runKernelBody } from './calls.ts';
 import { type AnyFunction, type CapturedFunction, capturedHelper } from './capture.ts';
 import { isNarrow } from './conversions.ts';
@@ -32,6 +35,8 @@ export interface KernelShape {
   readonly groupSize: Dim3;
   readonly subgroupSize: number;
   readonly occupancy: number;
+  /** The device's. The kernel may choose its algorithm by them, but runs on any other too. */
+  readonly features?: Features;
   /** The launch box: the body's third argument. */
   readonly box?: Readonly<Record<string, unknown>>;
   /** The optional buffers that the launch leaves out. */
@@ -98,7 +103,16 @@ function kernelArguments(cx: Reading, params: Params, absent: readonly string[])
   return frozenAggregate(cx, 'loaded', false, entries);
 }
 
-export function translateKernel({ name, params, body, checked }: KernelSource, shape: KernelShape): IrKernel {
+export function translateKernel(source: KernelSource, shape: KernelShape): IrKernel {
+  try {
+    return readKernel(source, shape);
+  } catch (error) {
+    if (error instanceof SubgroupsTooNarrow) return readKernel(source, { ...shape, subgroupSize: MATRIX_LANES });
+    throw error;
+  }
+}
+
+function readKernel({ name, params, body, checked }: KernelSource, shape: KernelShape): IrKernel {
   const { groupSize, subgroupSize, occupancy } = shape;
   const [cx] = readUntilStable({ name, body, firstId: 0, threads: shape }, (cx) => {
     const args = [kernelArguments(cx, params, shape.absent), cx.fromHost(gpu), cx.fromHost(shape.box)];

@@ -34,10 +34,8 @@ export function cloneBody(body: Body, ids: IdSource, values = new Map<number, Va
         labels.set(s.label, label);
         return { ...s, label, body: cloneAll(s.body) };
       }
-      case 'load':
-      case 'call':
-        return { ...s, results: s.results.map(define) };
       default:
+        if ('results' in s) return { ...s, results: s.results.map(define) };
         return 'result' in s && s.result ? { ...s, result: define(s.result) } : mapBodies(s, cloneAll);
     }
   };

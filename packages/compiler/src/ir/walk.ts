@@ -4,9 +4,19 @@ import type { Address, Atomic, Body, IrKernel, Load, Register, Statement, Store,
 
 export const isAccess = (statement: Statement): statement is Load | Store | Atomic => 'address' in statement;
 
+const COLLECTIVES: ReadonlySet<Statement['kind']> = new Set([
+  'barrier',
+  'shuffle',
+  'ballot',
+  'broadcast',
+  'mma',
+  'spread',
+  'matrixLoad',
+  'tileProduct',
+]);
+
 /** Whether the whole group must reach the statement together. */
-export const isCollective = ({ kind }: Statement): boolean =>
-  kind === 'barrier' || kind === 'shuffle' || kind === 'ballot' || kind === 'broadcast' || kind === 'tileProduct';
+export const isCollective = ({ kind }: Statement): boolean => COLLECTIVES.has(kind);
 
 export function resultsOf(statement: Statement): readonly Register[] {
   if ('results' in statement) return statement.results;

@@ -7,8 +7,10 @@ import { foldAddresses, inlineCalls, optimize } from '../optimize/index.ts';
 import { addBoundsChecks } from './bounds.ts';
 import { lowerCollectives } from './collectives.ts';
 import { lowerFloatAtomics } from './float-atomics.ts';
+import { fuseLoads, hasFusibleLoads } from './fuse-loads.ts';
 import { fitToGrid } from './grid.ts';
 import { guardIntegers } from './integer-guards.ts';
+import { lowerMatrices } from './matrices.ts';
 import { breakInsteadOfReturning } from './nested-returns.ts';
 import type { ReportTable } from './report-buffer.ts';
 import { lowerReports } from './reports.ts';
@@ -54,6 +56,8 @@ export const hasCollectives = (kernel: IrKernel): boolean => contains(kernel.bod
  *   not claim. 8- and 16-bit accesses do remain: a backend without `narrowStorage` applies `lowerToWords`.
  * - `shuffle` and `ballot` span `features.subgroupSize` consecutive threads, and the whole group reaches them. The last
  *   subgroup may be partly empty; its empty lanes are never read.
+ * - It has no `spread`, and no `mma`, `matrixLoad` or `copy` that `features` does not claim. A backend without
+ *   `asyncCopies` may print `commitCopies` and `waitCopies` as nothing. Any backend may ignore a store's `async`.
  * - Integer `div` and `rem` never see a zero divisor or the least integer over -1, shift counts are below the width, and
  *   a float that is `convert`ed to an integer fits.
  * - An access of 2 or 4 lanes has a 32- or 64-bit type and at most 16 bytes, and is aligned to its whole size.
@@ -72,14 +76,18 @@ export function lower(source: IrKernel, features: Features, specialization: Spec
 
   const { kernel: reporting, reports } = lowerReports(optimized);
   kernel = kernel.checked && !features.zeroedSharedMemory ? zeroSharedMemory(reporting) : reporting;
-  kernel = splitWideAccesses(kernel);
+  const fuses = hasFusibleLoads(kernel, features);
+  if (!fuses) kernel = splitWideAccesses(kernel);
+  kernel = lowerMatrices(kernel, features);
   kernel = lowerCollectives(kernel, features);
   kernel = lowerFloatAtomics(kernel, features);
   kernel = emulate(kernel, features);
   if (!features.calls && kernel.functions.length > 0) kernel = inlineCalls(kernel);
   if (kernel !== optimized) kernel = optimize(kernel);
+  kernel = foldAddresses(kernel);
+  if (fuses) kernel = fuseLoads(kernel, features);
 
   // To the optimiser, division and shifts are defined for all operands, so it would be right to remove their guards.
-  kernel = guardIntegers(foldAddresses(kernel));
+  kernel = guardIntegers(kernel);
   return { kernel: hasCollectives(source) ? breakInsteadOfReturning(kernel) : kernel, reports };
 }

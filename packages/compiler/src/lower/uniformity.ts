@@ -10,12 +10,22 @@ export function whyItVaries(s: Statement, kernel: IrKernel, memories: ReadonlyMa
   if (s.kind === 'builtin') return s.name === 'localId' && kernel.groupSize[s.axis] > 1 ? "the thread's id" : undefined;
   if (s.kind === 'atomic') return 'the result of an atomic';
   if (s.kind === 'shuffle' || s.kind === 'ballot') return 'the result of a subgroup operation';
+  if (s.kind === 'mma' || s.kind === 'spread') return 'an element of a fragment';
   if (s.kind !== 'load' || s.uniform) return undefined;
   const memory = memories.get(s.address.memory)!;
   const name = JSON.stringify(memory.name);
   if (memory.space === 'buffer') return memory.writable ? `a read of the writable buffer ${name}` : undefined;
   return memory.space === 'constant' ? undefined : `a read of the ${memory.space} array ${name}`;
 }
+
+const NOUNS: Partial<Record<Statement['kind'], string>> = {
+  barrier: 'barrier',
+  shuffle: 'subgroup operation',
+  ballot: 'subgroup operation',
+  mma: 'matrix product',
+  tileProduct: 'matrix product',
+  spread: 'load of a fragment',
+};
 
 function refusal(kernel: IrKernel, graph: DependenceGraph, source: Dependence, why: string): KernelError {
   const affected = reach([source], 'users');
@@ -37,8 +47,7 @@ function refusal(kernel: IrKernel, graph: DependenceGraph, source: Dependence, w
     ),
     note(`The condition depends on ${why}, which may differ between threads`, source.statement),
   ];
-  const isSubgroupOp = statement.kind === 'shuffle' || statement.kind === 'ballot';
-  const what = statement.kind === 'barrier' ? 'barrier' : isSubgroupOp ? 'subgroup operation' : 'gpu.uniform call';
+  const what = NOUNS[statement.kind] ?? 'gpu.uniform call';
   return new KernelError(kernel.name, `this ${what} may not be reached by the whole group`, {
     excerpt: notes.filter(Boolean).join('\n'),
     location: locationOf(kernel.sources, statement.at),

@@ -41,27 +41,30 @@ function accessAsWords(b: Builder, s: Load | Store): Value[] {
   return results.flatMap((word) => shifts.map((shift) => extract(word, shift)));
 }
 
+/** Gives a test of whether an address is provably a multiple of `bytes`. */
+export function alignmentTest(kernel: IrKernel): (address: Address, bytes: number) => boolean {
+  const alignmentOf = analyzeAlignment(kernel);
+  const baseAlignment = new Map(kernel.memories.map((m) => [m.id, m.space === 'buffer' ? m.align : WIDEST_ACCESS]));
+  return ({ memory, index, stride, offset }, bytes) =>
+    bytes <= baseAlignment.get(memory)! &&
+    (index.kind === 'constant'
+      ? ((Number(index.value) % bytes) * stride + offset) % bytes === 0
+      : (Math.min(alignmentOf(index), bytes) * stride) % bytes === 0 && offset % bytes === 0);
+}
+
 /** Splits each access of several lanes into the widest pieces that are provably aligned to their size. */
 export function splitWideAccesses(kernel: IrKernel): IrKernel {
   if (![kernel, ...kernel.functions].some(({ body }) => contains(body, isWide))) return kernel;
-  const alignmentOf = analyzeAlignment(kernel);
-  const baseAlignment = new Map(kernel.memories.map((m) => [m.id, m.space === 'buffer' ? m.align : WIDEST_ACCESS]));
+  const isAligned = alignmentTest(kernel);
 
   return rewrite(kernel, (s, b) => {
     if (!isWide(s)) return undefined;
-    const { memory, index, stride, offset } = s.address;
     const size = sizeOf(s.type);
-    const isAligned = (at: number, bytes: number) =>
-      bytes <= baseAlignment.get(memory)! &&
-      (index.kind === 'constant'
-        ? ((Number(index.value) % bytes) * stride + at) % bytes === 0
-        : (Math.min(alignmentOf(index), bytes) * stride) % bytes === 0 && at % bytes === 0);
-
     const results: Value[] = [];
     for (let lane = 0; lane < lanesOf(s); ) {
-      const at = offset + lane * size;
-      const width = [4, 2].find((n) => n * size >= 4 && lane + n <= lanesOf(s) && isAligned(at, n * size)) ?? 1;
-      const address = { ...s.address, offset: at };
+      const address = { ...s.address, offset: s.address.offset + lane * size };
+      const fits = (n: number) => n * size >= 4 && lane + n <= lanesOf(s) && isAligned(address, n * size);
+      const width = [16, 8, 4, 2].find(fits) ?? 1;
       const piece =
         s.kind === 'load'
           ? { ...s, address, results: s.results.slice(lane, lane + width) }

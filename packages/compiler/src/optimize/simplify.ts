@@ -166,7 +166,7 @@ class Simplifier extends Builder {
     else if (s.kind === 'call') this.share(`call ${s.callee} ${s.args.map(keyOf)}`, s);
     else {
       if (s.kind === 'break') this.breakCounts.set(s.label, (this.breakCounts.get(s.label) ?? 0) + 1);
-      if (isCollective(s)) this.memory.changeAll();
+      if (isCollective(s) || s.kind === 'waitCopies') this.memory.changeAll();
       this.emit(s);
     }
   }
@@ -224,7 +224,8 @@ class Simplifier extends Builder {
     if (s.kind === 'store') {
       this.memory.change(s);
       this.emit(s);
-      if (!s.guard && sizeOf(s.type) >= 4) this.facts.scopes.set(this.available, this.memory.contentsKey(s), s.values);
+      const isKnown = !s.guard && !s.async && sizeOf(s.type) >= 4;
+      if (isKnown) this.facts.scopes.set(this.available, this.memory.contentsKey(s), s.values);
     } else if (s.kind === 'atomic' || s.uniform) {
       this.memory.changeAll();
       this.emit(s);

@@ -5,12 +5,17 @@ import type {
   Ballot,
   Barrier,
   Builtin,
+  CommitCopies,
   Constant,
+  Copy,
   Load,
+  MatrixLoad,
+  Mma,
   Shuffle,
   Store,
   Value,
   ValueType,
+  WaitCopies,
 } from '../ir/types.ts';
 
 /** Operands arrive as names or literals, so a template needs no parentheses around them. */
@@ -24,6 +29,12 @@ export type Spell = (value: Value) => string;
 
 /** The statements that every language spells its own way. None has a guard by the time it is printed. */
 export type Primitive = Builtin | Argument | Load | Store | Atomic | Barrier | Shuffle | Ballot;
+/** Those that only some devices have. */
+export type OptionalPrimitive = Mma | MatrixLoad | Copy | CommitCopies | WaitCopies;
+
+type Primitives<S extends Primitive | OptionalPrimitive> = {
+  readonly [P in S as P['kind']]: (statement: P, spell: Spell) => string;
+};
 
 /** All that sets one C-like language apart from another. */
 export interface Dialect {
@@ -34,7 +45,7 @@ export interface Dialect {
   /** Adds to, and overrides, the operators and functions that C-like languages have in common. */
   readonly ops: OpTable;
   /** Each gives one expression: a scalar for one result, a vector for several, and anything for none. */
-  readonly primitives: { readonly [P in Primitive as P['kind']]: (statement: P, spell: Spell) => string };
+  readonly primitives: Primitives<Primitive> & Partial<Primitives<OptionalPrimitive>>;
 
   /** The left side of a definition. */
   constant(name: string, type: string): string;

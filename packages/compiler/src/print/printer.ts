@@ -6,7 +6,15 @@ import { operandType } from '../ir/ops.ts';
 import { isFloat, isSigned } from '../ir/scalars.ts';
 import type { Body, IrFunction, IrKernel, Op, Register, Statement, Value } from '../ir/types.ts';
 import { resultsOf } from '../ir/walk.ts';
-import { COMMON_OPS, type Dialect, type Field, type OpTable, type Primitive, type Spell } from './dialect.ts';
+import {
+  COMMON_OPS,
+  type Dialect,
+  type Field,
+  type OpTable,
+  type OptionalPrimitive,
+  type Primitive,
+  type Spell,
+} from './dialect.ts';
 import { flattenExits } from './exits.ts';
 import { expandGuards } from './guards.ts';
 
@@ -87,8 +95,8 @@ class Printer {
     return template(args.map(this.#spell), { operand, result: result.type });
   }
 
-  #primitive(statement: Primitive): void {
-    const print = this.#dialect.primitives[statement.kind] as (statement: Primitive, spell: Spell) => string;
+  #primitive(statement: Primitive | OptionalPrimitive): void {
+    const print = this.#dialect.primitives[statement.kind] as (s: typeof statement, spell: Spell) => string;
     const results = resultsOf(statement);
     const vector = () => this.#dialect.type(results[0]!.type, results.length);
     this.#unpack(results, print(statement, this.#spell), vector, (i) => LANES[i]!);
@@ -139,6 +147,11 @@ class Printer {
         this.#line(value ? `return ${value};` : 'return;');
         break;
       }
+      case 'commitCopies':
+      case 'waitCopies':
+        if (dialect.primitives[s.kind]) this.#primitive(s);
+        break;
+      case 'spread':
       case 'check':
       case 'log':
       case 'broadcast':

@@ -202,6 +202,7 @@ class KernelEmitter {
       afterIteration: (loop) => `if ((fuel -= ${this.#cost(loop)}) < 0) { ${jump(number)} }`,
       beforeAccess: (access, index) =>
         watch ? `watcher.access(${this.#sites.push(access) - 1}, thread, ${index});` : '',
+      onCopies: (s) => (watch ? `watcher.${s.kind}(thread${s.kind === 'waitCopies' ? `, ${s.pending}` : ''});` : ''),
       afterAtomic: () => (holdAtAtomics ? 'if (watcher.holding) fuel = -1;' : ''),
     };
     return [

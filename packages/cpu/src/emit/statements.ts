@@ -2,6 +2,7 @@ import {
   type Argument,
   type Atomic,
   type Body,
+  type CommitCopies,
   constant,
   type IrKernel,
   type Load,
@@ -17,6 +18,7 @@ import {
   type Value,
   type ValueType,
   visit,
+  type WaitCopies,
 } from '@lockstep-gpu/compiler';
 import { literal, printOperation } from './operations.ts';
 import { paddedBytes, type Storage } from './storage.ts';
@@ -31,6 +33,7 @@ export interface Surroundings {
   afterIteration?(body: Body): string;
   beforeAccess?(access: Access, index: string): string;
   afterAtomic?(atomic: Atomic): string;
+  onCopies?(statement: CommitCopies | WaitCopies): string;
 }
 
 export const print = (value: Value): string => (value.kind === 'constant' ? literal(value) : `v${value.id}`);
@@ -110,6 +113,9 @@ export class StatementPrinter {
         return;
       case 'barrier':
         return;
+      case 'commitCopies':
+      case 'waitCopies':
+        return this.#around.onCopies?.(s);
       case 'shuffle':
         return `exchange[sent + thread] = ${print(s.value)};`;
       case 'ballot': {

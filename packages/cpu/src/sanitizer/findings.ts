@@ -3,7 +3,7 @@ import { LaunchError } from '@lockstep-gpu/core';
 import type { Launch } from '../program.ts';
 import type { Site } from './regions.ts';
 
-export type Finding = 'range' | 'unwritten' | 'race' | 'divergence' | 'spin';
+export type Finding = 'range' | 'unwritten' | 'race' | 'unawaited' | 'divergence' | 'spin';
 
 /** The sanitizer found a fault in a running kernel, and stopped the launch there. */
 export class SanitizerError extends LaunchError {
@@ -88,6 +88,16 @@ export class Findings {
       earlier.group === later.group
         ? '  Put gpu.barrier() between the two, make both atomic, or give each thread its own element.'
         : '  Nothing orders the groups of a launch: make both atomic, or split the work into two launches.',
+    ]);
+  }
+
+  unawaited(copy: Touch, touch: Touch): SanitizerError {
+    return this.#error('unawaited', [
+      `${this.#action(touch)}, the target of a copy that is still under way`,
+      this.#line(touch.site.access),
+      `  ${this.#thread(copy.group, copy.thread)} started the copy`,
+      this.#line(copy.site.access),
+      '  Call gpu.commitCopies() and gpu.waitCopies() first, and then gpu.barrier() for other threads.',
     ]);
   }
 

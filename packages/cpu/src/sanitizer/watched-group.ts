@@ -1,5 +1,6 @@
 import { threadsIn } from '@lockstep-gpu/compiler';
 import { Group, type Launch, type Watcher } from '../program.ts';
+import { PendingCopies } from './copies.ts';
 import { coordinatesOf, Findings, type SanitizerError, type Touch } from './findings.ts';
 import type { Site } from './regions.ts';
 import { AccessKind, type Shadow } from './shadow.ts';
@@ -17,6 +18,7 @@ export class WatchedGroup implements Watcher {
   readonly #group: Group;
   readonly #sharedShadows: ReadonlySet<Shadow>;
   readonly #threads: number;
+  readonly #copies = new PendingCopies();
   #number = 0;
   #starved = false;
   /** Barriers passed so far that order shared memory, and buffers. */
@@ -49,6 +51,7 @@ export class WatchedGroup implements Watcher {
     this.#starved = starved;
     this.#fruitlessTanks = 0;
     this.#poll = undefined;
+    this.#copies.clear();
     for (const shadow of this.#sharedShadows) shadow.clear();
     this.#group.start(...coordinatesOf(number, this.#launch.groups));
   }
@@ -75,7 +78,7 @@ export class WatchedGroup implements Watcher {
     const site = this.#sites[number];
     if (!site) return;
     const { region, kind } = site;
-    const { shadow, writers, cellBytes } = region;
+    const { writers, cellBytes } = region;
     const group = this.#number;
     const start = index * site.stride + site.offset;
     const end = start + site.bytes;
@@ -84,18 +87,11 @@ export class WatchedGroup implements Watcher {
       this.#fail(this.#findings.outOfRange({ site, byte, group, thread }));
     }
 
-    if (shadow) {
-      const epoch = region.space === 'shared' ? this.#sharedEpoch : this.#bufferEpoch;
-      for (let byte = start; byte < end; byte += cellBytes) {
-        const rival = shadow.touch((region.byteOffset + byte) / cellBytes, kind, group, epoch, thread, number);
-        if (!rival) continue;
-        const rivalSite = this.#sites[rival.site]!;
-        const rivalByte = region.byteOffset + byte - rivalSite.region.byteOffset;
-        const race = this.#findings.race({ ...rival, site: rivalSite, byte: rivalByte }, { site, byte, group, thread });
-        if (this.#unwrittenRead?.site.region === region) throw race;
-        this.#fail(race);
-      }
-    }
+    const copy = region.space === 'shared' && this.#copies.find(region, start, end);
+    if (copy) this.#fail(this.#findings.unawaited(copy, { site, byte: Math.max(start, copy.byte), group, thread }));
+    this.#checkRaces(number, thread, start);
+    if (site.access.kind === 'store' && site.access.async)
+      this.#copies.start({ site, byte: start, group, thread, number });
 
     if (writers) {
       const writer = 1 + (region.space === 'shared' ? group : group * this.#threads + thread);
@@ -112,6 +108,33 @@ export class WatchedGroup implements Watcher {
       this.#poll = { site, byte: start, group, thread };
       this.#polledWord = wordAt(this.#poll);
     } else if (kind === AccessKind.write && region.space === 'buffer') this.#fruitlessTanks = 0;
+  }
+
+  commitCopies(thread: number): void {
+    this.#copies.commit(thread);
+  }
+
+  /** A copy may write as late as this, so other threads need a barrier after it. */
+  waitCopies(thread: number, pending: number): void {
+    for (const { number, byte } of this.#copies.wait(thread, pending)) this.#checkRaces(number, thread, byte);
+  }
+
+  #checkRaces(number: number, thread: number, start: number): void {
+    const site = this.#sites[number]!;
+    const { region, kind } = site;
+    const { shadow, cellBytes } = region;
+    if (!shadow) return;
+    const group = this.#number;
+    const epoch = region.space === 'shared' ? this.#sharedEpoch : this.#bufferEpoch;
+    for (let byte = start; byte < start + site.bytes; byte += cellBytes) {
+      const rival = shadow.touch((region.byteOffset + byte) / cellBytes, kind, group, epoch, thread, number);
+      if (!rival) continue;
+      const rivalSite = this.#sites[rival.site]!;
+      const rivalByte = region.byteOffset + byte - rivalSite.region.byteOffset;
+      const race = this.#findings.race({ ...rival, site: rivalSite, byte: rivalByte }, { site, byte, group, thread });
+      if (this.#unwrittenRead?.site.region === region) throw race;
+      this.#fail(race);
+    }
   }
 
   #settlePoll(): void {

@@ -2,6 +2,7 @@
 import {
   type Body,
   type Break,
+  contains,
   findFencedResults,
   type If,
   type IrKernel,
@@ -13,8 +14,10 @@ import {
   visit,
 } from '@lockstep-gpu/compiler';
 import type { Target } from '@lockstep-gpu/core';
+import { COMMIT_COPIES_TEXT, waitCopiesText } from '@lockstep-gpu/native';
 import { architectureFor, TILE_ENGINE } from '../architectures.ts';
 import { replaceConstantDivision } from './division.ts';
+import { printCopy, printMatrixLoad, printMma } from './matrix.ts';
 import { Memories } from './memory.ts';
 import { printOp } from './ops.ts';
 import { Scopes } from './scopes.ts';
@@ -36,6 +39,7 @@ class KernelPrinter {
   readonly memories: Memories;
   readonly #scopes = new Scopes(this.w);
   readonly #sm: number;
+  readonly #copies: boolean;
   readonly #exits = new Map<number, string>();
   readonly #used = new Set<number>();
   readonly #fenced: ReadonlySet<number>;
@@ -43,6 +47,7 @@ class KernelPrinter {
 
   constructor(kernel: IrKernel, sm: number) {
     this.#sm = sm;
+    this.#copies = contains(kernel.body, ({ kind }) => kind === 'copy');
     this.#fenced = findFencedResults(kernel);
     this.memories = new Memories(this.w, this.#scopes, kernel, sm);
     visit(kernel.body, (statement) => {
@@ -102,6 +107,19 @@ class KernelPrinter {
         break;
       case 'tileProduct':
         printTileProduct(w, s, memories.surroundingsOf(s, this.#tileProducts++));
+        break;
+      case 'mma':
+        printMma(w, s, this.#sm);
+        break;
+      case 'matrixLoad':
+        printMatrixLoad(w, memories, s);
+        break;
+      case 'copy':
+        printCopy(w, memories, s);
+        break;
+      case 'commitCopies':
+      case 'waitCopies':
+        if (this.#copies) w.emit(s.kind === 'waitCopies' ? waitCopiesText(s.pending) : COMMIT_COPIES_TEXT);
         break;
       case 'if':
         this.#if(s);

@@ -76,19 +76,19 @@ export class Memories {
     const { memory } = this.#memories.get(address.memory)!;
     const opcode = `ld.${SPACES[memory.space]}${isUnchanging(memory) ? '.nc' : ''}${lanes(results)}.${TYPES[type]}`;
     const names = results.map((result) => this.#w.name(result));
-    this.#access(guard, results, opcode, vector(names), this.#address(address));
+    this.#access(guard, results, opcode, vector(names), this.address(address));
   }
 
   store({ address, type, values, guard }: Store): void {
     const opcode = `st.${this.#space(address)}${lanes(values)}.${TYPES[type]}`;
     const names = values.map((value) => this.#w.inRegister(value));
-    this.#access(guard, [], opcode, this.#address(address), vector(names));
+    this.#access(guard, [], opcode, this.address(address), vector(names));
   }
 
   /** Where `resultUsed` is false, a reduction spares the round trip. */
   atomic({ address, type, op, args, result, guard }: Atomic, resultUsed: boolean): void {
     const space = this.#space(address);
-    const target = this.#address(address);
+    const target = this.address(address);
     const operands = args.map((arg) => this.#w.inRegister(arg));
     const order = space === 'global' && this.#sm >= 70 ? 'relaxed.gpu' : 'volatile';
     const swap = op === 'exchange' ? 'exch' : op === 'compareExchange' ? 'cas' : undefined;
@@ -136,7 +136,7 @@ export class Memories {
   }
 
   /** `[register+offset]`. Accesses that differ only in their offset share the register. */
-  #address({ memory: id, index, stride, offset }: Address): string {
+  address({ memory: id, index, stride, offset }: Address): string {
     const w = this.#w;
     const { memory, base } = this.#memories.get(id)!;
     const narrow = memory.space === 'shared';

@@ -8,11 +8,13 @@ import {
   type Memory,
   memoryName,
   printKernel,
+  threadsIn,
 } from '@lockstep-gpu/compiler';
 import { assignBindings, type Bindings } from './bindings.ts';
 import { createDialect, LANES_DEFINITIONS } from './dialect.ts';
 import { chooseLayouts, elementCount, elementType, fitAccesses, type Layout } from './layout.ts';
 import { countLoops } from './loops.ts';
+import { inOneLine, MATRIX_DIRECTIVES, matrixDefinitions } from './matrix.ts';
 import { deferConstantOps, keepNaNInChoices, OP_FUNCTIONS } from './ops.ts';
 
 /** A module with one entry point, and what to bind for it. */
@@ -49,7 +51,11 @@ export function emitWgsl(lowered: IrKernel, vendor: string): Shader {
   const layouts = chooseLayouts(inWords, vendor);
   const { kernel, trips } = countLoops(deferConstantOps(keepNaNInChoices(fitAccesses(inWords, layouts))));
   const helpers = new Set<string>();
-  const { functions, body } = printKernel(kernel, createDialect(kernel, layouts, trips, helpers));
+  const dialect = createDialect(kernel, layouts, trips, helpers);
+  const usesMatrices = contains(kernel.body, ({ kind }) => kind === 'mma');
+  const threads = threadsIn(kernel.groupSize);
+  if (usesMatrices) helpers.add(matrixDefinitions(threads));
+  const { functions, body } = printKernel(kernel, usesMatrices ? inOneLine(dialect, kernel) : dialect);
 
   // The buffers come first among the memories, so a memory's place gives its binding.
   const declarations = kernel.memories.map((memory, i) => declare(memory, layouts.get(memory.id)!, i + 1));
@@ -57,12 +63,13 @@ export function emitWgsl(lowered: IrKernel, vendor: string): Shader {
   const usesSubgroups = contains(kernel.body, ({ kind }) => kind === 'shuffle' || kind === 'ballot');
   const code = joinSections(
     usesSubgroups ? SUBGROUP_DIRECTIVES : [],
+    usesMatrices ? MATRIX_DIRECTIVES : [],
     [declareWords(bindings.words), ...declarations.filter((_, i) => !isLocal(i))],
     definitionsUsedBy([...declarations, ...functions, body].join('\n'), { ...LANES_DEFINITIONS, ...OP_FUNCTIONS }),
     ...helpers,
     ...functions,
     [
-      `@compute @workgroup_size(${kernel.groupSize.join(', ')})`,
+      `@compute @workgroup_size(${usesMatrices ? threads : kernel.groupSize.join(', ')})`,
       'fn main(@builtin(local_invocation_id) localId: vec3<u32>, @builtin(workgroup_id) groupId: vec3<u32>) {',
       ...declarations.filter((_, i) => isLocal(i)),
       body,

@@ -46,6 +46,11 @@ export const GPU_PRELUDE: Readonly<Record<string, AnyFunction>> = {
     const bits = x as number;
     return gpu.cast(gpu.typeOf(x), (bits << count) | (bits >>> (32 - gpu.i32(count))));
   }),
+  roundTf32: withGpu((x: number) => {
+    const bits = gpu.bitcast(gpu.u32, gpu.f32(x));
+    // The carry could turn a NaN into a zero.
+    return Number.isNaN(x) ? Number.NaN : gpu.bitcast(gpu.f32, (bits + 0x1000) & ~0x1fff);
+  }),
   clamp: (x: number, low: number, high: number) => Math.min(Math.max(x, low), high),
 
   cross: withGpu((a: Vec3, b: Vec3) => gpu.vec3(a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x)),
