@@ -5,7 +5,7 @@ import {
 } from '@lockstep-gpu/core';
 
 export const size = { x: 960, y: 640 };
-export const passes = 5000;
+export const passes = 50_000; // with no GPU, try 50
 
 const rgb = (x: number, y: number, z: number) => ({ x, y, z });
 
