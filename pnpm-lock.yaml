@@ -194,6 +194,9 @@ importers:
       '@lockstep-gpu/checkpoint':
         specifier: workspace:^
         version: link:packages/checkpoint
+      '@lockstep-gpu/cluster':
+        specifier: workspace:^
+        version: link:packages/cluster
       '@lockstep-gpu/compiler':
         specifier: workspace:^
         version: link:packages/compiler

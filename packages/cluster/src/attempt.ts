@@ -174,7 +174,7 @@ export class Attempt {
         frames: frames!,
         buffers,
       });
-      await this.#change((latest) => ({ ...latest, save, progress, deathsSinceSave: 0 }));
+      await this.#change((latest) => ({ ...latest, save, progress, deathsSinceSave: 0, isLastRound: false }));
     } finally {
       await this.#prune();
     }

@@ -19,6 +19,8 @@ export const JobRecord = z.object({
   refusals: z.record(z.string(), z.string()),
   /** Since when every worker has refused it. */
   strandedSince: z.number().optional(),
+  /** Its refusals were forgotten once, and it has not been saved since. */
+  isLastRound: z.boolean().optional(),
   reason: z.string().optional(),
 });
 export type JobRecord = z.infer<typeof JobRecord>;
@@ -59,14 +61,21 @@ export function afterDeath(record: JobRecord, maxDeaths: number, cause = 'stoppe
   return failed(next, `${next.deaths} workers were lost while running it; the last, ${record.worker}, ${cause}`);
 }
 
-/** Fails a job once every live worker has refused it for `patience`, which gives a larger one time to restart. */
+/**
+ * A job that every live worker has refused waits for `patience`, in which a larger one may restart or memory come free.
+ * Then each tries once more, and it fails if all refuse again.
+ */
 export function afterWaiting(record: JobRecord, workers: readonly string[], now: number, patience: number): JobRecord {
   const refusals = Object.fromEntries(Object.entries(record.refusals).filter(([worker]) => workers.includes(worker)));
   if (!workers.every((worker) => Object.hasOwn(refusals, worker))) {
     return { ...record, refusals, strandedSince: undefined };
   }
   const { strandedSince = now } = record;
-  if (now - strandedSince < patience) return { ...record, strandedSince };
+  if (!record.isLastRound) {
+    return now - strandedSince < patience
+      ? { ...record, strandedSince }
+      : { ...record, refusals: {}, isLastRound: true };
+  }
   const reasons = Object.entries(record.refusals).map(([worker, reason]) => `\n  ${worker}: ${reason}`);
   return failed(record, `no worker can run it${reasons.join('')}`);
 }

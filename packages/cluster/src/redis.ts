@@ -25,7 +25,7 @@ export class Connection {
   readonly host: string;
   readonly #secrets: readonly string[];
   readonly #pending = new Set<(error: Error) => void>();
-  #hasConnected = false;
+  #reconnects = false;
   #isClosed = false;
 
   private constructor(url: string) {
@@ -34,7 +34,7 @@ export class Connection {
     this.client = new Redis(url, {
       lazyConnect: true,
       maxRetriesPerRequest: null,
-      retryStrategy: (tries) => (this.#hasConnected ? Math.min(tries * step, most) : null),
+      retryStrategy: (tries) => (this.#reconnects ? Math.min(tries * step, most) : null),
     });
   }
 
@@ -52,7 +52,7 @@ export class Connection {
       connection.close();
       throw new ClusterError(`cannot connect to ${connection.describe(reason)}`);
     }
-    connection.#hasConnected = true;
+    connection.#reconnects = true;
     return connection;
   }
 
@@ -88,6 +88,11 @@ export class Connection {
       `Redis at ${this.host} is not safe to use: ${risks.join(', and ')}. ` +
         'To accept the risk, pass allowLossyRedis: true, or --allow-lossy-redis to a worker.',
     );
+  }
+
+  /** Commands that wait for Redis, on BullMQ's copy of the connection too, then fail at the next try. */
+  stopReconnecting(): void {
+    this.#reconnects = false;
   }
 
   close(): void {

@@ -113,8 +113,8 @@ export class Worker {
     if (!signal.aborted) await new Promise((resolve) => signal.addEventListener('abort', resolve));
     await consumer.pause(true);
     await this.#serving;
-    await consumer.close(!redis.isReady);
-    if (redis.isReady) await ledger.announce(this.info, -1).catch(() => {});
+    redis.stopReconnecting();
+    await Promise.all([consumer.close(!redis.isReady), ledger.announce(this.info, -1).catch(() => {})]);
     await this.#link.close();
     await Promise.all(chores);
     if (this.#loss) throw this.#loss;
