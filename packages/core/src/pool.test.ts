@@ -40,7 +40,15 @@ test('an allocation that fails late is never reused', async () => {
   expect(driver.live).toBe(0);
 });
 
-test('the pool keeps at most a quarter of the device', async () => {
+test('temporaries as large as the buffers in use are kept for the next call', async () => {
+  const { device } = await openMock();
+  const megabytes = () => Array.from({ length: 300 }, () => device.alloc(u8, 2 ** 20));
+  const operands = megabytes();
+  for (let call = 0; call < 3; call++) for (const temporary of megabytes()) temporary.dispose();
+  expect(device.memory.driverAllocations).toBe(2 * operands.length);
+});
+
+test('with nothing in use, the pool keeps at most a quarter of the device', async () => {
   const { device } = await openMock();
   const buffers = Array.from({ length: 300 }, () => device.alloc(u8, 2 ** 20));
   for (const buffer of buffers) buffer.dispose();

@@ -148,7 +148,8 @@ export class Pool {
     block.idleSince = this.#releases++;
     (this.#idle.get(size) ?? this.#idle.set(size, []).get(size)!).push(block);
     this.statistics.pooledBytes += size;
-    this.#limit(this.#deviceBytes / 4);
+    // A call's temporaries can be as large as its operands, and would otherwise be allocated anew at every call.
+    this.#limit(this.#deviceBytes / 4 + this.statistics.usedBytes);
   }
 
   /** Gives idle blocks back to the backend, the longest idle first, until at most `keptBytes` are left. */
