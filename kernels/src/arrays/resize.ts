@@ -169,17 +169,17 @@ const weightedTaps = specialize((_, type: FloatType, isStrided: boolean, isLong:
 /** Up to this many old cells in a new one, one thread reads them all. */
 const MOST_TAPS = 64;
 
-/** While the taps are too many, the axis with the most goes by itself, as a reduction. */
+/** While the taps are too many, one axis goes by itself, as a reduction. That is fastest across rows. */
 function resizeInPasses(field: Buffer<FloatType>, axes: Axes, out: Buffer<FloatType>): void {
   const taps = tapsOf(axes);
   if (volumeOf(taps) <= MOST_TAPS) {
     resizeAtOnce(field, axes, out);
     return;
   }
-  const widest = taps.indexOf(Math.max(...taps));
-  const axis = axes[widest]!;
-  const stride = axes.slice(0, widest).reduce((cells, { oldCells }) => cells * oldCells, 1);
-  const rest = axes.with(widest, axisOf(axis.newCells, axis.newCells)) as unknown as Axes;
+  const chosen = taps.findLastIndex((count) => count >= Math.min(Math.max(...taps), 8));
+  const axis = axes[chosen]!;
+  const stride = axes.slice(0, chosen).reduce((cells, { oldCells }) => cells * oldCells, 1);
+  const rest = axes.with(chosen, axisOf(axis.newCells, axis.newCells)) as unknown as Axes;
   const isLast = rest.every(({ oldCells, newCells }) => oldCells === newCells);
   const type = widened(field.type) as FloatType;
   withTemporaries((temporary) => {

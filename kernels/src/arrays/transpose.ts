@@ -10,13 +10,12 @@ interface Tiling {
   /** Elements that a thread moves with one instruction. */
   readonly run: 1 | 4;
   readonly nt: number;
-  readonly down: boolean;
 }
 
 const BANKS = 32;
 
 /** A tile goes through shared memory, so that both its loads and its stores run along rows. */
-export const transposeKernel = specialize((_, type: ScalarType, { high, wide, run, nt, down }: Tiling) => {
+const transposeKernel = specialize((_, type: ScalarType, { high, wide, run, nt }: Tiling) => {
   // The stage's lines follow the tile's longer side, and are padded so that crossing them meets each bank once.
   const [lines, pitch] = [Math.min(high, wide), Math.max(high, wide) + Math.max(BANKS / Math.min(high, wide), 1)];
   const [rowStep, columnStep] = high > wide ? [1, pitch] : [pitch, 1];
@@ -30,12 +29,12 @@ export const transposeKernel = specialize((_, type: ScalarType, { high, wide, ru
     },
     launchBox: { default: { nt } },
     checked: false,
-    uses: () => [high, wide, run, lines, pitch, rowStep, columnStep, down],
+    uses: () => [high, wide, run, lines, pitch, rowStep, columnStep],
     body({ out, matrix, rows, columns }, gpu, { nt }) {
       const stage = gpu.shared(gpu.typeOf(matrix), lines * pitch);
-      const tiles = down ? Math.ceil(rows / high) : Math.ceil(columns / wide);
-      const [slow, fast] = [Math.floor(gpu.groupId.x / tiles), gpu.groupId.x % tiles];
-      const [top, left] = [(down ? fast : slow) * high, (down ? slow : fast) * wide];
+      // Groups go down the input, so that those in flight together complete one another's sectors of the result.
+      const tiles = Math.ceil(rows / high);
+      const [top, left] = [(gpu.groupId.x % tiles) * high, Math.floor(gpu.groupId.x / tiles) * wide];
       /** The thread's places in a tile whose lines have `length` elements. */
       const placesAlong = (length: number) => {
         const own = gpu.localId.x * run;
@@ -67,12 +66,15 @@ export const transposeKernel = specialize((_, type: ScalarType, { high, wide, ru
   });
 });
 
-/** A square tile, unless the matrix is thinner than that. */
-function tilingFor({ info }: Device, type: ScalarType, rows: number, columns: number): Tiling {
-  const side = 64 * 66 * Math.max(type.size, 4) <= info.limits.maxSharedBytes && type.size <= 4 ? 64 : 32;
-  const short = Math.min(powerOfTwoFrom(Math.min(rows, columns)), side);
-  const [high, wide] = rows < columns ? [short, side ** 2 / short] : [side ** 2 / short, short];
-  return { high, wide, run: type.size === 4 && rows % 4 === 0 && columns % 4 === 0 ? 4 : 1, nt: 256, down: true };
+const SECTOR_BYTES = 32;
+
+function tilingFor({ info: { limits } }: Device, type: ScalarType, rows: number, columns: number): Tiling {
+  const side = type.size <= 4 && limits.maxSharedBytes >= 2 ** 15 ? 64 : 32;
+  // Where the result's rows start within a sector, longer runs have fewer ragged ends.
+  const narrowest = (rows * type.size) % SECTOR_BYTES === 0 ? side : side / 2;
+  const high = Math.min(powerOfTwoFrom(rows), side ** 2 / Math.min(powerOfTwoFrom(columns), narrowest));
+  const run = type.size === 4 && rows % 4 === 0 && columns % 4 === 0 ? 4 : 1;
+  return { high, wide: side ** 2 / high, run, nt: side === 64 && limits.maxGroupThreads >= 512 ? 512 : 256 };
 }
 
 /** The columns×rows matrix whose rows are the input's columns. */

@@ -61,7 +61,7 @@ type Name = keyof typeof OPERATIONS;
 function expectedOf({ exact, ulps }: Operation, { name }: ScalarType, a: Scalar, b: Scalar): unknown {
   if (!isFloat(name)) return narrow(name, exact(BigInt(a) as never, BigInt(b) as never));
   const result = exact(a as number, b as number);
-  return result === 0 ? oneOf(0, -0) : withinUlps(name, result, ulps ?? 0);
+  return result === 0 ? oneOf(0, -0) : ulps ? withinUlps(name, result, ulps) : narrow(name, result);
 }
 
 async function checkOperation(context: Context, name: Name, type: ScalarType, length: number, starts = [0, 0, 0]) {

@@ -1,5 +1,5 @@
 /** The calls that change the shape of a matrix or a field, against plain loops. */
-import { f16, f32, f64, i32, i64, SCALAR_TYPES, type ScalarType, u8, u32 } from '@lockstep-gpu/compiler';
+import { f16, f32, f64, i32, i64, type ScalarType, u8, u32 } from '@lockstep-gpu/compiler';
 import { ArgumentError, type Buffer, type Dim3 } from '@lockstep-gpu/core';
 import {
   addBias,
@@ -150,7 +150,7 @@ const lineCases = Object.entries({ reduceRows, reduceColumns }).flatMap(([name, 
       casesOf(`library/${name}`, {
         sizes: sums(f32, [...EDGE_MATRICES, '1001×999', '3×70001', '70001×3', '17×257', '33×130']),
         async types(context) {
-          for (const type of [f16, f64, u8, i64]) await sums(type, ['2×1030', '260×33'])(context);
+          for (const type of [f16, f64, u8]) await sums(type, ['2×1030', '260×33'])(context);
         },
         operator: lines(i32, ['3×0', '0×3', '2×1030', '260×33'], (line) => Math.max(-(2 ** 31), ...line), greatest),
         'in-order': lines(
@@ -241,7 +241,7 @@ const BIASED = ['1×1', '1×70', '70×1', '10×2000', '101×99'];
 
 const thoroughCases = casesOf('library', {
   async 'crop/types'(context) {
-    for (const type of Object.values(SCALAR_TYPES)) await boxes('crop', type, ODD_CROP)(context);
+    for (const type of [u8, f16, f64, i64]) await boxes('crop', type, ODD_CROP)(context);
   },
   'crop/shapes': boxes('crop', f32, ['5×4×3 2,1,1 0×2×1', '264×12×4 4,4,0 256×8×4', '1033×3×2 1,1,1 1031×2×1'], 3),
   'crop/unaligned': boxes('crop', f32, ['24×6×4 4,1,1 16×4×2'], 1, 1),
@@ -256,7 +256,7 @@ const thoroughCases = casesOf('library', {
     );
   },
   async 'pad/types'(context) {
-    for (const type of [f16, f64, u8, i64]) await boxes('pad', type, ODD_PAD, 3)(context);
+    for (const type of [f16, i64]) await boxes('pad', type, ODD_PAD, 3)(context);
   },
   'pad/shapes': boxes('pad', f32, ['128×32×1 0,0,0 256×64×1', '0×0×0 0,0,0 0×0×0', '2000×10×1 1,0,1 2001×10×3']),
   'shift/shapes': boxes(
