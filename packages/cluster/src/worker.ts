@@ -166,7 +166,8 @@ export class Worker {
     }
     // To the back of the queue, where it holds up nothing that this worker can run.
     await redis.send(() => delivery.moveToDelayed(Date.now(), delivery.token)).catch(() => {});
-    await this.#rest(rest);
+    // Equal rests would fall into step, and each worker would keep getting the same tickets.
+    await this.#rest(rest * (0.5 + Math.random()));
     throw new DelayedError();
   }
 
