@@ -8,7 +8,7 @@ import { testConformance } from './conformance-suite.ts';
 /** `lockstep conform --checkpoint` runs them all. Here each backend takes its own share of those that hold control flow. */
 function share(offset: number, every: number) {
   const cases = quickSuite.filter(({ address }) =>
-    /^(language|groups|subgroups|atomics|failures|launch)\//.test(address),
+    /^(language|groups|subgroups|atomics|failures|launch|fragments\/pipeline)\//.test(address),
   );
   const stopped = checkpointCases(cases, { everyPoint: 48, atRandom: 8 });
   const batches = [...new Set(stopped.map(({ batch }) => batch))].filter((_, i) => i % every === offset);

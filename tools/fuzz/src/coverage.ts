@@ -26,7 +26,7 @@ const KINDS = {
   loop: true,
   break: true,
   return: true,
-} satisfies Partial<Record<Statement['kind'], true>>;
+} satisfies Record<Exclude<Statement['kind'], MatrixKind>, true>;
 
 const ACCESS_TYPES = ['i8', 'u8', 'i16', 'u16', 'i32', 'u32', 'i64', 'u64', 'f32', 'f64'];
 const ATOMICS = ['load', 'store', 'exchange', 'compareExchange', 'add', 'min', 'max'];

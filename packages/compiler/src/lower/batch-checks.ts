@@ -17,6 +17,8 @@ const isPure = ({ kind }: Statement) => kind === 'op' || kind === 'builtin' || k
 /** Whether a check may move across it. */
 function isStraight(s: Statement): boolean {
   if (s.kind === 'if') return s.consequent.every(isStraight) && s.alternate.every(isStraight);
+  // A failed check ends no thread of a kernel with collectives, and these two touch no memory.
+  if (s.kind === 'mma' || s.kind === 'spread') return true;
   return !isCollective(s) && !['check', 'log', 'block', 'loop', 'break', 'return'].includes(s.kind);
 }
 

@@ -69,7 +69,7 @@ function multiplyAdd(cx: Reading, left: FragmentValue, right: FragmentValue, sum
 
 const MATRIX: Members = {
   isNative: builtin(1, (cx, format) =>
-    known(threads(cx).features?.matrixFormats?.includes(toFormat(cx, format)) ?? false),
+    known((threads(cx).features?.matrixFormats ?? []).includes(toFormat(cx, format))),
   ),
   create: builtin(1, (cx, typeArgument, element = UNDEFINED) => {
     const type = toFragmentType(cx, typeArgument);
