@@ -4,6 +4,7 @@
  */
 import type { Dim3 } from '@lockstep-gpu/compiler';
 import { type ByteRange, type CommandFailure, DeviceLostError, type Ticket } from '@lockstep-gpu/core';
+import { waitForGpu } from '#gpu';
 import { MOST_UNIFORM_WORDS, type NativeProgram } from './native-program.ts';
 import {
   type Allocation,
@@ -171,7 +172,7 @@ export class Batcher {
 
   finish(): Promise<readonly CommandFailure[]> {
     this.flush();
-    const idle = this.#queue.onSubmittedWorkDone().catch((error: Error) => this.#lose(error.message));
+    const idle = waitForGpu(this.#queue.onSubmittedWorkDone()).catch((error: Error) => this.#lose(error.message));
     this.#settled = this.#settled.then(() => idle);
     return this.#settled.then(() => {
       this.assertAlive();

@@ -12,3 +12,5 @@ export async function loadGpu(): Promise<GPU> {
 
 /** A browser tears its devices down itself. */
 export function destroyAtExit(_device: GPUDevice): void {}
+
+export const waitForGpu = (work: Promise<void>): Promise<void> => work;

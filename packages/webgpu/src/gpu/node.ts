@@ -30,3 +30,28 @@ export function destroyAtExit(device: GPUDevice): void {
 function destroyAll(): void {
   for (const device of open) device.destroy();
 }
+
+/** After `afterMilliseconds` of waiting, each turn of the event loop that was shorter than a nap ends with one. */
+const NAP = { afterMilliseconds: 50, milliseconds: 0.05 };
+const neverWritten = new Int32Array(new SharedArrayBuffer(4));
+let waits = 0;
+let timer: NodeJS.Timeout | undefined;
+let nextNap: NodeJS.Immediate | undefined;
+
+function napEachTurn(awakeSince = 0): void {
+  if (performance.now() - awakeSince < NAP.milliseconds) Atomics.wait(neverWritten, 0, 0, NAP.milliseconds);
+  nextNap = setImmediate(napEachTurn, performance.now());
+}
+
+/**
+ * While Dawn waits it turns the event loop as fast as it can, and each turn leaves garbage with a finalizer. That takes a
+ * core, and several times a second stops the process for tens of milliseconds, so long waits are slowed down.
+ */
+export function waitForGpu(work: Promise<void>): Promise<void> {
+  if (waits++ === 0) timer = setTimeout(napEachTurn, NAP.afterMilliseconds);
+  return work.finally(() => {
+    if (--waits > 0) return;
+    clearTimeout(timer);
+    clearImmediate(nextNap);
+  });
+}
