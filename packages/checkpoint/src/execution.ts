@@ -84,6 +84,8 @@ export class Execution {
   readonly #state: Buffer<typeof u32>;
   readonly #slots: readonly number[];
   readonly #framesAt: number;
+  /** Made ahead, with a buffer: for a small array V8 makes that only when it is asked for, and slowly. */
+  readonly #stopWord = new Uint32Array(new ArrayBuffer(4));
 
   constructor(
     device: Device,
@@ -109,7 +111,8 @@ export class Execution {
 
   /** Tells the launches of this epoch and earlier ones to stop, even if they are running. */
   signal(epoch: number): void {
-    this.#state.writeNow(Uint32Array.of(epoch), Control.stop);
+    this.#stopWord[0] = epoch;
+    this.#state.writeNow(this.#stopWord, Control.stop);
   }
 
   dispose(isIntact = false): void {

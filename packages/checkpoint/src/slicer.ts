@@ -17,8 +17,8 @@ const LEAST_BUDGET = 2 * PERIOD;
 const MOST_GROWTH = 8;
 /** Launches in one slice. With two, the end of a long launch runs on into the next. A stop waits for them all. */
 const WINDOW = { least: 2, most: 1024, mostSignalled: 16, signalledMilliseconds: 8 };
-/** Near its end a launch is regrouped this often in the time that it has left, but not at shorter intervals than this. */
-const ENDING = { slices: 3, leastMilliseconds: 4 };
+/** Near its end a launch is regrouped after each slice, and slices are short beside the whole of it. */
+const ENDING = { slicesPerLaunch: 32, leastMilliseconds: 5 };
 
 interface Flight {
   readonly epoch: number;
@@ -107,8 +107,7 @@ export class Slicer {
         const startedAt = Math.max(landedAt, flight.enqueuedAt);
         landedAt = performance.now();
         if (!this.#isInterrupted || !this.#shared.canSignal) this.#calibrate(flight, before, landedAt - startedAt);
-        if (this.#shared.canSignal && !this.#isInterrupted && !this.isComplete)
-          this.#regroup(before, landedAt - startedAt);
+        if (this.#shared.canSignal && !this.#isInterrupted && !this.isComplete) this.#regroup();
         if (flights.length === 0 && !this.isComplete && goesOn()) flights.push(this.#enqueue(this.#length));
       }
     });
@@ -172,15 +171,12 @@ export class Slicer {
     this.#onSlice();
   }
 
-  #regroup(before: Status, elapsed: number): void {
+  #regroup(): void {
     const [execution, { status }] = [this.#execution, this];
     this.#ending = Number.POSITIVE_INFINITY;
     if (status.next === 0 || !execution.isEnding(status)) return;
     this.#shared.own(() => execution.regroup(status));
-    const left = execution.groupsLeft(status);
-    const finished = status.turn === before.turn ? execution.groupsLeft(before) - left : 0;
-    const wanted = finished > 0 ? (elapsed * left) / finished / ENDING.slices : 2 * elapsed;
-    this.#ending = Math.max(wanted, ENDING.leastMilliseconds);
+    this.#ending = Math.max(this.worked / (status.turn + 1) / ENDING.slicesPerLaunch, ENDING.leastMilliseconds);
   }
 
   #calibrate({ epoch, end, milliseconds, rates }: Flight, before: Status, elapsed: number): void {

@@ -7,6 +7,8 @@ export type Request = { readonly method: keyof Service; readonly args: readonly 
 export type Reply = { readonly value: unknown } | { readonly error: string };
 
 const ENTRY = new URL(`./child-main${extname(import.meta.url)}`, import.meta.url);
+/** Compiling makes much short-lived garbage. */
+const ROOMY_HEAP = '--max-semi-space-size=64';
 const OUTPUT_KEPT = 2000;
 const living = new Set<ChildProcess>();
 
@@ -19,7 +21,11 @@ process.once('SIGTERM', () => process.exit(143));
 
 /** A process that serves one call at a time. A call rejects if the process dies, or takes too long and is killed. */
 export class Child {
-  readonly #process = fork(ENTRY, { silent: true, serialization: 'advanced' });
+  readonly #process = fork(ENTRY, {
+    execArgv: [...process.execArgv, ROOMY_HEAP],
+    silent: true,
+    serialization: 'advanced',
+  });
   /** The end of what it has printed, where a driver explains a crash. */
   #output = '';
   #death: Error | undefined;

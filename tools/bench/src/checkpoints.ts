@@ -1,6 +1,6 @@
 /** What a job costs beside a plain launch, how soon it frees the GPU, and what it costs urgent work. */
 import { setImmediate as nextTurn, setTimeout as sleep } from 'node:timers/promises';
-import { parseArgs } from 'node:util';
+import { isDeepStrictEqual, parseArgs } from 'node:util';
 import { type JobOptions, startSequence } from '@lockstep-gpu/checkpoint';
 import { type Buffer, type Device, openDevice } from '@lockstep-gpu/core';
 import { cuda } from '@lockstep-gpu/cuda';
@@ -15,10 +15,11 @@ const { values: flags, positionals } = parseArgs({
 });
 const filter = new RegExp(positionals[0] ?? '');
 const RUNS = 3;
-const STOPS = 15;
+/** Where a stop waits for whole slices, a few are enough. */
+const STOPS = { signalled: 21, unsignalled: 3 };
 const SAMPLE = 2 ** 20;
 const BACKGROUND_JOBS = 16;
-const URGENT_KERNELS = 100;
+const URGENT_KERNELS = 50;
 
 const median = (values: number[]) => values.sort((a, b) => a - b)[values.length >> 1]!;
 
@@ -41,38 +42,40 @@ function runPlainly(device: Device, { launch: { kernel, args, config }, repeat =
 const start = (device: Device, { launch, repeat }: Workload, options?: JobOptions) =>
   startSequence(device, [launch], { repeat, ...options });
 
-/** Clears the middle of the result, runs the work, and reads it. */
-async function sampleOf({ args }: Launch, run: () => Promise<void>): Promise<Uint8Array> {
+/** Times the work, and reads the middle of its result, which it clears first. */
+async function sample({ args }: Launch, run: () => Promise<void>): Promise<{ taken: number; bytes: Uint8Array }> {
   const result = Object.values(args)[0] as Buffer;
   const middle = result.view(result.length >> 1, Math.min((result.length >> 1) + SAMPLE, result.length));
   middle.writeBytes(new Uint8Array(middle.byteLength));
-  await run();
-  return middle.readBytes();
+  await result.device.synchronize();
+  return { taken: await time(run), bytes: await middle.readBytes() };
 }
 
 async function compare(device: Device, name: string, workload: Workload): Promise<string[]> {
-  const expected = await sampleOf(workload.launch, () => runPlainly(device, workload));
-  const got = await sampleOf(workload.launch, () => start(device, workload).done);
-  const isSame = got.every((byte, i) => byte === expected[i]);
-  const plain: number[] = [];
-  const asJob: number[] = [];
-  for (let run = 0; run < RUNS; run++) {
-    plain.push(await time(() => runPlainly(device, workload)));
-    asJob.push(await time(() => start(device, workload).done));
-  }
+  const { kernel, args, config } = workload.launch;
+  await device.resources(kernel, args, config);
+  const plain = await sample(workload.launch, () => runPlainly(device, workload));
 
   using job = start(device, { ...workload, repeat: 10_000 });
   const stopAfter = async (wait: () => Promise<unknown>) => {
     const stops: number[] = [];
-    for (let stop = 0; stop < STOPS; stop++) {
+    for (let stop = 0; stop < STOPS[device.hasConcurrentStreams ? 'signalled' : 'unsignalled']; stop++) {
       job.resume();
       await wait();
       stops.push(await time(() => job.suspend()));
     }
     return `${(median(stops) * 1000).toFixed(0)} µs`;
   };
-  const stops = [await stopAfter(() => stayAwake(2)), await stopAfter(() => sleep(2))];
-  const [before, after] = [median(plain), median(asJob)];
+  const stops = [await stopAfter(() => stayAwake(3)), await stopAfter(() => sleep(3))];
+
+  const asJob: number[] = [];
+  let isSame = true;
+  for (let run = 0; run < RUNS; run++) {
+    const { taken, bytes } = await sample(workload.launch, () => start(device, workload).done);
+    asJob.push(taken);
+    isSame &&= isDeepStrictEqual(bytes, plain.bytes);
+  }
+  const [before, after] = [plain.taken, median(asJob)];
   const overhead = `${((after / before - 1) * 100).toFixed(1)}%`;
   const figures = [`${before.toFixed(2)} ms`, `${after.toFixed(2)} ms`, overhead, ...stops];
   return [device.info.backend, name, ...figures, isSame ? 'same' : 'differs'];
@@ -87,7 +90,7 @@ async function urgentStream(device: Device): Promise<string> {
   };
   const alone = await time(stream);
   const jobs = Array.from({ length: BACKGROUND_JOBS }, () => start(device, { launch: tightLoop(device, 2 ** 30) }));
-  await sleep(150);
+  await sleep(50);
   const beside = await time(stream);
   for (const job of jobs) job.cancel();
   const times = `${alone.toFixed(0)} ms alone and ${beside.toFixed(0)} ms beside ${BACKGROUND_JOBS} jobs`;

@@ -1,3 +1,4 @@
+import { specializableWords } from '@lockstep-gpu/compiler';
 import { i32, inout, kernel, openDevice } from '@lockstep-gpu/core';
 import { cpu, sanitizer } from '@lockstep-gpu/cpu';
 import { afterAll, expect, test } from 'vitest';
@@ -18,6 +19,11 @@ test('stopping at every point, under the sanitizer, changes nothing', async () =
   const args = mixerArgs(watched, 4, 4);
   expect(await launchWithStops(watched, mixer, args, { groups: 4 }, EVERY_POINT)).toBe(true);
   expect(await readMix(args)).toEqual(expectedMix(4, 4));
+});
+
+test("the size of a job's grid gives it no variants", () => {
+  const copier = define(({ out }, gpu) => gpu.store4(out, 4 * gpu.globalId.x, [1, 2, 3, 4]));
+  expect(specializableWords(programOf(copier).ir)).toEqual([]);
 });
 
 /** Bodies with no barrier also run as plain JavaScript. */
