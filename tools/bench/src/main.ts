@@ -10,6 +10,7 @@ import { webgpu } from '@lockstep-gpu/webgpu';
 import type { Benchmark } from './benchmark.ts';
 import { ARRAYS, copyCeiling } from './benchmarks/arrays.ts';
 import { BOUNDS_CHECKS } from './benchmarks/bounds-checks.ts';
+import { FFT } from './benchmarks/fft.ts';
 import { MATMUL } from './benchmarks/matmul.ts';
 import { MERGE_PATH } from './benchmarks/merge-path.ts';
 import { PRIMITIVES } from './benchmarks/primitives.ts';
@@ -33,7 +34,9 @@ const backends = flags.backend.split(',').map((name) => {
 const filter = new RegExp(positionals[0] ?? '');
 const benchmarks = [
   copyCeiling,
-  ...[...ARRAYS, ...MATMUL, ...PRIMITIVES, ...MERGE_PATH, ...BOUNDS_CHECKS].filter(({ name }) => filter.test(name)),
+  ...[...ARRAYS, ...MATMUL, ...FFT, ...PRIMITIVES, ...MERGE_PATH, ...BOUNDS_CHECKS].filter(({ name }) =>
+    filter.test(name),
+  ),
 ];
 
 /** A product that takes seconds when emulated says nothing that a smaller one does not. */
