@@ -1,10 +1,6 @@
-/** Finds a package's addon, and types what the shared C++ exports from it. */
-import { existsSync, readFileSync } from 'node:fs';
-import { createRequire } from 'node:module';
-import { join } from 'node:path';
-import { fileURLToPath } from 'node:url';
+/** What the shared C++ exports from each addon. */
 import type { Dim3, LaunchCount } from '@lockstep-gpu/compiler';
-import { BackendUnavailableError, type KernelResources, type NativeKernel } from '@lockstep-gpu/core';
+import type { KernelResources, NativeKernel } from '@lockstep-gpu/core';
 
 /** A call that the driver refused. */
 export interface NativeFailure {
@@ -42,7 +38,20 @@ export interface TensorMap {
   readonly box: Dim3;
 }
 
-type ProgramShape = [x: number, y: number, z: number, dynamicSharedBytes: number, tensorMaps: readonly TensorMap[]];
+/** Text to replace throughout the binary that the driver makes of a source, which is then built again. */
+export interface Patch {
+  readonly from: string;
+  readonly to: string;
+}
+
+type ProgramShape = [
+  x: number,
+  y: number,
+  z: number,
+  dynamicSharedBytes: number,
+  tensorMaps: readonly TensorMap[],
+  patches: readonly Patch[],
+];
 
 export interface NativeQueue {
   /** Copies the command array, and the bytes of a Write or CreateGraph, to the queue's thread. */
@@ -82,28 +91,4 @@ export interface QueueAddon<Device> {
     sibling: NativeQueue | undefined,
     isUrgent: boolean,
   ) => NativeQueue;
-}
-
-const PLATFORM = `${process.platform}-${process.arch}`;
-
-/** A build leaves one of these two files. */
-export function addonFiles(packageDirectory: string): { binary: string; failure: string } {
-  const directory = join(packageDirectory, 'prebuilds', PLATFORM);
-  return { binary: join(directory, 'addon.node'), failure: join(directory, 'build-failure.txt') };
-}
-
-/** Loads the addon of the package whose `src` or `dist` holds `moduleUrl`, or says why there is none. */
-export function loadAddon<Addon>(backend: string, moduleUrl: string): Addon {
-  const { binary, failure } = addonFiles(fileURLToPath(new URL('..', moduleUrl)));
-  const unavailable = (reason: string) => new BackendUnavailableError(`the ${backend} addon ${reason}`);
-  if (existsSync(binary)) {
-    try {
-      return createRequire(import.meta.url)(binary);
-    } catch (error) {
-      throw unavailable(`does not load: ${(error as Error).message}`);
-    }
-  }
-  const fix = 'With a C++ compiler and Python installed, run `pnpm build --force` in a checkout of Lockstep.';
-  if (existsSync(failure)) throw unavailable(`failed to build. ${fix}\n${readFileSync(failure, 'utf8')}`);
-  throw unavailable(`was not built for ${PLATFORM}. ${fix}`);
 }

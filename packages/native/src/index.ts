@@ -1,6 +1,8 @@
-export { loadAddon, type NativeFailure, type QueueAddon, type TensorMap } from './addon.ts';
+export { loadAddon, type NativeFailure, type Patch, type QueueAddon, type TensorMap } from './addon.ts';
 export type { NativeAllocation, NativeProgram } from './commands.ts';
 export { type Dialect, openNativeDevice } from './device.ts';
 export * from './failures.ts';
 export * from './memory.ts';
 export * from './ptx.ts';
+export * from './ptx-writer.ts';
+export * from './tile-engine/index.ts';

@@ -5,7 +5,9 @@
 #ifndef _WIN32
 #include <dlfcn.h>
 #include <signal.h>
-#include <uv.h>
+
+// From the libuv inside Node.
+extern "C" int uv_signal_stop(void* handle);
 #endif
 
 namespace opencl {
@@ -33,7 +35,7 @@ class SignalGuard {
   static bool isForeign(const struct sigaction& action) {
     Dl_info handler, libuv;
     return dladdr(reinterpret_cast<void*>(action.sa_handler), &handler) &&
-           dladdr(reinterpret_cast<void*>(&uv_signal_start), &libuv) && handler.dli_fbase != libuv.dli_fbase;
+           dladdr(reinterpret_cast<void*>(&uv_signal_stop), &libuv) && handler.dli_fbase != libuv.dli_fbase;
   }
 
   struct sigaction saved_[kSignals] = {};

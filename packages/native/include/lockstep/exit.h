@@ -2,11 +2,12 @@
 // state under its own threads, or wait for the kernel, so they are skipped where the C library allows it.
 #pragma once
 
-#include <uv.h>
-
 #include <atomic>
 #include <cstdio>
 #include <cstdlib>
+
+// From the libuv inside Node.
+extern "C" int uv_tty_reset_mode();
 
 namespace lockstep {
 
