@@ -1,7 +1,8 @@
-export { loadAddon, type NativeFailure, type Patch, type QueueAddon, type TensorMap } from './addon.ts';
+export type { NativeFailure, Patch, QueueAddon, TensorMap } from './addon.ts';
 export type { NativeAllocation, NativeProgram } from './commands.ts';
 export { type Dialect, openNativeDevice } from './device.ts';
 export * from './failures.ts';
+export { loadAddon } from './load-addon.ts';
 export * from './memory.ts';
 export * from './ptx.ts';
 export * from './ptx-writer.ts';
