@@ -35,7 +35,7 @@ export function plotMeans(state: State): string {
     y: { label: '⟨m⟩', domain: [-1, 1], grid: true },
     color: { range: ['#d55e00', '#009e73', '#0072b2'] },
     marks: [
-      Plot.line(points, { x: 'ns', y: 'value', stroke: 'name' }),
+      Plot.line(points, { x: 'ns', y: 'value', z: 'name', stroke: 'name' }),
       names.map((name, k) =>
         Plot.text([name], { fill: () => name, frameAnchor: 'top-right', dx: 50 * (k - 2), dy: -25 }),
       ),
