@@ -55,7 +55,7 @@ export {
 } from './device/select.ts';
 export { type ArgsortOptions, argsort, type SortOptions, sort } from './device/sort.ts';
 export { argmax, argmin, dot, max, min, sum } from './device/statistics.ts';
-export type { SpectrumLambda } from './fft/pass-kernel.ts';
+export type { SpectrumLambda } from './fft/pass.ts';
 export { type ConvolveOptions, convolve, type FftOptions, fft, ifft, irfft, rfft } from './fft/transforms.ts';
 export { allocSlots, type LaunchScanned, launchScan, lookBack } from './group/look-back.ts';
 export {
@@ -104,3 +104,4 @@ export {
 export { type MatmulOptions, matmul } from './matmul/matmul.ts';
 export type { Epilogue, MatrixPlace } from './matmul/result.ts';
 export type { OutputOption } from './operands.ts';
+export { type ProductMatrix, type ProductTile, tileProduct } from './tile-product/tile-product.ts';

@@ -1,7 +1,7 @@
 /** Turns a transform into passes. Nothing here touches a device. */
-import type { End, Float, Format, PassShape } from './pass-kernel.ts';
-import { product, type Route } from './stages.ts';
-import { type Budget, chooseTiling, primeFactors } from './tiling.ts';
+import type { End, Float, Format, PassShape, Rows } from './pass.ts';
+import { product, type Route, type Tiling } from './stages.ts';
+import { type Budget, choosePlaneTilings, chooseTiling, primeFactors } from './tiling.ts';
 
 export interface Problem {
   readonly type: Float;
@@ -28,18 +28,31 @@ export interface Pass {
   readonly targetLength: number;
   /** Each group writes just the elements that it has read. */
   readonly worksInPlace: boolean;
+  /** Its time, in copies of the data. */
+  readonly cost: number;
 }
 
-/** One axis of data that is `[inner, place, outer]`, whose lines hold `count` elements in memory. */
+/** Lines that hold `count` elements in memory. */
+interface Storage {
+  readonly format: Format;
+  readonly count: number;
+  readonly rows?: Rows | undefined;
+}
+
+/** One axis of data that is `[inner, place, outer]`. */
 interface Axis {
+  readonly type: Float;
   readonly length: number;
   readonly inner: number;
   readonly outer: number;
-  readonly source: { readonly format: Format; readonly count: number };
-  readonly target: { readonly format: Format; readonly count: number };
+  readonly source: Storage;
+  readonly target: Storage;
   readonly direction: Problem['direction'];
   readonly channels: number;
+  readonly filterRows: Rows | undefined;
   readonly scale: number;
+  /** The tilings of rows and columns, if the pass along this axis also transforms the one before it. */
+  readonly planes?: readonly [Tiling, Tiling] | undefined;
 }
 
 const isSmooth = (length: number, { largestPrime }: Budget) => primeFactors(length).every((p) => p <= largestPrime);
@@ -58,51 +71,48 @@ function evenFactors(length: number, count: number): number[] {
   return factors;
 }
 
+/** A pass that moves runs of this many bytes takes as long as this many copies of its data, on an H100. */
+const costOfRuns = (bytes: number) => (bytes >= 128 ? 1 : bytes >= 64 ? 1.15 : 1.6);
+
 const WHOLE: End = { format: 'complex', isShort: false, hasChirp: false };
 
 /** The passes of the given lengths, or undefined if one is too long for a group. */
-function passesOf(type: Float, budget: Budget, axis: Axis, lengths: readonly number[]): Pass[] | undefined {
-  const { inner, source, target, direction } = axis;
+function passesOf(budget: Budget, axis: Axis, lengths: readonly number[]): Pass[] | undefined {
+  const { type, inner, direction, planes } = axis;
   const period = product(lengths);
   const hasChirp = period !== axis.length;
   const isDouble = hasChirp || direction === 'convolve';
+  const endOf = ({ format, count, rows }: Storage): End => ({ format, isShort: count < period, hasChirp, rows });
   // The last pass out and the first pass back hold the same lines, so they are one launch.
   const turn = lengths.length - 1;
   const sequence = isDouble ? [...lengths, ...lengths.slice(0, turn).reverse()] : lengths;
   const passes: Pass[] = [];
   for (const [i, length] of sequence.entries()) {
     const [isFirst, isLast, isTurn] = [i === 0, i === sequence.length - 1, isDouble && i === turn];
-    const done = product(sequence.slice(isDouble && i >= turn ? turn : 0, i));
+    const [source, target] = [isFirst ? endOf(axis.source) : WHOLE, isLast ? endOf(axis.target) : WHOLE];
+    const [sourceCount, targetCount] = [isFirst ? axis.source.count : period, isLast ? axis.target.count : period];
     const parts = period / length;
+    const done = product(sequence.slice(isDouble && i >= turn ? turn : 0, i));
     const channels = isTurn ? axis.channels : 1;
-    const isTwisted = done < parts;
+    const abreast = inner * parts;
     const route: Route = {
-      reads: inner * parts > 1 ? 'across' : 'along',
+      reads: abreast > 1 ? 'across' : 'along',
       writes: inner * done > 1 ? 'across' : 'along',
       isDouble: isTurn,
     };
-    const isMirrored = target.format === 'tangled';
-    const tiling = chooseTiling(budget, { length, route, channels, abreast: inner * parts, isMirrored });
+    const elementBytes = source.format === 'real' || target.format === 'real' ? type.size : 2 * type.size;
+    const isTangled = target.format === 'tangled';
+    const tiling =
+      planes?.[1] ?? chooseTiling(budget, { length, route, channels, abreast, elementBytes, isResting: isTangled });
     if (!tiling) return undefined;
-    const endOf = ({ format, count }: Axis['source']): End => ({ format, isShort: count < period, hasChirp });
-    const [sourceCount, targetCount] = [isFirst ? source.count : period, isLast ? target.count : period];
-    const lines = (inner * parts * axis.outer) / channels;
+    const lines = (abreast * axis.outer) / channels;
     // Untangling doubles the spectrum.
-    const scale = isLast ? axis.scale / (isMirrored ? 2 : 1) : 1;
+    const scale = isLast ? axis.scale / (isTangled ? 2 : 1) : 1;
     const isConjugated = isLast && (direction !== 'forward') !== hasChirp;
-    const shape = {
-      type,
-      tiling,
-      route,
-      source: isFirst ? endOf(source) : WHOLE,
-      target: isLast ? endOf(target) : WHOLE,
-      channels,
-      isStrided: inner > 1,
-      isPart: parts > 1,
-      isTwisted,
-    };
+    const [isStrided, isPart, isTwisted] = [inner > 1, parts > 1, done < parts];
+    const extras = { filterRows: isTurn ? axis.filterRows : undefined, rowTiling: planes?.[0] };
     passes.push({
-      shape,
+      shape: { type, tiling, route, source, target, channels, isStrided, isPart, isTwisted, ...extras },
       scalars: {
         $lines: lines,
         $inner: inner,
@@ -117,39 +127,48 @@ function passesOf(type: Float, budget: Budget, axis: Axis, lengths: readonly num
       groups: Math.ceil(lines / tiling.lines),
       period,
       chirpLength: hasChirp ? axis.length : undefined,
-      targetLength: inner * targetCount * axis.outer * (shape.target.format === 'pairs' ? 2 : 1),
-      worksInPlace: !isTwisted && sourceCount === targetCount && shape.source.format === shape.target.format,
+      targetLength: inner * targetCount * axis.outer * (target.format === 'pairs' ? 2 : 1),
+      worksInPlace: !isTwisted && sourceCount === targetCount && source.format === target.format && !source.rows,
+      cost: budget.isSmall || tiling.lines >= abreast ? 1 : costOfRuns(tiling.lines * elementBytes),
     });
   }
   return passes;
 }
 
-/** The same axis as complex pairs of half the length, if it is real and has whole pairs. */
-function inPairs(axis: Axis): Axis | undefined {
+/** The passes of a real axis as complex pairs of half the length, if it has whole pairs and they fit in a group. */
+function passesInPairs(budget: Budget, axis: Axis, rows?: Rows): Pass[] | undefined {
   const length = axis.length / 2;
   const isForward = axis.source.format === 'real';
   const real = isForward ? axis.source : axis.target;
-  if (real.format !== 'real' || axis.length % 2 !== 0 || real.count % 2 !== 0) return undefined;
-  const pairs = { format: 'pairs', count: real.count / 2 } as const;
-  const tangled = { format: 'tangled', count: length + 1 } as const;
-  return { ...axis, length, source: isForward ? pairs : tangled, target: isForward ? tangled : pairs };
+  if (real.format !== 'real' || axis.length % 2 !== 0 || real.count % 2 !== 0 || !isSmooth(length, budget)) return;
+  const pairs: Storage = { format: 'pairs', count: real.count / 2 };
+  const tangled: Storage = { format: 'tangled', count: rows?.pitch ?? length + 1, rows };
+  const [source, target] = isForward ? [pairs, tangled] : [tangled, pairs];
+  return passesOf(budget, { ...axis, length, source, target }, [length]);
 }
 
-function planAxis(type: Float, budget: Budget, axis: Axis): Pass[] {
-  const paired = inPairs(axis);
-  const halved = paired && isSmooth(paired.length, budget) && passesOf(type, budget, paired, [paired.length]);
-  if (halved) return halved;
+function cheapestPasses(budget: Budget, axis: Axis): Pass[] {
   const period = isSmooth(axis.length, budget) ? axis.length : bluesteinPeriod(axis.length);
+  const costOf = (passes: Pass[]) => passes.reduce((total, { cost }) => total + cost, 0);
+  let best: Pass[] | undefined;
   for (let count = 1; count <= Math.max(1, primeFactors(period).length); count++) {
-    const passes = passesOf(type, budget, axis, evenFactors(period, count));
-    if (passes) return passes;
+    if (best && (axis.planes || costOf(best) <= count)) break;
+    const passes = passesOf(budget, axis, evenFactors(period, count));
+    if (passes && (!best || costOf(passes) < costOf(best))) best = passes;
   }
-  throw new Error(`no plan fits an axis of ${axis.length} on this device`);
+  if (!best) throw new Error(`an axis of ${axis.length} does not fit this device's groups, however it is divided`);
+  return best;
 }
 
 /** The extent of the spectrum, of which real data needs only half. */
 export const spectrumShape = (shape: readonly number[], isReal: boolean): number[] =>
   shape.map((length, i) => (isReal && i === 0 ? Math.floor(length / 2) + 1 : length));
+
+/** Aligns rows to 128 bytes, or to less where that would waste over a sixteenth. Narrow ones stay as they are. */
+function pitched(width: number, complexBytes: number): Rows | undefined {
+  const alignment = Math.min(128 / complexBytes, 2 ** Math.floor(Math.log2(width / 16)));
+  return width > 128 ? { width, pitch: Math.ceil(width / alignment) * alignment } : undefined;
+}
 
 export function planPasses(problem: Problem, budget: Budget): Pass[] {
   const { type, direction, isReal, batch, channels } = problem;
@@ -157,34 +176,52 @@ export function planPasses(problem: Problem, budget: Budget): Pass[] {
   const shape = [...problem.shape, 1];
   const size = [...problem.size, 1];
   const spectrum = spectrumShape(shape, isReal);
-  const axisOf = (i: number, way: Problem['direction']): Axis => {
+
+  let order = [...shape.keys()].filter((i) => shape[i]! > 1 || (isReal && i === 0));
+  const last = order.at(-1);
+  const canFilter = last !== undefined && !(isReal && last === 0) && isSmooth(shape[last]!, budget);
+  if (last === undefined || (direction === 'convolve' && !canFilter)) order.push(shape.length - 1);
+
+  const isPlain = (i: number) => size[i] === shape[i] && shape[i]! > 1 && isSmooth(shape[i]!, budget);
+  const mayJoin = !isReal && isPlain(0) && isPlain(1) && (direction !== 'convolve' || order.length > 2);
+  const planes = mayJoin ? choosePlaneTilings(budget, shape[0]!, shape[1]!) : undefined;
+  if (planes) order = order.slice(1);
+
+  const axisOf = (i: number, way: Problem['direction'], rows?: Rows): Axis => {
     const isHalved = isReal && i === 0;
-    const space = { format: isHalved ? 'real' : 'complex', count: size[i]! } as const;
-    const frequency = { format: 'complex', count: spectrum[i]! } as const;
-    const inverted = isHalved ? ({ format: 'half', count: shape[i]! } as const) : frequency;
+    const isScaled = way === 'forward' ? direction === 'forward' && i === order.at(-1) : i === order[0];
+    const space: Storage = { format: isHalved ? 'real' : 'complex', count: size[i]! };
+    const frequency: Storage = { format: 'complex', count: spectrum[i]! };
+    const inverted: Storage = isHalved
+      ? { format: 'half', count: shape[i]! }
+      : { ...frequency, rows: direction === 'inverse' && i === last ? rows : undefined };
     return {
+      type,
       length: shape[i]!,
-      inner: product(spectrum.slice(0, i)),
+      inner: product(spectrum.slice(0, i).map((extent, axis) => (axis === 0 && rows ? rows.pitch : extent))),
       outer: product(size.slice(i + 1)) * batch * channels,
       source: way === 'inverse' ? inverted : space,
       target: way === 'forward' ? frequency : space,
       direction: way,
       channels: way === 'convolve' ? channels : 1,
-      scale: 1,
+      filterRows: way === 'convolve' ? rows : undefined,
+      scale: isScaled ? problem.scale : 1,
+      planes: i === 1 ? planes : undefined,
     };
   };
-  const order = [...shape.keys()].filter((i) => shape[i]! > 1 || (isReal && i === 0));
-  const last = order.at(-1);
-  const canFilter = last !== undefined && !(isReal && last === 0) && isSmooth(shape[last]!, budget);
-  if (last === undefined || (direction === 'convolve' && !canFilter)) order.push(shape.length - 1);
+  // A half spectrum that only temporaries hold may have any pitch.
+  const isInternal = direction !== 'forward' && order.length > 1;
+  const isPaired = isReal && passesInPairs(budget, axisOf(0, 'forward')) !== undefined;
+  const rows = isPaired && isInternal ? pitched(spectrum[0]!, budget.complexBytes) : undefined;
+  const passesAlong = (way: Problem['direction']) => (i: number) => {
+    const axis = axisOf(i, way, rows);
+    return isPaired && i === 0 ? passesInPairs(budget, axis, rows)! : cheapestPasses(budget, axis);
+  };
 
-  const middle = direction === 'convolve' ? [axisOf(order.pop()!, 'convolve')] : [];
-  const axes = [
-    ...(direction === 'inverse' ? [] : order.map((i) => axisOf(i, 'forward'))),
-    ...middle,
-    ...(direction === 'forward' ? [] : order.toReversed().map((i) => axisOf(i, 'inverse'))),
+  const outward = direction === 'convolve' ? order.slice(0, -1) : order;
+  return [
+    ...(direction === 'inverse' ? [] : outward.flatMap(passesAlong('forward'))),
+    ...(direction === 'convolve' ? passesAlong('convolve')(order.at(-1)!) : []),
+    ...(direction === 'forward' ? [] : outward.toReversed().flatMap(passesAlong('inverse'))),
   ];
-  return axes.flatMap((axis) =>
-    planAxis(type, budget, axis === axes.at(-1) ? { ...axis, scale: problem.scale } : axis),
-  );
 }

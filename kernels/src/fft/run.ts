@@ -1,7 +1,8 @@
 /** Keeps plans, and enqueues their passes with the tables and temporaries that they need. */
 import { type Buffer, type DataType, type Device, type Kernel, vec2 } from '@lockstep-gpu/core';
 import { OVERWRITTEN, withTemporaries } from '../operands.ts';
-import { type Filter, type Float, passKernel } from './pass-kernel.ts';
+import { type Filter, type Float, rowsOfPlanes } from './pass.ts';
+import { passKernel } from './pass-kernel.ts';
 import { type Pass, type Problem, planPasses } from './plan.ts';
 import { product } from './stages.ts';
 import {
@@ -51,6 +52,7 @@ function stepOf(pass: Pass): Step {
   // First, since making it runs a transform that has tables of its own.
   if (route.isDouble && chirpLength) tables.$spectrum = chirpSpectrum(type, chirpLength, period);
   tables.$twiddles = stageTwiddles(shape);
+  if (shape.rowTiling) tables.$rowTwiddles = stageTwiddles(rowsOfPlanes(shape)!);
   if (source.format === 'tangled' || target.format === 'tangled') tables.$roots = untanglingRoots(type, period);
   if (shape.isTwisted) tables.$roots = twistingRoots(type, period);
   if (source.hasChirp || target.hasChirp) tables.$chirp = chirp(type, chirpLength!);

@@ -15,6 +15,8 @@ export interface Tiling {
   readonly lines: number;
   /** Scalars pass through shared memory one at a time, which takes less of it and more barriers. */
   readonly isSplit: boolean;
+  /** Short lines have too few threads to read and write memory well, so the tile is copied through shared memory. */
+  readonly isStaged: boolean;
 }
 
 /** Place `i` of a line is at `line * linePitch + (i + floor(i / block) * pad) * placePitch` in shared memory. */
@@ -72,6 +74,9 @@ export interface Route {
   readonly isDouble: boolean;
 }
 
+export const ALONG: Route = { reads: 'along', writes: 'along', isDouble: false };
+export const ACROSS: Route = { reads: 'across', writes: 'across', isDouble: false };
+
 /** The stages of each of a pass's transforms, for complex numbers of `complexBytes`. */
 export function planStages(tiling: Tiling, { reads, writes, isDouble }: Route, complexBytes: number): Stage[][] {
   const length = product(tiling.radices);
@@ -101,9 +106,22 @@ export function planStages(tiling: Tiling, { reads, writes, isDouble }: Route, c
   });
 }
 
-/** Shared elements for each channel: enough for every exchange, and for the lines themselves if they are `mirrored`. */
-export const sharedLength = (tiling: Tiling, transforms: readonly Stage[][], isMirrored: boolean): number =>
-  Math.max(
-    isMirrored ? tiling.lines * (product(tiling.radices) | 1) : 0,
-    ...transforms.flat().map(({ exchange }) => exchange?.size ?? 0),
+/** A staged tile has a spare element after every 16. */
+export const STAGE_PAD_BITS = 4;
+
+/** The distance between lines that rest in order in shared memory, which keeps their threads in different banks. */
+export const restingPitch = (threads: number, length: number): number =>
+  length % 2 === 0 && threads < 16 ? length + threads : length;
+
+/** The shared elements that each channel needs. If lines are `resting` there too, that counts. */
+export function sharedLength(tiling: Tiling, route: Route, complexBytes: number, isResting: boolean): number {
+  const { radices, threads, lines, isStaged } = tiling;
+  const length = product(radices);
+  const staged = isStaged ? lines * (length + 1) : 0;
+  const exchanges = planStages(tiling, route, complexBytes).flat();
+  return Math.max(
+    staged + (staged >> STAGE_PAD_BITS),
+    isResting ? lines * restingPitch(threads, length) : 0,
+    ...exchanges.map(({ exchange }) => exchange?.size ?? 0),
   );
+}

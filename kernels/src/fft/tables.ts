@@ -1,7 +1,7 @@
 /** The constants that passes read. They are worked out in f64 on the host, so no device's sine enters into them. */
 import { type Buffer, type Device, type VectorType, vec2 } from '@lockstep-gpu/core';
 import { type Complex, rootOfUnity } from './butterfly.ts';
-import { FINE_ROOT_BITS, type Float, type PassShape } from './pass-kernel.ts';
+import { FINE_ROOT_BITS, type Float, type PassShape } from './pass.ts';
 import { planStages, tabulatedPowers } from './stages.ts';
 
 export type ComplexType<T extends Float = Float> = VectorType<T, 'x' | 'y'>;

@@ -1,7 +1,7 @@
 /** Picks the radices and the tile of a pass, within what a device allows. */
 import type { DeviceInfo } from '@lockstep-gpu/core';
-import type { Float } from './pass-kernel.ts';
-import { planStages, type Route, sharedLength, type Tiling } from './stages.ts';
+import type { Float } from './pass.ts';
+import { ACROSS, ALONG, type Route, sharedLength, type Tiling } from './stages.ts';
 
 /** What passes may use of a device, and what they aim for. */
 export interface Budget {
@@ -19,6 +19,10 @@ export interface Budget {
   /** The consecutive bytes that a tile takes from a strided axis: ideally, and at least. */
   readonly runBytes: number;
   readonly leastRunBytes: number;
+  /** Lines whose threads cover fewer bytes than this are staged. */
+  readonly stagedBytes: number;
+  /** Launches cost more than poor use of memory does. */
+  readonly isSmall: boolean;
 }
 
 /** Up to this many elements leave most of a GPU idle, so they are spread over more threads and groups. */
@@ -33,13 +37,15 @@ export function budgetFor({ features, limits, vendor }: DeviceInfo, type: Float,
     complexBytes: 2 * type.size,
     largestPrime: isEmulated ? 7 : 31,
     radix: isEmulated ? 4 : isSmall ? 8 : 16,
-    usualThreads: Math.min(isSmall ? 64 : 128, limits.maxGroupThreads),
+    usualThreads: Math.min(isSmall ? 32 : 128, limits.maxGroupThreads),
     mostThreads: Math.min(limits.maxGroupThreads, limits.maxGroupSize[0], isNvidia ? 1024 : 256),
     usualTileBytes: 2 ** 16,
     mostTileBytes: isNvidia ? 2 ** 17 : 2 ** 15,
     sharedBytes: limits.maxSharedBytes,
     runBytes: isSmall ? 32 : 128,
     leastRunBytes: 32,
+    stagedBytes: isSmall ? 0 : 64,
+    isSmall,
   };
 }
 
@@ -59,53 +65,90 @@ function* factorizations(n: number, most: number, mostComposite: number): Genera
   }
 }
 
-/** The ways to share out a line among threads, the cheapest first. */
-function lineSplits(length: number, radix: number, largestPrime: number): Pick<Tiling, 'radices' | 'threads'>[] {
-  if (length === 1) return [{ radices: [1], threads: 1 }];
+type Split = Pick<Tiling, 'radices' | 'threads'> & { readonly cost: number };
+
+/** The cheapest way to share out a line, among a number of threads that `threadsFor` allows. */
+function splitLine(length: number, radix: number, largestPrime: number, threadsFor = (r: number) => length / r): Split {
+  if (length === 1) return { radices: [1], threads: 1, cost: 0 };
   const mostComposite = Math.floor(1.25 * radix);
   const splits = [...factorizations(length, Math.max(largestPrime, mostComposite), mostComposite)].flatMap((radices) =>
-    [...new Set(radices)].map((chosen) => {
-      const threads = length / chosen;
+    [...new Set(radices.map(threadsFor))].map((threads) => {
       const held = radices.map((r) => r * Math.ceil(length / r / threads));
       // A stage costs an exchange and arithmetic for each value held, whether or not it is real. Registers cost too.
       const work = held.reduce((total, values, i) => total + values * threads * (4 + Math.log2(radices[i]!)), 0);
-      return { radices, threads, cost: work * (1 + Math.max(...held) / (8 * radix)) };
+      return { radices, threads, cost: (work / length) * (1 + Math.max(...held) / (8 * radix)) };
     }),
   );
-  return splits.sort((a, b) => a.cost - b.cost).map(({ radices, threads }) => ({ radices, threads }));
+  return splits.reduce((best, split) => (split.cost < best.cost ? split : best));
 }
 
 export interface TileRequest {
   readonly length: number;
   readonly route: Route;
   readonly channels: number;
-  /** How many lines lie side by side in memory. */
+  /** How many lines lie side by side in memory, and the bytes of each one's narrowest element there. */
   readonly abreast: number;
-  readonly isMirrored: boolean;
+  readonly elementBytes: number;
+  readonly isResting: boolean;
+}
+
+const needsStaging = ({ stagedBytes }: Budget, length: number, runBytes: number) =>
+  length > 1 && length <= 64 && runBytes < stagedBytes;
+
+function fits(budget: Budget, tiling: Tiling, route: Route, channels: number, isResting: boolean): boolean {
+  const { complexBytes, mostThreads, sharedBytes } = budget;
+  const bytes = tiling.isSplit ? complexBytes / 2 : complexBytes * channels;
+  const needed = sharedLength(tiling, route, complexBytes, isResting) * bytes;
+  return tiling.threads * tiling.lines <= mostThreads && needed <= sharedBytes && !(tiling.isSplit && tiling.isStaged);
 }
 
 /** Undefined if the lines are too long for one group. */
 export function chooseTiling(budget: Budget, request: TileRequest): Tiling | undefined {
-  const { length, route, channels, abreast, isMirrored } = request;
-  const { complexBytes } = budget;
-  const lineBytes = length * channels * complexBytes;
-  const linesFor = (runBytes: number) => Math.min(abreast, Math.ceil(runBytes / complexBytes));
+  const { length, route, channels, abreast, elementBytes, isResting } = request;
+  const lineBytes = length * channels * budget.complexBytes;
+  const linesFor = (runBytes: number) => Math.min(abreast, Math.ceil(runBytes / elementBytes));
   const least = linesFor(budget.leastRunBytes);
   if (least * lineBytes > budget.mostTileBytes) return undefined;
 
-  const usualRadix = channels > 1 ? Math.max(4, budget.radix / 2 ** Math.floor(Math.log2(channels))) : budget.radix;
+  const usualRadix = Math.max(4, budget.radix / 2 ** Math.floor(Math.log2(channels)));
   for (const radix of [usualRadix, 2 * usualRadix]) {
-    const { radices, threads } = lineSplits(length, radix, budget.largestPrime)[0]!;
+    const { radices, threads } = splitLine(length, radix, budget.largestPrime);
+    const isStaged = abreast === 1 && channels === 1 && needsStaging(budget, length, threads * elementBytes);
     let lines = linesFor(budget.runBytes);
-    while (lines > least && lines * lineBytes > budget.usualTileBytes) lines = Math.max(least, lines >> 1);
+    // The last halving of the runs costs more than a large tile does.
+    const tileBytes = () => (lines > 2 * least ? budget.usualTileBytes : budget.mostTileBytes);
+    while (lines * lineBytes > tileBytes()) lines = Math.max(least, lines >> 1);
     lines *= Math.max(1, Math.floor(budget.usualThreads / (threads * lines)));
     for (; lines >= least; lines >>= 1) {
-      if (threads * lines > budget.mostThreads) continue;
-      for (const isSplit of [false, true]) {
-        const tiling = { radices, threads, lines, isSplit };
-        const elements = sharedLength(tiling, planStages(tiling, route, complexBytes), isMirrored);
-        if (elements * (isSplit ? complexBytes / 2 : complexBytes * channels) <= budget.sharedBytes) return tiling;
-      }
+      const tilings = [false, true].map((isSplit) => ({ radices, threads, lines, isSplit, isStaged }));
+      const tiling = tilings.find((candidate) => fits(budget, candidate, route, channels, isResting));
+      if (tiling) return tiling;
+    }
+  }
+  return undefined;
+}
+
+/** For a group that takes whole planes, if it can. Each thread then holds as many values of a row as of a column. */
+export function choosePlaneTilings(budget: Budget, width: number, height: number): [Tiling, Tiling] | undefined {
+  const { radix, largestPrime, complexBytes } = budget;
+  if (width * height * complexBytes > budget.mostTileBytes / (budget.isSmall ? 4 : 1)) return undefined;
+  const candidates = Array.from({ length: Math.floor(1.25 * radix) - 2 }, (_, i) => i + 3)
+    .filter((held) => width % held === 0 && height % held === 0)
+    .map((held) => [width, height].map((length) => splitLine(length, radix, largestPrime, () => length / held)))
+    .sort(([a, b], [c, d]) => a!.cost + b!.cost - c!.cost - d!.cost);
+  for (const [row, column] of candidates as [Split, Split][]) {
+    const planes = Math.max(1, Math.floor(budget.usualThreads / (row.threads * height)));
+    const isStaged = needsStaging(budget, width, row.threads * complexBytes);
+    for (const isSplit of [false, true]) {
+      const rows = { radices: row.radices, threads: row.threads, lines: planes * height, isSplit, isStaged };
+      const columns = {
+        radices: column.radices,
+        threads: column.threads,
+        lines: planes * width,
+        isSplit,
+        isStaged: false,
+      };
+      if (fits(budget, rows, ALONG, 1, true) && fits(budget, columns, ACROSS, 1, false)) return [rows, columns];
     }
   }
   return undefined;

@@ -2,7 +2,7 @@
 import { Buffer, type DataType, f32, f64, type Params, vec2 } from '@lockstep-gpu/core';
 import { checkReadingLambda, type LambdaOptions } from '../device/lambda.ts';
 import { checkBuffers, checkCounts, checkShape, checkType, type OutputOption, produce, refuse } from '../operands.ts';
-import type { Float, SpectrumLambda } from './pass-kernel.ts';
+import type { Float, SpectrumLambda } from './pass.ts';
 import { type Problem, spectrumShape } from './plan.ts';
 import { type BoundFilter, planFor, runPlan } from './run.ts';
 import { product } from './stages.ts';

@@ -193,6 +193,8 @@ const slow = casesOf('library', {
     { shape: [12], batch: 99, overlap: 'shifted' },
   ),
   'fft/f64': checking(COMPLEX, { shape: [60], batch: 3, type: f64 }, { shape: [37], type: f64 }),
+  'fft/small-planes': checking(COMPLEX, { shape: [12, 8, 5], batch: 3 }),
+  'fft/many-short-lines': checking(['fft'], { shape: [16], batch: 16_411 }, { shape: [8, 16], batch: 2053 }),
   'fft/long': checking(['fft'], { shape: [2 ** 19] }),
   async 'fft/several-passes'(context) {
     const device = await cramped(context);
@@ -202,14 +204,16 @@ const slow = casesOf('library', {
   },
   'rfft/lines': checking(REAL, ...lines(1, 2, 2000, 1001, 74)),
   'rfft/volumes': checking(REAL, { shape: [24, 5, 6], size: [12, 3, 6], batch: 2 }, { shape: [8], size: [5] }),
+  'rfft/wide': checking(['irfft'], { shape: [256, 3, 2] }),
+  'rfft/many-short-lines': checking(REAL, { shape: [14], batch: 18_731 }),
   'rfft/f64': checking(REAL, { shape: [24, 3], type: f64, norm: 'forward' }),
   async 'rfft/several-passes'(context) {
     await checking(REAL, { device: await cramped(context), shape: [600], batch: 2 })(context);
   },
   async 'convolve/real'(context) {
     await checkConvolve(context, true, {
-      shape: [64, 32, 1],
-      size: [32, 16, 1],
+      shape: [256, 32, 1],
+      size: [128, 16, 1],
       batch: 2,
       channels: 3,
       overlap: 'same',

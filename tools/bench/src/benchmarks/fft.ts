@@ -40,8 +40,9 @@ function transformBenchmark(call: 'fft' | 'rfft', type: Float, shape: number[], 
     prepare(device) {
       const items: Buffer = (isReal ? randomBuffer : randomComplex)(device, type, points * batch);
       const out = device.alloc(vec2(type), frequencies * batch).fill({ x: Number.NaN, y: Number.NaN });
+      const options = { shape, batch, out };
       return {
-        run: () => (isReal ? rfft : fft)(items as never, { shape, batch, out }),
+        run: () => (isReal ? rfft(items as never, options) : fft(items as never, options)),
         async check() {
           const [volume, index] = [randomBelow(batch), randomBelow(frequencies)];
           const at = spectrum.map((length, axis) => Math.floor(index / volumeOf(spectrum.slice(0, axis))) % length);
