@@ -94,7 +94,7 @@ export async function withTsc(entry, directory) {
   for (const source of PACKAGES) {
     const manifest = await readFile(path.join(REPOSITORY, source, 'package.json'), 'utf8');
     const { name, dependencies } = JSON.parse(manifest);
-    await write(`${source}/package.json`, manifest.replaceAll('./dist/', './src/'));
+    await write(`${source}/package.json`, manifest.replace(/.*\.bundle\.js.*/g, '').replaceAll('./dist/', './src/'));
     await symlink(path.join(directory, source), path.join(directory, 'node_modules', name), 'junction');
     for (const dependency of Object.keys(dependencies).filter((other) => !other.startsWith('@lockstep-gpu/'))) {
       const link = path.join(directory, source, 'node_modules', dependency);

@@ -24,7 +24,7 @@ const mayBeInCycle = ({ program }: Module) =>
   program.body.some((node) => {
     if (!('source' in node) || !node.source) return false;
     const kind = node.type === 'ImportDeclaration' ? node.importKind : node.exportKind;
-    return kind !== 'type' && !/^(?:@lockstep-gpu\/|node:)/.test(node.source.value);
+    return kind !== 'type' && !/^(?:@lockstep-gpu\/|lockstep\/|node:)/.test(node.source.value);
   });
 
 class Annotator {

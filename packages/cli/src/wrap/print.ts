@@ -3,6 +3,9 @@ import { type DataType, type Param, type StructType, struct } from '@lockstep-gp
 import type { NativeModuleDefinition, NativeSignature } from '@lockstep-gpu/import';
 import { sharedElementBytes } from '@lockstep-gpu/import/describe';
 
+/** Installed from a git URL, the packages are subpaths of one. */
+const SCOPE = import.meta.url.includes('/dist/node_modules/@lockstep-gpu/') ? 'lockstep' : '@lockstep-gpu';
+
 const FROM_CORE = 'f16 f32 f64 i8 i16 i32 i64 u8 u16 u32 u64 vec2 vec3 vec4 struct input inout DataType'.split(' ');
 const FROM_IMPORT = 'anySign constPointer fromBase64 nativeModule pointer sharedLength structAt'.split(' ');
 const RESERVED =
@@ -109,7 +112,7 @@ export function printModules(definitions: readonly NativeModuleDefinition[]): st
   });
   const importing = (names: readonly string[], from: string) => {
     const used = names.filter((name) => printer.used.has(name)).map((name) => name.replace('DataType', 'type $&'));
-    return used.length > 0 ? `import ${inline(used)} from '@lockstep-gpu/${from}';\n` : '';
+    return used.length > 0 ? `import ${inline(used)} from '${SCOPE}/${from}';\n` : '';
   };
   return [importing(FROM_CORE, 'core') + importing(FROM_IMPORT, 'import'), ...statements].join('\n');
 }
