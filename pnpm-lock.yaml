@@ -252,42 +252,6 @@ importers:
       '@changesets/cli':
         specifier: ^2.29.0
         version: 2.31.1(@types/node@20.19.43)
-      '@lockstep-gpu/checkpoint':
-        specifier: workspace:^
-        version: link:packages/checkpoint
-      '@lockstep-gpu/cluster':
-        specifier: workspace:^
-        version: link:packages/cluster
-      '@lockstep-gpu/compiler':
-        specifier: workspace:^
-        version: link:packages/compiler
-      '@lockstep-gpu/conformance':
-        specifier: workspace:^
-        version: link:packages/conformance
-      '@lockstep-gpu/core':
-        specifier: workspace:^
-        version: link:packages/core
-      '@lockstep-gpu/cpu':
-        specifier: workspace:^
-        version: link:packages/cpu
-      '@lockstep-gpu/cuda':
-        specifier: workspace:^
-        version: link:packages/cuda
-      '@lockstep-gpu/import':
-        specifier: workspace:^
-        version: link:packages/import
-      '@lockstep-gpu/kernels':
-        specifier: workspace:^
-        version: link:kernels
-      '@lockstep-gpu/opencl':
-        specifier: workspace:^
-        version: link:packages/opencl
-      '@lockstep-gpu/unplugin':
-        specifier: workspace:^
-        version: link:packages/unplugin
-      '@lockstep-gpu/webgpu':
-        specifier: workspace:^
-        version: link:packages/webgpu
       '@rollup/plugin-node-resolve':
         specifier: ^16.1.0
         version: 16.1.0(rollup@4.71.1)
