@@ -55,7 +55,10 @@ const reduceKernel = specialize((checked, mapping: Mapping, reduction: Reduction
     name: 'reduce',
     params: { $out: output(type), $share: i32, ...mappingParams(mapping) },
     // One group takes on up to `alone` tiles, to spare a second launch.
-    launchBox: { default: { nt: monoid.type.size > 48 ? 32 : 256, vt, groups: 8192, alone: 4 } },
+    launchBox: {
+      default: { nt: monoid.type.size > 48 ? 32 : 256, vt, groups: 8192, alone: 4 },
+      'cuda:nvidia': commutative && inputBytes === 4 ? { vt: 32 } : {},
+    },
     checked: checked || hasTables(mapping),
     uses: () => [
       monoid,
