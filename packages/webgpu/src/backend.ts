@@ -46,9 +46,13 @@ export const webgpu: Backend = {
   emit: (kernel, { vendor }) => emitWgsl(kernel, vendor).code,
 };
 
-/** A backend whose one device is a `GPUDevice` that the caller opened, and goes on owning. */
-export function webgpuOn(device: GPUDevice): Backend {
+/**
+ * A backend whose one device is a `GPUDevice` that the caller opened, and goes on owning. In Node only its `adapter`
+ * lists its subgroup matrices, so those are used only if that is given.
+ */
+export function webgpuOn(device: GPUDevice, adapter?: GPUAdapter): Backend {
   if (!device?.adapterInfo) throw new ArgumentError('webgpuOn() takes a GPUDevice');
-  const info = describeAdapter({ features: device.features, limits: device.limits, info: device.adapterInfo }, 0);
+  const { features, limits, adapterInfo } = device;
+  const info = describeAdapter({ features, limits, info: adapter?.info ?? adapterInfo }, 0);
   return { ...webgpu, devices: async () => [info], open: async () => new WebGpuDevice(device, info.vendor, true) };
 }

@@ -25,7 +25,8 @@ function expectedProduct(format: MatrixFormat, a: number[], b: number[], c: numb
   return c.map((start, i) => {
     const row = Math.floor(i / columns);
     const terms = [start, ...times(depth, (k) => read(a[row * depth + k]!) * read(b[k * columns + (i % columns)]!))];
-    return within(sumOf(terms), depth * unit * sumOf(terms.map(Math.abs)));
+    const exact = sumOf(terms);
+    return Number.isFinite(exact) ? within(exact, depth * unit * sumOf(terms.map(Math.abs))) : exact;
   });
 }
 
@@ -73,6 +74,8 @@ async function checkProduct(context: Context, product: Product): Promise<void> {
   });
   const a = randomMatrix(context, type, rows * depth);
   const b = randomMatrix(context, type, depth * columns);
+  a[depth + 1] = Number.POSITIVE_INFINITY;
+  b[columns + 2] = Number.NaN;
   const start = randomMatrix(context, sumType, rows * columns);
   const laidOut = <T>(values: T[], width: number) => (columnMajor ? transpose(values, width) : values);
   const c = context.upload(sumType, [7, 8, ...laidOut(start, columns)]);
@@ -90,7 +93,6 @@ const productCase = (product: Product): Case => {
   };
 };
 
-const FORMATS = Object.keys(STORED) as MatrixFormat[];
 const oneTile = { inShared: true, rows: 16, columns: 8, depth: 8 };
 
 const SMALL_PRODUCTS: Product[] = [
@@ -99,14 +101,14 @@ const SMALL_PRODUCTS: Product[] = [
   { ...oneTile, format: 'f32', columnMajor: true, inShared: false },
   { ...oneTile, format: 'f64', columnMajor: false },
 ];
-const LARGE_PRODUCTS = FORMATS.flatMap((format) =>
-  [false, true].flatMap((columnMajor) =>
-    [true, false].map((inShared) => {
-      const size = inShared ? { rows: 16, columns: 24 } : { rows: 32, columns: 8 };
-      return { format, columnMajor, inShared, ...size, depth: format === 'f16' ? 32 : 16 };
-    }),
-  ),
-);
+const LARGE_PRODUCTS: Product[] = [
+  { format: 'f16', columnMajor: false, inShared: true, rows: 16, columns: 24, depth: 32 },
+  { format: 'f16', columnMajor: true, inShared: true, rows: 32, columns: 16, depth: 16 },
+  { format: 'f16', columnMajor: true, inShared: false, rows: 16, columns: 8, depth: 32 },
+  { format: 'tf32', columnMajor: false, inShared: true, rows: 32, columns: 8, depth: 16 },
+  { format: 'tf32', columnMajor: true, inShared: true, rows: 16, columns: 24, depth: 8 },
+  { format: 'f64', columnMajor: true, inShared: false, rows: 16, columns: 16, depth: 16 },
+];
 
 /** Two subgroups multiply 32 x k by the transpose of 8 x k, through three stages of swizzled tiles. */
 async function checkPipeline(context: Context, format: MatrixFormat): Promise<void> {
@@ -210,7 +212,7 @@ const outOfRange = kernel({
 export const fragmentCases: readonly Case[] = [
   ...SMALL_PRODUCTS.map(productCase),
   ...thorough(LARGE_PRODUCTS.map(productCase)),
-  ...FORMATS.map((format) => ({
+  ...(Object.keys(STORED) as MatrixFormat[]).map((format) => ({
     address: `fragments/pipeline/${format}`,
     thorough: format !== 'tf32',
     run: (context: Context) => checkPipeline(context, format),
