@@ -30,6 +30,7 @@ import { randomNumberCases } from './cases/random-numbers.ts';
 import { refusalCases } from './cases/refusals.ts';
 import { runtimeCases } from './cases/runtime.ts';
 import { subgroupCases } from './cases/subgroups.ts';
+import { tileProductCases } from './cases/tile-product.ts';
 import { typeCases } from './cases/types.ts';
 import { variableCases } from './cases/variables.ts';
 
@@ -47,6 +48,7 @@ export const suite: readonly Case[] = [
   ...libraryBalanceCases,
   ...libraryFftCases,
   ...libraryLargeCases,
+  ...tileProductCases,
   ...integerCases,
   ...floatCases,
   ...mathsCases,

@@ -6,7 +6,7 @@ import { explainWith } from './errors.ts';
 import { bestFirst } from './native.ts';
 import { emitPtx } from './ptx/emit.ts';
 import { dynamicSharedBytes } from './ptx/memory.ts';
-import { tensorMapsOf } from './ptx/tile-product/tensor-maps.ts';
+import { tensorMapsOf } from './ptx/tensor-copies.ts';
 import { offlineTarget } from './target.ts';
 
 /** NVIDIA GPUs from sm_50 on, through the driver alone. */

@@ -4,6 +4,8 @@ import { BackendUnavailableError } from '@lockstep-gpu/core';
 export * from './failures.ts';
 export * from './memory.ts';
 export * from './ptx.ts';
+export * from './ptx-writer.ts';
+export * from './tile-engine/index.ts';
 
 function needsNode(): never {
   throw new BackendUnavailableError('a browser cannot reach this driver. Use Node, or the webgpu backend.');

@@ -15,7 +15,7 @@ import {
   OutOfMemoryError,
   type Priority,
 } from '@lockstep-gpu/core';
-import type { Description, NativeFailure, NativeQueue, NativeReport, QueueAddon, TensorMap } from './addon.ts';
+import type { Description, NativeFailure, NativeQueue, NativeReport, Patch, QueueAddon, TensorMap } from './addon.ts';
 import { type NativeAllocation, type NativeProgram, Opcode } from './commands.ts';
 import { Queue } from './queue.ts';
 
@@ -25,6 +25,7 @@ export interface Dialect {
     readonly source: string;
     readonly dynamicSharedBytes?: number;
     readonly tensorMaps?: readonly TensorMap[];
+    readonly patches?: readonly Patch[];
   };
   /** What a binary depends on besides its source and the device's info; absent if binaries are not worth keeping. */
   readonly binaryKey?: string | undefined;
@@ -128,7 +129,7 @@ class NativeDevice<Device> extends Queue implements BackendDevice<NativeAllocati
   /** The driver compiles on a queue's thread. If it refuses, every launch of the program fails with its log. */
   compile(kernel: IrKernel, binaries?: BinaryCache): NativeProgram {
     this.assertOpen();
-    const { source, dynamicSharedBytes = 0, tensorMaps = [] } = this.#dialect.print(kernel);
+    const { source, dynamicSharedBytes = 0, tensorMaps = [], patches = [] } = this.#dialect.print(kernel);
     const { name, groupSize, argumentWords } = kernel;
     const { binaryKey } = this.#dialect;
     const entry = binaryKey === undefined ? undefined : binaries?.(`${binaryKey}\n${source}`);
@@ -139,6 +140,7 @@ class NativeDevice<Device> extends Queue implements BackendDevice<NativeAllocati
       ...groupSize,
       dynamicSharedBytes,
       tensorMaps,
+      patches,
     );
     this.begin(Opcode.compile).add(id);
     this.native.submit();

@@ -33,12 +33,13 @@ class Kernel final : public Program {
   void build(const Source& source, const std::string& options) {
     [[maybe_unused]] const SignalGuard guard;
     isFromSource_ = source.binary.empty();
-    const char* bytes = (isFromSource_ ? source.text : source.binary).c_str();
-    const size_t size = source.binary.size();
-    program_ = isFromSource_
-                   ? cl.clCreateProgramWithSource.create(shared_.context, 1, &bytes, nullptr)
-                   : cl.clCreateProgramWithBinary.create(shared_.context, 1, &shared_.device, &size, &bytes, nullptr);
-    buildProgram(program_, shared_.device, options);
+    if (isFromSource_) {
+      const char* text = source.text.c_str();
+      program_ = cl.clCreateProgramWithSource.create(shared_.context, 1, &text, nullptr);
+      buildProgram(program_, shared_.device, options);
+    }
+    if (!isFromSource_) buildBinary(source.binary, options);
+    else if (!source.patches.empty()) buildBinary(patched(binary(), source.patches), options);
     kernel_ = cl.clCreateKernel.create(program_, "entry");
   }
 
@@ -89,6 +90,23 @@ class Kernel final : public Program {
   }
 
  private:
+  static std::string patched(std::string text, const std::vector<Patch>& patches) {
+    for (const auto& [from, to] : patches) {
+      for (size_t at = text.find(from); at != text.npos; at = text.find(from, at + to.size())) {
+        text.replace(at, from.size(), to);
+      }
+    }
+    return text;
+  }
+
+  void buildBinary(const std::string& binary, const std::string& options) {
+    const char* bytes = binary.c_str();
+    const size_t size = binary.size();
+    if (program_) cl.clReleaseProgram.unchecked(std::exchange(program_, nullptr));
+    program_ = cl.clCreateProgramWithBinary.create(shared_.context, 1, &shared_.device, &size, &bytes, nullptr);
+    buildProgram(program_, shared_.device, options);
+  }
+
   void setArgument(uint32_t index, const void* value, size_t size) {
     const std::string_view bytes(static_cast<const char*>(value), size);
     if (arguments_[index] == bytes) return;

@@ -1,9 +1,10 @@
-import { type IrKernel, threadsIn } from '@lockstep-gpu/compiler';
+import { type IrKernel, threadsIn, tileProductsOf } from '@lockstep-gpu/compiler';
 import { ArgumentError, type Backend, type DeviceInfo, LimitError } from '@lockstep-gpu/core';
 import { openNativeDevice, scratchBytes } from '@lockstep-gpu/native';
 import { loadOpenCLAddon } from './addon.ts';
 import { findDevices } from './devices.ts';
 import { emitOpenCL } from './emit.ts';
+import { TILE_PRODUCT_PATCHES } from './emit-tile-product.ts';
 import { explain } from './errors.ts';
 import { offlineTarget } from './target.ts';
 
@@ -16,7 +17,7 @@ function print(kernel: IrKernel, device: DeviceInfo) {
     const what = `the size in bytes of one group's local arrays in kernel ${JSON.stringify(kernel.name)}`;
     throw new LimitError(what, bytes, 'limit', MAX_CPU_GROUP_LOCAL_BYTES);
   }
-  return { source: emitOpenCL(kernel, device) };
+  return { source: emitOpenCL(kernel, device), patches: tileProductsOf(kernel).length > 0 ? TILE_PRODUCT_PATCHES : [] };
 }
 
 /** Every device of every OpenCL platform of version 1.2 or later. */

@@ -80,6 +80,7 @@ function inspect(addon: Addon, platform: Handle, device: Handle): FoundDevice | 
     architecture: extensions.includes('cl_nv_device_attribute_query')
       ? `sm_${number(Query.computeCapabilityMajorNv)}${number(Query.computeCapabilityMinorNv)}`
       : undefined,
+    driverRelease: Number.parseInt(text(Query.driverVersion), 10),
     f64: number(Query.doubleFpConfig) !== 0,
     i64: text(Query.profile) === 'FULL_PROFILE' || extensions.includes('cles_khr_int64'),
     exactF32,

@@ -1,5 +1,7 @@
 import { emitKernel, f32, i32, inout, input, kernel, openDevice, output } from '@lockstep-gpu/core';
 import { expect, onTestFinished, test } from 'vitest';
+import { emitTileProduct } from '../../native/test/tile-product.ts';
+import { TILE_PRODUCT_PATCHES } from './emit-tile-product.ts';
 import { opencl } from './index.ts';
 
 const present = await opencl.devices().catch((error) => {
@@ -19,6 +21,14 @@ test('moves four floats in one access, through restricted pointers', () => {
   expect(code).toMatch(/global uchar\* restrict b0, ulong b0_offset,\s+global const uchar\* restrict b1/);
   expect(code).toMatch(/= \*\(global const any_float4\*\)\(m\d+ \+ \(long\)/);
   expect(code).toMatch(/\*\(global any_float4\*\)\(.*\) = \(float4\)/);
+});
+
+test("a tile product's instructions lie in one comment, which the patches open", () => {
+  const code = emitTileProduct(opencl, 'split', false, false, 128);
+  const uncommented = (text: string) => text.replace(/\/\*[\s\S]*?\*\//g, '');
+  expect(uncommented(code)).not.toContain('wgmma');
+  const patched = TILE_PRODUCT_PATCHES.reduce((text, { from, to }) => text.replaceAll(from, to), code);
+  expect(uncommented(patched).match(/wgmma\.mma_async/g)).toHaveLength(12);
 });
 
 test('a buffer that threads share across a barrier is not restricted', () => {

@@ -25,6 +25,7 @@ import { smOf } from '@lockstep-gpu/native';
 import { matrixPrimitives } from './emit-matrix.ts';
 import { literal, NVIDIA_OPS, PORTABLE_OPS, PTX_FUNCTIONS, TYPES } from './emit-ops.ts';
 import { hasConditionalBarrier, printResumable } from './emit-resumable.ts';
+import { tileProductAsm } from './emit-tile-product.ts';
 
 export { openclNativeOps } from './emit-ops.ts';
 
@@ -87,6 +88,7 @@ function createDialect(kernel: IrKernel, target: Target, aliasTypes: Set<string>
       barrier: ({ scope }) => `barrier(${FENCES[scope]})`,
       shuffle: ({ result, value, lane }, spell) => ordered(result, `ptx_shuffle(${spell(value)}, ${spell(lane)})`),
       ballot: ({ result, condition }, spell) => ordered(result, `ptx_ballot(${spell(condition)})`),
+      tileProduct: tileProductAsm,
       ...(features.asyncCopies &&
         matrixPrimitives(smOf(architecture), definitions, (address, spell) => pointer(address, 'const uchar', spell))),
     },

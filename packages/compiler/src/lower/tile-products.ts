@@ -1,5 +1,5 @@
 /** Decides which launches may hand their tile products to the device's engine. The rest run the portable code. */
-import { constant } from '../ir/scalars.ts';
+import { constant, isConstant } from '../ir/scalars.ts';
 import { TILE_STEP_BYTES, tileElementBytes, tileExtentOf } from '../ir/tile-product.ts';
 import type { BufferMemory, IrKernel, LaunchCount, TileOperand, TileProduct } from '../ir/types.ts';
 import { rewrite, visit } from '../ir/walk.ts';
@@ -60,6 +60,11 @@ export function tileEngineTestOf(kernel: IrKernel): WordsTest | undefined {
 export function resolveTileProducts(kernel: IrKernel, hasEngine: boolean): IrKernel {
   if (tileProductsOf(kernel).length === 0) return kernel;
   return rewrite(kernel, (s, b) => {
+    // The code that is not chosen goes at once, to spare the passes ahead of the optimiser.
+    if (s.kind === 'if' && isConstant(s.condition)) {
+      b.emit({ kind: 'block', label: b.id(), body: s.condition.value ? s.consequent : s.alternate });
+      return [];
+    }
     if (s.kind !== 'tileProduct') return undefined;
     const runs = hasEngine && [s.a, s.b].every((operand) => bufferOf(kernel, operand).align === ALIGNMENT);
     if (runs) b.emit(s);

@@ -13,6 +13,7 @@ import type {
   Mma,
   Shuffle,
   Store,
+  TileProduct,
   Value,
   ValueType,
   WaitCopies,
@@ -30,7 +31,7 @@ export type Spell = (value: Value) => string;
 /** The statements that every language spells its own way. None has a guard by the time it is printed. */
 export type Primitive = Builtin | Argument | Load | Store | Atomic | Barrier | Shuffle | Ballot;
 /** Those that only some devices have. */
-export type OptionalPrimitive = Mma | MatrixLoad | Copy | CommitCopies | WaitCopies;
+export type OptionalPrimitive = Mma | MatrixLoad | Copy | CommitCopies | WaitCopies | TileProduct;
 
 type Primitives<S extends Primitive | OptionalPrimitive> = {
   readonly [P in S as P['kind']]: (statement: P, spell: Spell) => string;

@@ -151,11 +151,14 @@ class Printer {
       case 'waitCopies':
         if (dialect.primitives[s.kind]) this.#primitive(s);
         break;
+      case 'tileProduct':
+        // Lowering has put a constant in place of its result.
+        this.#line(`${dialect.primitives.tileProduct!(s, this.#spell)};`);
+        break;
       case 'spread':
       case 'check':
       case 'log':
       case 'broadcast':
-      case 'tileProduct':
         throw new Error(`cannot print ${s.kind}: the kernel was not lowered`);
       default:
         this.#primitive(s);

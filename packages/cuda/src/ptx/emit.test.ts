@@ -5,6 +5,7 @@ import { join } from 'node:path';
 import { ArgumentError, emitKernel, i32, inout, kernel, u32 } from '@lockstep-gpu/core';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { addKernel, at, buffer, buildKernel, reverseKernel } from '../../../native/test/kernels.ts';
+import { emitTileProduct } from '../../../native/test/tile-product.ts';
 import { LARGE_SHARED, OPERATIONS, operationKernel, SAMPLES } from '../../test/samples.ts';
 import { ARCHITECTURES } from '../architectures.ts';
 import { cuda } from '../index.ts';
@@ -95,15 +96,17 @@ const help = spawnSync('ptxas', ['--help'], { encoding: 'utf8' }).stdout ?? '';
 const assemblable = ARCHITECTURES.map(({ sm }) => sm).filter((sm) => help.includes(`'sm_${sm}'`));
 
 describe.skipIf(!help)(`ptxas${help ? '' : ' (skipped: it is not installed)'}`, () => {
-  function assemble(kernel, sm: number) {
+  function assembleText(ptx: string, ...options: string[]) {
     const directory = mkdtempSync(join(tmpdir(), 'lockstep-ptx-'));
     onTestFinished(() => rmSync(directory, { recursive: true }));
-    writeFileSync(join(directory, 'kernel.ptx'), emit(kernel, `sm_${sm}`));
-    // A new ptxas has no code generator for old GPUs, but still checks PTX against the target that it names.
-    const args = [`-arch=sm_${assemblable.find((known) => known >= sm)}`, '-o', 'kernel.cubin', 'kernel.ptx'];
+    writeFileSync(join(directory, 'kernel.ptx'), ptx);
+    const args = [...options, '-o', 'kernel.cubin', 'kernel.ptx'];
     const { status, stderr } = spawnSync('ptxas', args, { cwd: directory, encoding: 'utf8' });
     expect({ status, stderr }).toEqual({ status: 0, stderr: '' });
   }
+  // A new ptxas has no code generator for old GPUs, but still checks PTX against the target that it names.
+  const assemble = (kernel, sm: number) =>
+    assembleText(emit(kernel, `sm_${sm}`), `-arch=sm_${assemblable.find((known) => known >= sm)}`);
   const forEach = (architectures: number[]) => test.each(architectures.filter((sm) => sm <= assemblable.at(-1)));
 
   forEach(ARCHITECTURES.map(({ sm }) => sm))('accepts the header for sm_%i', (sm) => assemble(addKernel, sm));
@@ -111,6 +114,17 @@ describe.skipIf(!help)(`ptxas${help ? '' : ' (skipped: it is not installed)'}`, 
   forEach([50, 90])('assembles every operation for sm_%i', (sm) => {
     assemble(operationKernel(OPERATIONS), sm);
     assemble(operationKernel(OPERATIONS, 'constants'), sm);
+  });
+
+  test.skipIf(!help.includes('sm_90a')).each([
+    ['f16', false, false, 256],
+    ['tf32', false, true, 256],
+    ['tf32', true, false, 256],
+    ['split', true, false, 128],
+  ])('assembles a tile product of %s, transposed %s and %s, with no spill and no stall', (...form) => {
+    const ptx = emitTileProduct(cuda, ...form);
+    expect(ptx).toContain('wgmma.mma_async');
+    assembleText(ptx, '-arch=sm_90a', '--warn-on-spills');
   });
 
   forEach([50, 70, 90, 120])('assembles every kind of statement for sm_%i', (sm) => {

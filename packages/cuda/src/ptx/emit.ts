@@ -14,16 +14,22 @@ import {
   visit,
 } from '@lockstep-gpu/compiler';
 import type { Target } from '@lockstep-gpu/core';
-import { COMMIT_COPIES_TEXT, waitCopiesText } from '@lockstep-gpu/native';
+import {
+  CLASSES,
+  COMMIT_COPIES_TEXT,
+  type Lines,
+  printTileProduct,
+  TYPES,
+  Writer,
+  waitCopiesText,
+} from '@lockstep-gpu/native';
 import { architectureFor, TILE_ENGINE } from '../architectures.ts';
 import { replaceConstantDivision } from './division.ts';
 import { printCopy, printMatrixLoad, printMma } from './matrix.ts';
 import { Memories } from './memory.ts';
 import { printOp } from './ops.ts';
 import { Scopes } from './scopes.ts';
-import { printTileProduct } from './tile-product/index.ts';
-import { TENSOR_MAP_BYTES, tensorMapsOf } from './tile-product/tensor-maps.ts';
-import { CLASSES, type Lines, TYPES, Writer } from './writer.ts';
+import { TENSOR_MAP_BYTES, tensorMapsOf } from './tensor-copies.ts';
 
 const SPECIAL_REGISTERS = { localId: '%tid', groupId: '%ctaid' } as const;
 /** Lanes past the end of the group count as having exited, so the full mask suits a partly empty subgroup too. */

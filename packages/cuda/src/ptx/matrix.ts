@@ -1,8 +1,8 @@
 /** Prints matrix products and the loads and copies that feed them. */
 import type { Copy, MatrixLoad, Mma, Value } from '@lockstep-gpu/compiler';
+import type { Writer } from '@lockstep-gpu/native';
 import { copyText, matrixLoadText, mmaText } from '@lockstep-gpu/native';
 import type { Memories } from './memory.ts';
-import type { Writer } from './writer.ts';
 
 const registers = (w: Writer, values: readonly Value[]) => values.map((value) => w.inRegister(value));
 

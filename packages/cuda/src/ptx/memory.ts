@@ -10,11 +10,17 @@ import type {
   TileProduct,
   Value,
 } from '@lockstep-gpu/compiler';
-import { paddedBytes, scratchBytes } from '@lockstep-gpu/native';
+import {
+  CLASSES,
+  immediate,
+  paddedBytes,
+  type Surroundings,
+  scratchBytes,
+  TYPES,
+  type Writer,
+} from '@lockstep-gpu/native';
 import type { Scopes } from './scopes.ts';
-import type { Surroundings } from './tile-product/pipeline.ts';
-import { TENSOR_MAP_BYTES } from './tile-product/tensor-maps.ts';
-import { CLASSES, immediate, TYPES, type Writer } from './writer.ts';
+import { tensorCopier } from './tensor-copies.ts';
 
 const MAX_STATIC_SHARED_BYTES = 48 * 1024;
 /** Tables are global: the constant bank takes a turn for each different address in a subgroup. */
@@ -103,13 +109,13 @@ export class Memories {
   }
 
   /** For the tile product that comes at this place among the kernel's. */
-  surroundingsOf({ a, b, sums }: TileProduct, place: number): Surroundings {
+  surroundingsOf(s: TileProduct, place: number): Surroundings {
     const w = this.#w;
-    const maps = w.compute('b64', 'cvta.param.u64', w.compute('b64', 'mov.u64', 'tensor_maps'));
+    const mayBeWritten = [s.a, s.b].some(({ memory }) => !isUnchanging(this.#memories.get(memory)!.memory));
     return {
-      workspace: this.#memories.get(sums)!.base,
-      tensorMaps: w.compute('b64', 'add.u64', maps, 2 * place * TENSOR_MAP_BYTES),
-      mayBeWritten: [a, b].some(({ memory }) => !isUnchanging(this.#memories.get(memory)!.memory)),
+      workspace: this.#memories.get(s.sums)!.base,
+      args: s.args.map((arg) => w.inRegister(arg)),
+      createCopier: tensorCopier(w, s, place, mayBeWritten),
       count: (count) => {
         if (typeof count === 'number') return w.compute('b32', 'mov.u32', count);
         const word = w.compute('b32', 'ld.param.u32', `[arguments+${this.pointerBytes + 4 * count.word}]`);

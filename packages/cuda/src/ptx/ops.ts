@@ -10,7 +10,7 @@ import {
   operandType,
   type ValueType,
 } from '@lockstep-gpu/compiler';
-import { CLASSES, immediate, TYPES, type Writer } from './writer.ts';
+import { CLASSES, immediate, TYPES, type Writer } from '@lockstep-gpu/native';
 
 /** One use of an operation. `type` is that of its operands, and `result` and `args` are ready to print. */
 interface Use {

@@ -1,6 +1,6 @@
 /** Computes a function of a register once for all the statements that can see it, and outside any loop that it can. */
 import type { Register } from '@lockstep-gpu/compiler';
-import type { Lines, Writer } from './writer.ts';
+import type { Lines, Writer } from '@lockstep-gpu/native';
 
 interface Scope {
   /** For a loop's body: the place just before the loop. */

@@ -76,6 +76,10 @@ inline TensorMap tensorMapOf(Napi::Value map) {
           listOf(field("box"), number)};
 }
 
+inline Patch patchOf(Napi::Value patch) {
+  return {bytesOf(patch.As<Napi::Object>().Get("from")), bytesOf(patch.As<Napi::Object>().Get("to"))};
+}
+
 // Exports a function whose refused driver calls reach JavaScript as errors with a `failure` property.
 template <class Function>
 void exportFunction(Napi::Object exports, const char* name, Function function) {
@@ -189,7 +193,8 @@ class QueueBinding : public Napi::ObjectWrap<QueueBinding<makeDriver>> {
     const auto binary = info[1].As<Napi::Uint8Array>();
     const auto count = [&](size_t i) { return uint32_t(sizeOf(info[i])); };
     Source source{info[0].As<Napi::String>(), {binary.Data(), binary.Data() + binary.ElementLength()},
-                  info[2].ToBoolean(), {count(3), count(4), count(5)}, count(6), listOf(info[7], tensorMapOf)};
+                  info[2].ToBoolean(), {count(3), count(4), count(5)}, count(6),
+                  listOf(info[7], tensorMapOf), listOf(info[8], patchOf)};
     return Napi::Number::New(info.Env(), handleOf(&queue().device()->declareProgram(std::move(source))));
   }
 

@@ -90,6 +90,11 @@ struct TensorMap {
   std::vector<uint32_t> box;
 };
 
+// `Patch` in src/addon.ts.
+struct Patch {
+  std::string from, to;
+};
+
 struct NativeSource;
 
 struct Source {
@@ -100,6 +105,7 @@ struct Source {
   Dim3 groupSize;
   uint32_t dynamicSharedBytes;
   std::vector<TensorMap> tensorMaps;
+  std::vector<Patch> patches;
   // If present, the other fields are unused.
   std::shared_ptr<const NativeSource> native = {};
 };

@@ -1,6 +1,6 @@
 /** Gets f32 operands ready for `wgmma`, which takes them only along k, and only as tf32. */
 import { TILE_STEP_BYTES } from '@lockstep-gpu/compiler';
-import { immediate, type Writer } from '../writer.ts';
+import { immediate, type Writer } from '../ptx-writer.ts';
 import type { Operand, Panel } from './pipeline.ts';
 
 /** A `wgmma` takes 64 rows of its left operand, which are this many bytes in every layout, and a quarter of a step. */
@@ -27,7 +27,7 @@ export function weighBits(w: Writer, value: string, ...fields: [number, number, 
 }
 
 /** The offset of a chunk in swizzled rows. */
-function chunkAt(w: Writer, row: string, chunk: Operand): string {
+export function chunkAt(w: Writer, row: string, chunk: Operand): string {
   const swizzled = w.compute('b32', 'xor.b32', w.compute('b32', 'and.b32', row, 7), chunk);
   return w.compute('b32', 'mad.lo.u32', row, TILE_STEP_BYTES, w.compute('b32', 'mul.lo.u32', swizzled, CHUNK_BYTES));
 }

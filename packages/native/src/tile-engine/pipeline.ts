@@ -1,32 +1,43 @@
 /**
- * The ring of stages that the tensor copy engine fills. A stage holds one step of A, then one of B, in rows of 128
+ * The ring of stages through which the operands pass. A stage holds one step of A, then one of B, in rows of 128
  * bytes whose 16-byte chunks are swizzled by the row's number modulo 8. An operand that lies along k has a row for each
  * of the tile's rows or columns. Any other is cut into squares, with a row for each k.
  */
-import { type LaunchCount, TILE_STEP_BYTES, type TileProduct } from '@lockstep-gpu/compiler';
-import type { Writer } from '../writer.ts';
-import { depthOf, TENSOR_MAP_BYTES } from './tensor-maps.ts';
+import { type LaunchCount, TILE_STEP_BYTES, type TileProduct, tileElementBytes } from '@lockstep-gpu/compiler';
+import type { Writer } from '../ptx-writer.ts';
 
 export type Operand = string | number;
 
-/** Where the kernel keeps what a tile product needs. */
-export interface Surroundings {
-  /** The address of the `sums` array. */
-  readonly workspace: string;
-  /** The generic address of A's tensor map, which B's follows. */
-  readonly tensorMaps: string;
-  /** Whether threads may have written to the operands' memory. */
-  readonly mayBeWritten: boolean;
-  readonly count: (count: LaunchCount) => string;
-}
+/** The elements of k in one step. */
+export const depthOf = (s: TileProduct): number => TILE_STEP_BYTES / tileElementBytes(s);
 
 /** One operand's part of each stage. */
 export interface Panel {
-  /** The tile's rows or columns. */
+  /** The number of the tile's rows or columns, and the first of them. */
   readonly width: number;
+  readonly start: string;
   readonly isAlongK: boolean;
   /** In bytes from the start of the stage. */
   readonly offset: number;
+}
+
+/** A way to fill stages. */
+export interface Copier {
+  /** Whether every thread copies, and arrives at the stage's mbarrier. Otherwise one does, for the copy engine. */
+  readonly isByThreads: boolean;
+  /** Every thread calls this. It starts copying the step at `k`, and the mbarrier's phase ends when that is done. */
+  request(stage: string, barrier: string, k: string): void;
+}
+
+/** What the kernel around a tile product supplies. */
+export interface Surroundings {
+  /** The address of the `sums` array. */
+  readonly workspace: string;
+  /** The statement's own, in registers. */
+  readonly args: readonly string[];
+  count(count: LaunchCount): string;
+  /** Called ahead of a barrier, after which the workspace is the pipeline's. */
+  createCopier(panels: readonly [a: Panel, b: Panel], batch: string, thread: string): Copier;
 }
 
 /** A place in a ring, and the parity of the laps that it has made. */
@@ -56,10 +67,10 @@ export class Cursor {
   }
 }
 
-export const BARRIER_BYTES = 8;
+const BARRIER_BYTES = 8;
 const SWIZZLE_PERIOD = 1024;
 /** Seconds' worth. A copy that never arrives then ends in an error, and not in a device that hangs. */
-const MOST_TRIES = 2 ** 18;
+const MOST_TRIES = 2 ** 26;
 
 export function skipUnless(w: Writer, condition: string, emit: () => void): void {
   const end = w.label();
@@ -96,10 +107,8 @@ export class Pipeline {
   readonly #stages: string;
   /** For each stage, an mbarrier that counts its bytes in. */
   readonly #barriers: string;
-  readonly #isLeader: string;
+  readonly #copier: Copier;
   readonly #firstK: string;
-  readonly #sources: readonly { panel: Panel; map: string; start: string }[];
-  readonly #batch: string;
   /** The next step to be requested, and its stage. */
   readonly #requested: string;
   readonly #free: Cursor;
@@ -107,52 +116,46 @@ export class Pipeline {
   /** Waits for the group to be done with the workspace, and requests the first steps. */
   constructor(w: Writer, s: TileProduct, around: Surroundings, copiesBytes: number) {
     const int = (opcode: string, ...operands: Operand[]) => w.compute('b32', opcode, ...operands);
-    const [tileRow, tileColumn, batch, slice] = s.args.map((arg) => w.inRegister(arg)) as [string, ...string[]];
+    const [tileRow, tileColumn, batch, slice] = around.args as [string, string, string, string];
+    const [top, left] = [int('mul.lo.s32', tileRow, s.rows), int('mul.lo.s32', tileColumn, s.columns)];
     this.#w = w;
     this.#s = s;
-    this.a = { width: s.rows, isAlongK: s.a.isAlongK, offset: 0 };
-    this.b = { width: s.columns, isAlongK: s.b.isAlongK, offset: s.rows * TILE_STEP_BYTES };
+    this.a = { width: s.rows, start: top, isAlongK: s.a.isAlongK, offset: 0 };
+    this.b = { width: s.columns, start: left, isAlongK: s.b.isAlongK, offset: s.rows * TILE_STEP_BYTES };
     this.#stageBytes = (s.rows + s.columns) * TILE_STEP_BYTES;
     this.#stages = int('and.b32', int('add.u32', around.workspace, SWIZZLE_PERIOD - 1), -SWIZZLE_PERIOD);
     this.copies = int('add.u32', this.#stages, s.stages * this.#stageBytes);
     this.#barriers = int('add.u32', this.copies, copiesBytes);
     this.prepared = int('add.u32', this.#barriers, s.stages * BARRIER_BYTES);
     this.thread = int('mov.u32', '%tid.x');
-    this.#isLeader = w.compute('pred', 'setp.eq.u32', this.thread, 0);
-    this.#batch = batch!;
-    this.#sources = [this.a, this.b].map((panel, i) => ({
-      panel,
-      map: w.compute('b64', 'add.u64', around.tensorMaps, i * TENSOR_MAP_BYTES),
-      start: int('mul.lo.s32', i ? tileColumn! : tileRow, panel.width),
-    }));
+    this.#copier = around.createCopier([this.a, this.b], batch, this.thread);
 
     const [k, sliceLength] = [around.count(s.k), around.count(s.sliceLength)];
-    const skipped = w.compute('b64', 'mul.wide.u32', slice!, sliceLength);
+    const skipped = w.compute('b64', 'mul.wide.u32', slice, sliceLength);
     this.#firstK = int('cvt.u32.u64', w.compute('b64', 'min.u64', skipped, w.compute('b64', 'cvt.u64.u32', k)));
     const length = int('min.u32', int('sub.u32', k, this.#firstK), sliceLength);
     this.steps = int('shr.u32', int('add.u32', length, depthOf(s) - 1), Math.log2(depthOf(s)));
     this.#requested = int('mov.u32', 0);
     this.#free = new Cursor(w, s.stages);
-    this.#start(around.mayBeWritten);
+    this.#start();
   }
 
-  #start(mayBeWritten: boolean): void {
+  #start(): void {
     const w = this.#w;
     const { stages, rows } = this.#s;
-    for (const { map } of this.#sources) w.emit(`@${this.#isLeader} prefetch.tensormap`, `[${map}]`);
-    w.emit(mayBeWritten ? 'fence.proxy.async' : 'fence.proxy.async.shared::cta');
+    const threads = 2 * rows;
     w.emit('bar.sync', 0);
-    skipUnless(w, this.#isLeader, () => {
+    skipUnless(w, w.compute('pred', 'setp.eq.u32', this.thread, 0), () => {
       for (let i = 0; i <= stages; i++) {
-        const arrivals = i < stages ? 1 : (2 * rows) / 32;
+        const arrivals = i === stages ? threads / 32 : this.#copier.isByThreads ? threads : 1;
         w.emit('mbarrier.init.shared::cta.b64', `[${this.#barriers}+${i * BARRIER_BYTES}]`, arrivals);
       }
       w.emit('fence.proxy.async.shared::cta');
     });
+    w.emit('bar.sync', 0);
     const again = w.label();
     w.place(again);
     this.#requestBelow(stages, () => w.emit('bra', again));
-    w.emit('bar.sync', 0);
   }
 
   /** Requests one more step, if its stage is free now that the group has finished with the first `finished` steps. */
@@ -162,27 +165,10 @@ export class Pipeline {
 
   #requestBelow(limit: Operand, then?: () => void): void {
     const w = this.#w;
-    const depth = depthOf(this.#s);
     const end = w.compute('b32', 'min.s32', this.steps, limit);
     skipUnless(w, w.compute('pred', 'setp.lt.s32', this.#requested, end), () => {
-      skipUnless(w, this.#isLeader, () => {
-        const stage = this.stageAt(this.#free);
-        const barrier = `[${this.#free.slot(this.#barriers, BARRIER_BYTES)}]`;
-        const k = w.compute('b32', 'mad.lo.u32', this.#requested, depth, this.#firstK);
-        w.emit('mbarrier.arrive.expect_tx.shared::cta.b64', '_', barrier, this.#stageBytes);
-        for (const { panel, map, start } of this.#sources) {
-          for (let done = 0; done < panel.width; done += panel.isAlongK ? panel.width : depth) {
-            const across = w.compute('b32', 'add.s32', start, done);
-            const corner = panel.isAlongK ? [k, across] : [across, k];
-            w.emit(
-              'cp.async.bulk.tensor.3d.shared::cluster.global.mbarrier::complete_tx::bytes',
-              `[${stage}+${panel.offset + done * TILE_STEP_BYTES}]`,
-              `[${map}, {${corner.join(', ')}, ${this.#batch}}]`,
-              barrier,
-            );
-          }
-        }
-      });
+      const k = w.compute('b32', 'mad.lo.u32', this.#requested, depthOf(this.#s), this.#firstK);
+      this.#copier.request(this.stageAt(this.#free), this.#free.slot(this.#barriers, BARRIER_BYTES), k);
       w.emit('add.u32', this.#requested, this.#requested, 1);
       this.#free.advance();
       then?.();
@@ -197,6 +183,11 @@ export class Pipeline {
   awaitStage(cursor: Cursor): string {
     awaitPhase(this.#w, cursor.slot(this.#barriers, BARRIER_BYTES), cursor.parity);
     return this.stageAt(cursor);
+  }
+
+  /** Comes between waiting for a stage and a `wgmma` that reads it. */
+  showToTensorCores(): void {
+    if (this.#copier.isByThreads) this.#w.emit('fence.proxy.async.shared::cta');
   }
 
   /** Runs `emit` for each step, with its number. */

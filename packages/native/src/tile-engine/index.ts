@@ -5,12 +5,13 @@
 import {
   TILE_COPIES,
   TILE_ROW_PADDING,
+  TILE_STAGES,
   TILE_STEP_BYTES,
   type TileProduct,
   tileCopyBytes,
 } from '@lockstep-gpu/compiler';
-import type { Writer } from '../writer.ts';
-import { awaitPhase, Cursor, type Panel, Pipeline, type Surroundings, skipUnless } from './pipeline.ts';
+import type { Writer } from '../ptx-writer.ts';
+import { awaitPhase, Cursor, depthOf, type Panel, Pipeline, type Surroundings, skipUnless } from './pipeline.ts';
 import {
   BLOCK_BYTES,
   float,
@@ -25,7 +26,9 @@ import {
   vector,
   weighBits,
 } from './staging.ts';
-import { depthOf } from './tensor-maps.ts';
+
+export { type Copier, depthOf, type Panel, type Surroundings, skipUnless } from './pipeline.ts';
+export { chunkAt } from './staging.ts';
 
 /** The high word of a matrix descriptor: 128-byte swizzling, and 1024 bytes from each eight rows to the next. */
 const DESCRIPTOR_HIGH = 2 ** 30 + 1024 / 16;
@@ -90,11 +93,12 @@ class TilePrinter {
   }
 
   /** Starts the products that `issue` emits, and waits until only the last `pending` such batches are running. */
-  #batch(pending: number, issue: () => void): void {
+  #batch(pending: number, issue: () => void, meanwhile?: () => void): void {
     const w = this.#w;
     w.emit('wgmma.fence.sync.aligned');
     issue();
     w.emit('wgmma.commit_group.sync.aligned');
+    meanwhile?.();
     w.emit('wgmma.wait_group.sync.aligned', pending);
   }
 
@@ -104,6 +108,7 @@ class TilePrinter {
     const cursor = new Cursor(w, this.#s.stages);
     pipeline.eachStep((step) => {
       const stage = pipeline.awaitStage(cursor);
+      pipeline.showToTensorCores();
       const left = this.#descriptors(this.#blockAt(stage, 0), 0, this.#left.isAlongK);
       const right = this.#descriptors(stage, this.#right.offset, this.#right.isAlongK);
       this.#batch(1, () => {
@@ -146,46 +151,53 @@ class TilePrinter {
       const stage = copyBytes ? pipeline.stageAt(current) : pipeline.awaitStage(current);
       const fragments = this.#sums.map((_, block) => loader.load(this.#blockAt(stage, block)));
       awaitPhase(w, prepared, w.compute('b32', 'and.b32', step, 1));
+      if (!copyBytes) pipeline.showToTensorCores();
       // Unless it has been copied, the last step's right operand may still be in use.
-      pipeline.refill(copyBytes ? step : w.compute('b32', 'sub.s32', step, 1));
+      const refill = () => pipeline.refill(copyBytes ? step : w.compute('b32', 'sub.s32', step, 1));
+      // With a stage to spare, the request can wait until the tensor cores have work.
+      const isUrgent = s.stages === TILE_STAGES.least;
+      if (isUrgent) refill();
+      const meanwhile = isUrgent ? undefined : refill;
       const right = copyBytes
         ? copy.slot(pipeline.copies, copyBytes)
         : w.compute('b32', 'add.u32', stage, this.#right.offset);
       copy.advance();
       current.advance();
       prepare(w.compute('b32', 'add.u32', step, 1));
-      if (s.operands === 'split') this.#addSplitProduct(fragments[0]!, right);
-      else this.#addProduct(fragments, right);
+      if (s.operands === 'split') this.#addSplitProduct(fragments[0]!, right, meanwhile);
+      else this.#addProduct(fragments, right, meanwhile);
     });
     return loader.rows;
   }
 
-  #addProduct(fragments: string[][][], right: string): void {
+  #addProduct(fragments: string[][][], right: string, meanwhile?: () => void): void {
     const descriptors = this.#descriptors(right, 0, true);
-    this.#batch(0, () => {
+    const issue = () => {
       for (const quarter of QUARTERS) {
         for (const [block, sums] of this.#sums.entries()) {
           this.#wgmma(sums, vector(fragments[block]![quarter]!), descriptors[quarter]!);
         }
       }
-    });
+    };
+    this.#batch(0, issue, meanwhile);
   }
 
   /** Tensor cores truncate as they add. So each step starts from zero, takes the small terms first, and is rounded in. */
-  #addSplitProduct(fragments: string[][], right: string): void {
+  #addSplitProduct(fragments: string[][], right: string, meanwhile?: () => void): void {
     const w = this.#w;
     const left = fragments.map((values) => split(w, values));
     const high = this.#descriptors(right, 0, true);
     const low = this.#descriptors(right, this.#right.width * TILE_STEP_BYTES, true);
     const sums = this.#sums[0]!;
     const terms = temporaries(w, sums.length);
-    this.#batch(0, () => {
+    const issue = () => {
       for (const quarter of QUARTERS) {
         this.#wgmma(terms, vector(left[quarter]!.low), high[quarter]!, quarter > 0);
         this.#wgmma(terms, vector(left[quarter]!.high), low[quarter]!);
       }
       for (const quarter of QUARTERS) this.#wgmma(terms, vector(left[quarter]!.high), high[quarter]!);
-    });
+    };
+    this.#batch(0, issue, meanwhile);
     for (const [i, sum] of sums.entries()) w.emit('fma.rn.f32', sum, terms[i]!, float(SPLIT_SCALE ** -2), sum);
   }
 
