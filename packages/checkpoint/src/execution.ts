@@ -5,7 +5,6 @@ import { JobDevice } from './job-device.ts';
 import { JOB, kernelOf, STATE } from './job-kernel.ts';
 import { nodeModule } from './node.ts';
 import { Control, HOLDING, type JobWord, PERIOD } from './protocol.ts';
-import { moveFrames, movesFor } from './regroup.ts';
 import type { Step } from './step.ts';
 
 /** How far a job has come, in terms that suit any device. */
@@ -127,7 +126,6 @@ export class Execution {
   /** Throws whatever the device has against a launch, by enqueueing each as one that is told to stop at once. */
   compile(): void {
     for (let turn = 0; turn < this.steps.length; turn++) this.#launch(turn, { epoch: 0, budget: 0 }, 1);
-    if (this.#shared.canSignal && this.steps.some(({ program }) => program.frameWords > 0)) this.#move([0, 0], 0);
   }
 
   /** Does nothing on the device unless all earlier launches, and not this one, are complete by then. */
@@ -140,7 +138,7 @@ export class Execution {
   }
 
   /** The groups of the launch under way that have not finished. */
-  groupsLeft(status: Status): number {
+  #groupsLeft(status: Status): number {
     const groups = threadsIn(this.stepAt(status.turn).groups);
     return Math.min(groups - status.next + holdersOf(status).length, groups);
   }
@@ -149,20 +147,13 @@ export class Execution {
   progressAt(status: Status): number {
     if (status.turn >= this.turns) return 1;
     const groups = threadsIn(this.stepAt(status.turn).groups);
-    return (status.turn + (groups && 1 - this.groupsLeft(status) / groups)) / this.turns;
+    return (status.turn + (groups && 1 - this.#groupsLeft(status) / groups)) / this.turns;
   }
 
   /** Whether the launch is down to about the groups that run at once, and they can stop inside. */
   isEnding(status: Status): boolean {
     const { program } = this.stepAt(status.turn);
-    return program.frameWords > 0 && this.groupsLeft(status) <= 2 * this.#slots[status.turn % this.steps.length]!;
-  }
-
-  /** Once every group has been claimed, moves the stopped ones to the first slots. Nothing may have run since `status`. */
-  regroup(status: Status): void {
-    const { program, groups } = this.stepAt(status.turn);
-    const moves = status.next < threadsIn(groups) ? [] : movesFor(holdersOf(status));
-    if (moves.length > 0) this.#move(moves, program.frameWords);
+    return program.frameWords > 0 && this.#groupsLeft(status) <= 2 * this.#slots[status.turn % this.steps.length]!;
   }
 
   async position(): Promise<Position> {
@@ -181,13 +172,6 @@ export class Execution {
     const next = Math.min(words[Control.next]!, threadsIn(this.stepAt(turn).groups));
     return { turn, stop: words[Control.stop]!, next, slots: words.subarray(Control.slots, this.#framesAt) };
   };
-
-  #move(pairs: readonly number[], frameWords: number): void {
-    const moves = this.device.upload(Int32Array.from(pairs));
-    const args = { state: this.#state, moves, framesAt: this.#framesAt, frameWords };
-    this.device.launch(moveFrames, args, { groups: pairs.length / 2 });
-    moves.dispose();
-  }
 
   #place({ turn, next, frames }: Position): void {
     const { frameWords } = this.stepAt(turn).program;

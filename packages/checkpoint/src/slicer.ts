@@ -17,8 +17,11 @@ const LEAST_BUDGET = 2 * PERIOD;
 const MOST_GROWTH = 8;
 /** Launches in one slice. With two, the end of a long launch runs on into the next. A stop waits for them all. */
 const WINDOW = { least: 2, most: 1024, mostSignalled: 16, signalledMilliseconds: 8 };
-/** Near its end a launch is regrouped after each slice, and slices are short beside the whole of it. */
-const ENDING = { slicesPerLaunch: 32, leastMilliseconds: 5 };
+/**
+ * A cut leaves the multiprocessors with unequal work, which matters once no groups are left to claim. There a slice is
+ * several launches of this length, with no wait between them, since each deals the groups out anew.
+ */
+const DEAL = { milliseconds: 10, most: 5 };
 
 interface Flight {
   readonly epoch: number;
@@ -46,8 +49,6 @@ export class Slicer {
   #runningSince: number | undefined;
   #workedEarlier = 0;
   #waryUntil = 0;
-  /** The length of the next slice, if that is near the end of a launch. */
-  #ending = Number.POSITIVE_INFINITY;
   #window = WINDOW.least;
   /** Where the next slice starts: a guess if one is in flight. A wrong guess makes launches that do nothing. */
   #cursor: number;
@@ -107,7 +108,6 @@ export class Slicer {
         const startedAt = Math.max(landedAt, flight.enqueuedAt);
         landedAt = performance.now();
         if (!this.#isInterrupted || !this.#shared.canSignal) this.#calibrate(flight, before, landedAt - startedAt);
-        if (this.#shared.canSignal && !this.#isInterrupted && !this.isComplete) this.#regroup();
         if (flights.length === 0 && !this.isComplete && goesOn()) flights.push(this.#enqueue(this.#length));
       }
     });
@@ -122,8 +122,8 @@ export class Slicer {
   }
 
   get #length(): number {
-    const wary = performance.now() < this.#waryUntil ? WARY.sliceMilliseconds : this.#milliseconds;
-    return Math.min(this.#milliseconds, wary, this.#ending);
+    const isWary = performance.now() < this.#waryUntil;
+    return isWary ? Math.min(this.#milliseconds, WARY.sliceMilliseconds) : this.#milliseconds;
   }
 
   async #fly(run: () => Promise<void>): Promise<void> {
@@ -140,28 +140,29 @@ export class Slicer {
 
   #enqueue(milliseconds: number): Flight {
     const execution = this.#execution;
-    const epoch = this.#shared.nextEpoch();
-    this.#epoch = epoch;
     const window = Math.max(Math.ceil((this.#window * milliseconds) / this.#milliseconds), WINDOW.least);
-    const end = Math.min(this.#cursor + window, execution.turns);
+    const isEnding = this.#shared.canSignal && this.status.next > 0 && execution.isEnding(this.status);
+    const deals = isEnding ? Math.min(Math.ceil(milliseconds / DEAL.milliseconds), DEAL.most) : 1;
+    const end = Math.min(this.#cursor + (deals > 1 ? 1 : window), execution.turns);
     const rates = new Map<Program, number>();
     const status = this.#shared.own(() => {
-      for (let turn = this.#cursor; turn < end; turn++) {
-        const { program } = execution.stepAt(turn);
-        const rate =
-          this.#shared.rates.get(program) ?? FIRST_RATE[execution.device.info.type === 'gpu' ? 'gpu' : 'other'];
-        rates.set(program, rate);
-        execution.enqueue(turn, {
-          epoch,
-          budget: Math.min(Math.max(Math.ceil(rate * milliseconds), LEAST_BUDGET), UNLIMITED),
-        });
+      for (let deal = 0; deal < deals; deal++) {
+        this.#epoch = this.#shared.nextEpoch();
+        for (let turn = this.#cursor; turn < end; turn++) {
+          const { program } = execution.stepAt(turn);
+          const rate =
+            this.#shared.rates.get(program) ?? FIRST_RATE[execution.device.info.type === 'gpu' ? 'gpu' : 'other'];
+          rates.set(program, rate);
+          const budget = Math.min(Math.max(Math.ceil((rate * milliseconds) / deals), LEAST_BUDGET), UNLIMITED);
+          execution.enqueue(turn, { epoch: this.#epoch, budget });
+        }
       }
       return execution.status();
     });
     // Nobody waits for a slice that was enqueued behind the last, or behind one that failed.
     status.catch(() => {});
     if (!this.#expectsStop) this.#cursor = end;
-    return { epoch, end, milliseconds, enqueuedAt: performance.now(), rates, status };
+    return { epoch: this.#epoch, end, milliseconds, enqueuedAt: performance.now(), rates, status };
   }
 
   #land({ end }: Flight, status: Status): void {
@@ -169,14 +170,6 @@ export class Slicer {
     this.#cursor = this.#expectsStop ? status.turn : Math.max(this.#cursor, status.turn);
     this.status = status;
     this.#onSlice();
-  }
-
-  #regroup(): void {
-    const [execution, { status }] = [this.#execution, this];
-    this.#ending = Number.POSITIVE_INFINITY;
-    if (status.next === 0 || !execution.isEnding(status)) return;
-    this.#shared.own(() => execution.regroup(status));
-    this.#ending = Math.max(this.worked / (status.turn + 1) / ENDING.slicesPerLaunch, ENDING.leastMilliseconds);
   }
 
   #calibrate({ epoch, end, milliseconds, rates }: Flight, before: Status, elapsed: number): void {

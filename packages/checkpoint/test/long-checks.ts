@@ -8,6 +8,7 @@ import { existsSync, mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Snapshot } from '../src/index.ts';
+import { longestSliceFor } from '../src/saver.ts';
 import { contentsOf } from '../src/snapshot/snapshot.ts';
 import { startChild } from './spawn.ts';
 import { expectedSpin, lapsOf } from './workloads.ts';
@@ -48,8 +49,10 @@ async function kills(backend: string, count = '200', lanes = '1', interval = '50
       assert.ok(kept >= before, `the file went back from lap ${before} to lap ${kept}`);
       before = kept;
       // The job was last seen short of what the file holds at this time, so no earlier work is lost.
-      const { at, started } = messages.findLast(({ laps, started }) => laps < kept || started);
-      losses.push(killedAt - (at ?? started));
+      const short = messages.findLast(({ laps }) => laps < kept);
+      // Until a slice before its first report, the driver was compiling and there was no work to lose.
+      const begunAt = (messages.find(({ running }) => running)?.at ?? killedAt) - longestSliceFor({ path, every });
+      losses.push(killedAt - (short?.at ?? begunAt));
     }
     assert.deepEqual(resultOf(await startChild('keep', backend, path, 'Infinity', LAPS, steps).output()), expected);
   };

@@ -106,6 +106,8 @@ export class DeviceBuffer<T extends DataType = DataType> extends Buffer<T> {
     const { runtime, isLive } = this.#memory;
     runtime.queueFor('writeNow()');
     if (!isLive) throw new ArgumentError('writeNow() needs a buffer from alloc(type, length, { live: true })');
+    // The queue's thread may be asleep, and takes as long to wake as the rest of this call takes to run.
+    runtime.urgent.backend.concurrency?.signal();
     const bytes = encode('writeNow()', this.type, values);
     const target = this.#selectCount('writeNow()', start, bytes.byteLength / this.type.size);
     if (target.byteLength > 0) runtime.urgent.overtake(target, bytes);
