@@ -1,4 +1,4 @@
-import { Buffer, f16, f32, f64, type Params } from '@lockstep-gpu/core';
+import { Buffer, type Device, f16, f32, f64, type Params } from '@lockstep-gpu/core';
 import { checkReadingLambda, type LambdaOptions } from '../device/lambda.ts';
 import {
   apartFrom,
@@ -9,9 +9,9 @@ import {
   refuse,
   withTemporaries,
 } from '../operands.ts';
-import { launchProduct, NO_PARAMS, type Product, runsAlongDepth } from './launch.ts';
 import { planOf } from './plan.ts';
 import { problemOf, type ShapeOptions } from './problem.ts';
+import { follow, NO_PARAMS, type Recipe, recipeOf } from './recipe.ts';
 import type { Epilogue, Float } from './result.ts';
 import type { Precision } from './tilings.ts';
 
@@ -47,15 +47,17 @@ function checkKind(name: string, value: unknown, kind: 'boolean' | 'number' | 'f
     throw refuse('matmul', `\`${name}\` is ${String(value)}, not a ${kind}`);
 }
 
-function checkOptions(a: Buffer, b: Buffer, options: MatmulOptions<Float>): void {
+function checkNames(options: object): void {
   if (typeof options !== 'object' || options === null)
     throw refuse('matmul', 'the shape is missing. Give { m, n, k }.');
   for (const name in options) {
     if (OPTIONS.has(name)) continue;
     throw refuse('matmul', `\`${name}\` is not an option. The options are ${[...OPTIONS].join(', ')}.`);
   }
-  const { out, type, beta, precision } = options;
-  checkBuffers('matmul', { a: a ?? null, b: b ?? null, out });
+}
+
+function checkOptions(a: Buffer, b: Buffer, options: MatmulOptions<Float>): void {
+  const { out, type, beta, precision, epilogue, params, args } = options;
   checkType('matmul', 'a', a, f16, f32, f64);
   checkType('matmul', 'b', b, a.type);
   const resultTypes = a.type.name === 'f16' ? [f16, f32] : [a.type];
@@ -68,7 +70,9 @@ function checkOptions(a: Buffer, b: Buffer, options: MatmulOptions<Float>): void
   checkKind('transposeB', options.transposeB, 'boolean');
   checkKind('alpha', options.alpha, 'number');
   checkKind('beta', beta, 'number');
-  checkKind('epilogue', options.epilogue, 'function');
+  checkKind('epilogue', epilogue, 'function');
+  if (epilogue) checkReadingLambda('matmul', epilogue, params ?? NO_PARAMS, args);
+  else if (params || args) throw refuse('matmul', '`params` and `args` are for an `epilogue`, and there is none');
   if (beta !== undefined && beta !== 0 && !out) {
     throw refuse('matmul', `\`beta\` is ${beta}, but there is nothing to scale. Pass the matrix as \`out\`.`);
   }
@@ -77,21 +81,54 @@ function checkOptions(a: Buffer, b: Buffer, options: MatmulOptions<Float>): void
   }
 }
 
-/** The stride of a single line means nothing, and a single packed column is a line. Then vectors are read in quads. */
-function withVectorsAsLines(product: Product): Product {
-  const { problem, operands } = product;
-  const isLineA = problem.m === 1 && (!operands.transposeA || problem.a.stride === 1);
-  const isLineB = problem.n === 1 && (operands.transposeB || problem.b.stride === 1);
-  if (!isLineA && !isLineB) return product;
-  return {
-    ...product,
-    problem: {
-      ...problem,
-      a: isLineA ? { ...problem.a, stride: 0 } : problem.a,
-      b: isLineB ? { ...problem.b, stride: 0 } : problem.b,
-    },
-    operands: { ...operands, transposeA: operands.transposeA && !isLineA, transposeB: operands.transposeB || isLineB },
-  };
+/** A call that has been checked and planned. */
+interface Prepared {
+  readonly type: Float;
+  readonly length: number;
+  readonly hasGaps: boolean;
+  /** Absent if the result is empty. */
+  readonly recipe: Recipe | undefined;
+}
+
+function prepare(a: Buffer<Float>, b: Buffer, options: MatmulOptions<Float>): Prepared {
+  checkOptions(a, b, options);
+  const { alpha = 1, beta = 0, precision = 'split', params = NO_PARAMS, out, epilogue } = options;
+  const stated = problemOf(a, b, out, options);
+  const problem = alpha === 0 ? { ...stated, k: 0 } : stated;
+  const { m, n, batches, c } = problem;
+  const { info } = a.device;
+  const type = options.type ?? out?.type ?? a.type;
+  const hasGaps = (out?.length ?? c.span) > batches * m * n;
+  const ending = { finish: { type, adds: beta !== 0, hasGaps, epilogue, params }, alpha, beta };
+  const recipe = c.span > 0 ? recipeOf(info, problem, planOf(info, problem, precision), ending) : undefined;
+  return { type, length: c.span, hasGaps, recipe };
+}
+
+const KEPT_CALLS = 64;
+/** For each device, its latest distinct calls: all that `prepare` looked at, and what it gave. */
+const calls = new WeakMap<Device, { readonly facts: readonly unknown[]; readonly prepared: Prepared }[]>();
+
+function areSame(a: readonly unknown[], b: readonly unknown[]): boolean {
+  for (let i = 0; i < a.length; i++) if (!Object.is(a[i], b[i])) return false;
+  return a.length === b.length;
+}
+
+/** Preparing takes longer than a small product does. An epilogue may have changed, so its calls are not kept. */
+function preparedOnce(a: Buffer<Float>, b: Buffer, options: MatmulOptions<Float>): Prepared {
+  if (options.epilogue !== undefined) return prepare(a, b, options);
+  const { m, n, k, transposeA, transposeB, lda, ldb, ldc, batches, batchStrideA, batchStrideB, batchStrideC } = options;
+  const { alpha, beta, precision, type, params, args, out } = options;
+  // biome-ignore format: a line for each kind
+  const facts = [
+    m, n, k, transposeA, transposeB, lda, ldb, ldc, batches, batchStrideA, batchStrideB, batchStrideC,
+    alpha, beta, precision, type, params, args,
+    a.type, a.length, b.type, b.length, out?.type, out?.length,
+  ];
+  const kept = calls.get(a.device) ?? [];
+  for (const call of kept) if (areSame(call.facts, facts)) return call.prepared;
+  const prepared = prepare(a, b, options);
+  calls.set(a.device, [{ facts, prepared }, ...kept.slice(0, KEPT_CALLS - 1)]);
+  return prepared;
 }
 
 /** `out = epilogue(alpha * A·B + beta * out)`, for row-major matrices of f64, f32 or f16. f16 is summed in f32. */
@@ -100,52 +137,16 @@ export function matmul<T extends Float, R extends Float = T, P extends Params = 
   b: Buffer<T>,
   options: MatmulOptions<R, P>,
 ): Buffer<R> {
-  checkOptions(a, b, options as MatmulOptions<Float>);
-  const {
-    transposeA = false,
-    transposeB = false,
-    alpha = 1,
-    beta = 0,
-    precision = 'split',
-    params = NO_PARAMS,
-  } = options;
-  const { out, epilogue } = options;
-  const given = options.args as Record<string, unknown> | undefined;
-  if (epilogue) checkReadingLambda('matmul', epilogue, params, given);
-  else if (params !== NO_PARAMS || given)
-    throw refuse('matmul', '`params` and `args` are for an `epilogue`, and there is none');
-  const stated = problemOf(a, b, out, options);
-  const problem = alpha === 0 ? { ...stated, k: 0 } : stated;
-  const { device } = a;
-  const type = options.type ?? out?.type ?? a.type;
-  const { m, n, batches, c } = problem;
-  const hasGaps = (out?.length ?? c.span) > batches * m * n;
-
+  checkNames(options);
+  const { out } = options;
+  checkBuffers('matmul', { a: a ?? null, b: b ?? null, out });
+  const { type, length, hasGaps, recipe } = preparedOnce(a, b, options as MatmulOptions<Float>);
   return withTemporaries((temporary, result) => {
-    const target: Buffer<Float> = out ?? result(device.alloc(type, c.span, hasGaps ? undefined : OVERWRITTEN));
-    if (c.span === 0) return target as Buffer<R>;
-    const product = withVectorsAsLines({
-      problem,
-      operands: { type: a.type, transposeA, transposeB },
-      a: apartFrom(out, a, temporary),
-      b: apartFrom(out, b, temporary),
-    });
-    const args = given && { ...given };
+    const target = out ?? result(a.device.alloc(type as R, length, hasGaps ? undefined : OVERWRITTEN));
+    if (!recipe) return target;
+    const args: Record<string, unknown> | undefined = options.args && { ...options.args };
     for (const name in args) if (args[name] instanceof Buffer) args[name] = apartFrom(out, args[name], temporary);
-    const plan = planOf(
-      device.info,
-      problem,
-      a.type,
-      a.type.name === 'f32' ? precision : 'plain',
-      runsAlongDepth(product),
-    );
-    const finish = { type, adds: beta !== 0, hasGaps, epilogue: epilogue as Epilogue<Params>, params };
-    launchProduct(
-      product,
-      plan,
-      { out: target, stride: c.stride, batchStride: c.batchStride, finish, alpha, beta, args },
-      temporary,
-    );
-    return target as Buffer<R>;
+    follow(recipe, apartFrom(out, a, temporary), apartFrom(out, b, temporary), target, args, temporary);
+    return target;
   });
 }

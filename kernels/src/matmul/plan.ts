@@ -2,7 +2,7 @@
 import type { DeviceInfo } from '@lockstep-gpu/core';
 import { isAligned } from './align.ts';
 import type { Problem } from './problem.ts';
-import { type Float, SLICE_UNIT, sumTypeFor } from './result.ts';
+import { SLICE_UNIT, sumTypeFor } from './result.ts';
 import { TEAM_GROUP_SIZE } from './team-kernels.ts';
 import { type Precision, type TileBox, tilingsFor } from './tilings.ts';
 
@@ -55,25 +55,31 @@ export const blocksIn = ({ m, n, batches }: Problem): number =>
 export const largestTeam = (isTogether: boolean, teams: number): number =>
   isTogether ? TEAM_GROUP_SIZE : TEAM_GROUP_SIZE / Math.min(2 ** Math.ceil(Math.log2(teams)), 8);
 
-function planBlocks(info: DeviceInfo, problem: Problem, isTogether: boolean): Plan {
+/** Whether the larger operand's lines run along the depth. */
+export const runsAlongDepth = ({ m, n, operands }: Problem): boolean =>
+  m >= n ? !operands.transposeA : operands.transposeB;
+
+function planBlocks(info: DeviceInfo, problem: Problem): Plan {
   const teams = blocksIn(problem);
-  const team = largestTeam(isTogether, teams);
+  const team = largestTeam(runsAlongDepth(problem), teams);
   const wanted = (multiprocessorsOf(info) * THREADS_PER_MULTIPROCESSOR) / (teams * team);
   // A second launch pays only once each thread has several steps of its own.
   return slicing(problem.k, Math.max(Math.floor(Math.min(wanted, problem.k / (team * 16))), 1));
 }
 
-/** Whether a copy of each operand that needs one would be used often enough to pay. */
-function paysToAlign({ m, n, k, batches, a, b }: Problem, type: Float): boolean {
-  const leastUses = 16 * type.size ** 2;
-  const isLarge = batches * m * n * k >= 2 ** 22 * type.size ** 2;
-  return isLarge && (isAligned(a, type) || n >= leastUses) && (isAligned(b, type) || m >= leastUses);
+/** For each type: the uses of an element, and the terms in all, from which aligning an operand pays. */
+const TO_ALIGN = { f16: [64, 2 ** 24], f32: [256, 2 ** 26], f64: [512, 2 ** 28] } as const;
+
+function paysToAlign({ m, n, k, batches, a, b, operands: { type } }: Problem): boolean {
+  const [uses, terms] = TO_ALIGN[type.name];
+  return batches * m * n * k >= terms && (isAligned(a, type) || n >= uses) && (isAligned(b, type) || m >= uses);
 }
 
-function planTiles(info: DeviceInfo, problem: Problem, type: Float, precision: Precision): Plan {
+function planTiles(info: DeviceInfo, problem: Problem, precision: Precision): Plan {
   const { m, n, k, batches, a, b } = problem;
+  const { type } = problem.operands;
   const isReady = isAligned(a, type) && isAligned(b, type);
-  const aligns = !isReady && paysToAlign(problem, type);
+  const aligns = !isReady && paysToAlign(problem);
   const multiprocessors = multiprocessorsOf(info);
   let [best, leastCost] = [slicing(k, 1), Number.POSITIVE_INFINITY];
   for (const { box, speed, alone } of tilingsFor(info, type, precision, isReady || aligns)) {
@@ -94,15 +100,9 @@ function planTiles(info: DeviceInfo, problem: Problem, type: Float, precision: P
   return aligns && !best.box?.tuning.isPlain ? { ...best, aligns } : best;
 }
 
-export function planOf(
-  info: DeviceInfo,
-  problem: Problem,
-  type: Float,
-  precision: Precision,
-  isTogether: boolean,
-): Plan {
-  const { m, n, k } = problem;
-  const isForBlocks = Math.min(m, n, k) <= 4 || Math.max(m, n) <= 16;
-  if (isForBlocks) return planBlocks(info, problem, isTogether);
-  return planTiles(info, problem, type, precision === 'split' && k < LEAST_SPLIT_DEPTH ? 'plain' : precision);
+export function planOf(info: DeviceInfo, problem: Problem, precision: Precision): Plan {
+  const { m, n, k, operands } = problem;
+  if (Math.min(m, n, k) <= 4 || Math.max(m, n) <= 16) return planBlocks(info, problem);
+  const isPlain = operands.type.name !== 'f32' || (precision === 'split' && k < LEAST_SPLIT_DEPTH);
+  return planTiles(info, problem, isPlain ? 'plain' : precision);
 }

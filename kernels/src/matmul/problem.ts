@@ -1,9 +1,11 @@
 /** Checks a call's options against its buffers, and fills in what it leaves out. */
 import type { Buffer } from '@lockstep-gpu/core';
 import { checkCounts, refuse } from '../operands.ts';
+import type { Float, Operands } from './result.ts';
 
 /** How a batch of matrices lies in its buffer. */
 export interface Storage {
+  readonly batches: number;
   readonly lines: number;
   readonly length: number;
   readonly stride: number;
@@ -21,6 +23,7 @@ export interface Problem {
   readonly a: Storage;
   readonly b: Storage;
   readonly c: Storage;
+  readonly operands: Operands;
 }
 
 export interface ShapeOptions {
@@ -58,7 +61,7 @@ export function storageOf(
   batchStride = lines * stride,
 ): Storage {
   const span = batches * lines * length === 0 ? 0 : (batches - 1) * batchStride + (lines - 1) * stride + length;
-  return { lines, length, stride, batchStride: batches > 1 ? batchStride : 0, span };
+  return { batches, lines, length, stride, batchStride: batches > 1 ? batchStride : 0, span };
 }
 
 /** A packed matrix must fill its buffer, since any other length is a mistake. One with stated strides must fit. */
@@ -93,7 +96,7 @@ function checkedStorage(
 }
 
 /** Results may follow one another, or lie side by side in the same rows. */
-function checkApart({ lines, length, stride, batchStride, span }: Storage, batches: number): void {
+function checkApart({ batches, lines, length, stride, batchStride, span }: Storage): void {
   const one = (lines - 1) * stride + length;
   const isSideBySide = batchStride >= length && (batches - 1) * batchStride + length <= stride;
   if (span === 0 || batches === 1 || batchStride >= one || isSideBySide) return;
@@ -101,18 +104,24 @@ function checkApart({ lines, length, stride, batchStride, span }: Storage, batch
   throw refuse('matmul', `${cause}. Give at least ${one}.`);
 }
 
-export function problemOf(a: Buffer, b: Buffer, out: Buffer | undefined, options: ShapeOptions): Problem {
-  const { m, n, k, batches = 1, transposeA, transposeB } = options;
+export function problemOf(a: Buffer<Float>, b: Buffer, out: Buffer | undefined, options: ShapeOptions): Problem {
+  const { m, n, k, batches = 1, transposeA = false, transposeB = false } = options;
   checkCounts('matmul', { m, n, k, batches });
-  const problem = {
+  const left = checkedStorage(NAMES.a, a, transposeA ? k : m, transposeA ? m : k, options);
+  const right = checkedStorage(NAMES.b, b, transposeB ? n : k, transposeB ? k : n, options);
+  const c = checkedStorage(NAMES.c, out, m, n, options);
+  checkApart(c);
+  // A packed column is a line too, and the stride of a single line means nothing. Then vectors are read in quads.
+  const isLineA = m === 1 && (!transposeA || left.stride === 1);
+  const isLineB = n === 1 && (transposeB || right.stride === 1);
+  return {
     m,
     n,
     k,
     batches,
-    a: checkedStorage(NAMES.a, a, transposeA ? k : m, transposeA ? m : k, options),
-    b: checkedStorage(NAMES.b, b, transposeB ? n : k, transposeB ? k : n, options),
-    c: checkedStorage(NAMES.c, out, m, n, options),
+    a: isLineA ? { ...left, lines: 1, length: k, stride: 0 } : left,
+    b: isLineB ? { ...right, lines: 1, length: k, stride: 0 } : right,
+    c,
+    operands: { type: a.type, transposeA: transposeA && !isLineA, transposeB: transposeB || isLineB },
   };
-  checkApart(problem.c, batches);
-  return problem;
 }

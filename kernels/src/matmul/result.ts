@@ -8,7 +8,6 @@ import {
   i32,
   inout,
   input,
-  type KernelArray,
   output,
   type Params,
   type ScalarType,
@@ -52,6 +51,12 @@ export const resultParams = ({ type, adds, hasGaps, params }: Finish, sumType: F
 });
 
 export type ResultArguments = BodyParams<ReturnType<typeof resultParams>>;
+
+/** Of two counts. Unsigned division takes half the instructions. */
+export const quotient = helper({
+  uses: () => [gpu],
+  body: (a: number, b: number): number => gpu.i32(Math.floor(gpu.u32(a) / gpu.u32(b))),
+});
 
 /** Slices of the depth are multiples of this. */
 export const SLICE_UNIT = 64;
@@ -102,36 +107,39 @@ export const productOf = helper({
   }),
 });
 
-const storeWhole = helper({
-  uses: () => [gpu],
-  body(out: KernelArray<number>, index: number, values: number[]): void {
-    if (values.length === 2) gpu.store2(out, index, values);
-    else for (const i of gpu.unroll(0, values.length, 4)) gpu.store4(out, index + i, values.slice(i, i + 4));
-  },
-});
-
 /**
- * Gives the function that finishes and stores a run of one row's sums. The run starts inside the result, and may stick
- * out. When the depth is cut into slices, each has its own copy of all the batches.
+ * The way out for runs of one row's sums. A run starts inside the result, and may stick out. When the depth is cut into
+ * slices, each has its own copy of all the batches.
  */
-export const storer = helper({
-  uses: () => [gpu, storeWhole],
+export const resultOf = helper({
+  uses: () => [gpu],
   body(args: ResultArguments, { adds, epilogue }: Pick<Finish, 'adds' | 'epilogue'>, batch: number, slice: number) {
     const out = gpu.unchecked(args.$out);
     const origin = (slice * args.$batches + batch) * args.$batchStrideC;
-    return (row: number, column: number, sums: readonly number[]): void => {
-      const [index, room] = [origin + row * args.$ldc + column, args.$n - column];
-      const values = sums.map((sum, i) => {
-        // Lanes that stick out stand in the last column, where the epilogue may index safely.
-        const lane = i === 0 ? 0 : Math.min(i, room - 1);
-        const value = adds ? gpu.fma(args.$alpha, sum, args.$beta * out[index + lane]!) : args.$alpha * sum;
-        return epilogue ? epilogue(value, { row, column: column + lane, batch }, args as never) : value;
+    // Lanes that stick out stand in the last column, where the epilogue may index safely.
+    const columnOf = (column: number, lane: number) =>
+      lane === 0 ? column : column + Math.min(lane, args.$n - column - 1);
+    const load = (row: number, column: number, length: number): number[] =>
+      gpu.unroll(adds ? length : 0).map((lane) => out[origin + row * args.$ldc + columnOf(column, lane)]!);
+    const store = (
+      row: number,
+      column: number,
+      sums: readonly number[],
+      old = load(row, column, sums.length),
+    ): void => {
+      const values = sums.map((sum, lane) => {
+        const value = adds ? gpu.fma(args.$alpha, sum, args.$beta * old[lane]!) : args.$alpha * sum;
+        return epilogue ? epilogue(value, { row, column: columnOf(column, lane), batch }, args as never) : value;
       });
-      if (values.length > 1 && room >= values.length) storeWhole(out, index, values);
-      else {
+      const [index, room] = [origin + row * args.$ldc + column, args.$n - column];
+      if (values.length === 2 && room >= 2) gpu.store2(out, index, values);
+      else if (values.length >= 4 && room >= values.length) {
+        for (const i of gpu.unroll(0, values.length, 4)) gpu.store4(out, index + i, values.slice(i, i + 4));
+      } else {
         out[index] = values[0]!;
         for (const i of gpu.unroll(1, values.length - 1)) if (i < room) out[index + i] = values[i]!;
       }
     };
+    return { load, store };
   },
 });

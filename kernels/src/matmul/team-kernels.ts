@@ -11,8 +11,9 @@ import {
   type Operands,
   operandParams,
   productOf,
+  quotient,
+  resultOf,
   resultParams,
-  storer,
   sumTypeFor,
 } from './result.ts';
 
@@ -85,14 +86,27 @@ export const blockKernel = specialize((_, operands: Operands, finish: Finish, bl
     params: { ...resultParams(finish, sumType), ...operandParams(operands.type), $teamBits: i32 },
     groupSize: TEAM_GROUP_SIZE,
     checked: epilogue !== undefined,
-    uses: () => [operands, adds, epilogue, block, sumType, productOf, sidesOf, sideFrom, teamOf, loadBlock, storer],
+    uses: () => [
+      operands,
+      adds,
+      epilogue,
+      block,
+      sumType,
+      productOf,
+      sidesOf,
+      sideFrom,
+      quotient,
+      teamOf,
+      loadBlock,
+      resultOf,
+    ],
     body(args, gpu) {
       const { rows, columns } = block;
       const product = productOf(args, operands);
       const team = teamOf(args.$teamBits, block.isTogether);
       const [down, across] = [Math.ceil(product.m / rows), Math.ceil(product.n / columns)];
-      const line = Math.floor(team.index / across);
-      const batch = Math.floor(line / down);
+      const line = quotient(team.index, across);
+      const batch = quotient(line, down);
       const [top, left] = [(line - batch * down) * rows, (team.index - line * across) * columns];
       const exists = batch < product.batches;
       const [slice, length] = [gpu.groupId.y, exists ? product.sliceLength : 0];
@@ -113,7 +127,7 @@ export const blockKernel = specialize((_, operands: Operands, finish: Finish, bl
       team.gather(totals);
 
       if (!exists || team.rank > 0) return;
-      const store = storer(args, { adds, epilogue }, batch, slice);
+      const { store } = resultOf(args, { adds, epilogue }, batch, slice);
       for (const i of gpu.unroll(rows)) {
         if (i < a.width) store(top + i, left, columns === 1 ? [totals[0]![i]!] : totals[i]!);
       }
@@ -129,14 +143,14 @@ export const sliceSumKernel = specialize((_, type: Float, finish: Finish, run: 1
     params: { ...resultParams(finish, type), $partial: input(type), $slices: i32, $teamBits: i32 },
     groupSize: TEAM_GROUP_SIZE,
     checked: epilogue !== undefined,
-    uses: () => [type, adds, epilogue, run, teamOf, storer],
+    uses: () => [type, adds, epilogue, run, quotient, teamOf, resultOf],
     body(args, gpu) {
       const partial = gpu.unchecked(args.$partial);
       const team = teamOf(args.$teamBits, false);
       const across = Math.floor(args.$n / run);
       const runs = args.$batches * args.$m * across;
       const sums = gpu.unroll(run).map(() => gpu.cast(type, 0));
-      const line = Math.floor(team.index / across);
+      const line = quotient(team.index, across);
       const column = (team.index - line * across) * run;
       for (let slice = team.rank; slice < (team.index < runs ? args.$slices : 0); slice += team.size) {
         const index = (slice * runs + team.index) * run;
@@ -145,8 +159,8 @@ export const sliceSumKernel = specialize((_, type: Float, finish: Finish, run: 1
       }
       team.gather([sums]);
       if (team.index >= runs || team.rank > 0) return;
-      const batch = Math.floor(line / args.$m);
-      storer(args, { adds, epilogue }, batch, 0)(line - batch * args.$m, column, sums);
+      const batch = quotient(line, args.$m);
+      resultOf(args, { adds, epilogue }, batch, 0).store(line - batch * args.$m, column, sums);
     },
   }) as Kernel;
 });

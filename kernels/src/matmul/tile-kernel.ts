@@ -2,7 +2,16 @@
 import { type Kernel, kernel } from '@lockstep-gpu/core';
 import { specialize } from '../specialize.ts';
 import { tileProduct } from '../tile-product/tile-product.ts';
-import { type Finish, type Operands, operandParams, productOf, resultParams, storer, sumTypeFor } from './result.ts';
+import {
+  type Finish,
+  type Operands,
+  operandParams,
+  productOf,
+  quotient,
+  resultOf,
+  resultParams,
+  sumTypeFor,
+} from './result.ts';
 import type { TileBox } from './tilings.ts';
 
 /** Groups go down this many rows of tiles before they go across, so that those running together share operands. */
@@ -15,18 +24,20 @@ export const tileKernel = specialize((_, operands: Operands, finish: Finish, box
     params: { ...resultParams(finish, sumTypeFor(operands.type)), ...operandParams(operands.type) },
     launchBox: { default: box },
     checked: epilogue !== undefined,
-    uses: () => [operands, adds, epilogue, BAND, productOf, storer, tileProduct],
+    uses: () => [operands, adds, epilogue, BAND, quotient, productOf, resultOf, tileProduct],
     body(args, gpu, { rows, columns, precision, stages, tuning }) {
       const { x, y: slice, z: batch } = gpu.groupId;
       const tilesInBand = BAND * Math.ceil(args.$n / columns);
-      const band = Math.floor(x / tilesInBand);
+      const band = quotient(x, tilesInBand);
       const place = x - band * tilesInBand;
       const height = Math.min(BAND, Math.ceil(args.$m / rows) - band * BAND);
-      const tileColumn = Math.floor(place / height);
+      const tileColumn = quotient(place, height);
       const tileRow = band * BAND + place - tileColumn * height;
+      const { load, store } = resultOf(args, { adds, epilogue }, batch, slice);
       tileProduct(
         { ...productOf(args, operands), rows, columns, precision, stages, tuning, tileRow, tileColumn, batch, slice },
-        storer(args, { adds, epilogue }, batch, slice),
+        store,
+        load,
       );
     },
   }) as Kernel;

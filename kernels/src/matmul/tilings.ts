@@ -20,105 +20,122 @@ export interface Tiling {
   readonly alone: number;
 }
 
-type Row = [
-  rows: number,
-  columns: number,
-  nt: number,
-  occ: number,
-  depth: number,
-  stages: number,
-  speed: number,
-  alone: number,
-];
+/** With an engine, `stages` is the engine's. */
+// biome-ignore format: the heading of the tables below
+type Row = [rows: number, columns: number, nt: number, occ: number, depth: number, stages: number, speed: number, alone: number];
 
-const tilingsOf = (precision: Precision, isPlain: boolean, table: Row[]): Tiling[] =>
+const tilingsOf = (precision: Precision, table: Row[], tuning: PortableTuning = {}): Tiling[] =>
   table.map(([rows, columns, nt, occ, depth, stages, speed, alone]) => ({
-    box: { nt, occ, rows, columns, precision, stages, tuning: { depth, stages, isPlain } },
+    box: { nt, occ, rows, columns, precision, stages, tuning: { depth, stages, ...tuning } },
     speed,
     alone,
   }));
 
-const PLAIN_F32 = tilingsOf('plain', true, [
-  [128, 128, 256, 2, 16, 2, 43, 0.85],
-  [64, 64, 256, 0, 16, 2, 28, 0.7],
-  [32, 32, 64, 0, 8, 2, 20, 0.3],
-]);
+const PLAIN = {
+  f32: tilingsOf(
+    'plain',
+    [
+      [128, 128, 256, 2, 16, 2, 43, 0.9],
+      [64, 64, 128, 0, 16, 2, 34, 0.6],
+      [32, 32, 64, 0, 16, 2, 21, 0.45],
+    ],
+    { isPlain: true },
+  ),
+  f64: tilingsOf(
+    'plain',
+    [
+      [128, 64, 128, 2, 8, 2, 20, 0.7],
+      [32, 32, 64, 0, 8, 2, 12, 0.3],
+    ],
+    { isPlain: true },
+  ),
+  // An emulated multiply-add is hundreds of instructions, so there is nothing to gain from repeating it in the code.
+  emulatedF64: tilingsOf('plain', [[16, 16, 64, 0, 16, 2, 0.13, 0.2]], { isPlain: true, unroll: 1 }),
+};
 
-const PLAIN_F64 = tilingsOf('plain', true, [
-  [128, 64, 128, 2, 8, 2, 20, 0.7],
-  [32, 32, 64, 0, 8, 2, 12, 0.3],
-]);
+const FRAGMENTS = {
+  f64: tilingsOf('plain', [
+    [128, 128, 256, 1, 16, 4, 59.5, 1],
+    [128, 64, 128, 2, 16, 3, 59, 0.85],
+    [64, 64, 128, 3, 16, 3, 57, 0.7],
+    [64, 32, 128, 0, 32, 3, 42, 0.85],
+    [32, 32, 64, 0, 16, 4, 32, 0.6],
+  ]),
+  f16: tilingsOf('plain', [
+    [128, 128, 128, 2, 32, 3, 400, 0.8],
+    [64, 64, 128, 3, 64, 3, 250, 0.6],
+    [32, 32, 64, 0, 32, 3, 110, 0.4],
+  ]),
+  tf32: tilingsOf('tf32', [
+    [128, 128, 128, 2, 16, 3, 200, 0.8],
+    [64, 64, 128, 3, 32, 3, 125, 0.6],
+    [32, 32, 64, 0, 32, 3, 60, 0.4],
+  ]),
+  split: tilingsOf('split', [
+    [64, 64, 128, 3, 32, 2, 72, 0.75],
+    [32, 32, 64, 0, 32, 3, 39, 0.7],
+  ]),
+};
 
-/** An emulated multiply-add is hundreds of instructions, so there is nothing to gain from repeating it in the code. */
-const EMULATED_F64 = tilingsOf('plain', true, [[16, 16, 64, 0, 16, 2, 0.13, 0.2]]).map((tiling) => ({
-  ...tiling,
-  box: { ...tiling.box, tuning: { ...tiling.box.tuning, unroll: 1 } },
-}));
-
-const F64 = tilingsOf('plain', false, [
-  [128, 64, 128, 2, 16, 3, 55, 0.8],
-  [64, 64, 128, 3, 16, 2, 50, 0.7],
-  [32, 32, 64, 0, 16, 3, 30, 0.4],
-]);
-
-const SPLIT = tilingsOf('split', false, [
-  [128, 64, 128, 2, 16, 3, 70, 0.8],
-  [64, 64, 128, 3, 32, 2, 60, 0.7],
-]);
-
-const TF32 = tilingsOf('tf32', false, [
-  [128, 128, 128, 2, 16, 2, 150, 0.8],
-  [64, 64, 128, 3, 32, 2, 100, 0.6],
-]);
-
-const F16 = tilingsOf('plain', false, [
-  [128, 128, 128, 2, 32, 2, 300, 0.8],
-  [64, 64, 128, 3, 64, 2, 200, 0.6],
-]);
-
-/** `stages` is the engine's. Jobs and unaligned views run the portable form in the same box. */
-const forEngine = (precision: Precision, table: Row[]): Tiling[] =>
-  tilingsOf(precision, false, table).map((tiling) => ({
-    ...tiling,
-    box: { ...tiling.box, tuning: { ...tiling.box.tuning, stages: 3 } },
-  }));
+/** Jobs and unaligned views run the portable form in the engine's boxes. */
+const engineTilings = (kind: keyof typeof FRAGMENTS, table: Row[]): Tiling[] => {
+  const smallest = FRAGMENTS[kind].at(-1)!;
+  return [...tilingsOf(smallest.box.precision, table, { stages: 3 }), smallest];
+};
 
 const ENGINE = {
-  f16: forEngine('plain', [
+  f16: engineTilings('f16', [
     [128, 256, 256, 1, 32, 4, 740, 1],
     [128, 128, 256, 2, 32, 3, 660, 0.85],
     [64, 128, 128, 2, 32, 4, 510, 0.8],
-    [64, 64, 128, 3, 32, 4, 320, 0.9],
+    [64, 64, 128, 3, 32, 4, 330, 0.85],
+    [64, 64, 128, 1, 32, 8, 310, 1],
   ]),
-  tf32: forEngine('tf32', [
+  tf32: engineTilings('tf32', [
     [128, 256, 256, 1, 16, 4, 400, 1],
     [64, 128, 128, 2, 16, 4, 260, 0.8],
-    [64, 64, 128, 3, 16, 4, 170, 0.9],
+    [64, 64, 128, 3, 16, 4, 170, 0.85],
+    [64, 64, 128, 1, 16, 8, 160, 1],
   ]),
-  split: forEngine('split', [
-    [128, 128, 256, 1, 32, 4, 122, 1],
-    [64, 64, 128, 2, 32, 3, 85, 0.7],
+  split: engineTilings('split', [
+    [128, 128, 256, 1, 32, 4, 124, 1],
+    [64, 64, 128, 2, 32, 3, 84, 0.65],
   ]),
 };
 
 function tableFor({ features }: DeviceInfo, { name }: Float, precision: Precision, isAligned: boolean): Tiling[] {
   const formats = features.matrixFormats ?? [];
-  const hasEngine = isAligned && features.tileEngine;
-  if (name === 'f64') return formats.includes('f64') ? F64 : features.f64 ? PLAIN_F64 : EMULATED_F64;
-  if (name === 'f16') return hasEngine ? ENGINE.f16 : formats.includes('f16') ? F16 : PLAIN_F32;
-  if (precision === 'plain' || !formats.includes('tf32')) return PLAIN_F32;
-  return hasEngine ? ENGINE[precision] : precision === 'split' ? SPLIT : TF32;
+  if (name === 'f64') return formats.includes(name) ? FRAGMENTS.f64 : features.f64 ? PLAIN.f64 : PLAIN.emulatedF64;
+  const kind = name === 'f16' ? name : precision;
+  if (kind === 'plain' || !formats.includes(kind === 'split' ? 'tf32' : kind)) return PLAIN.f32;
+  return (isAligned && features.tileEngine ? ENGINE : FRAGMENTS)[kind];
 }
 
-/** An upper bound, padding included. */
-function sharedBytesOf({ rows, columns, tuning }: TileBox, { size }: Float): number {
-  const { depth = 0, stages = 0, isPlain } = tuning;
-  if (isPlain) return stages * depth * (rows + columns + 8) * Math.max(size, 4);
-  const padding = size === 2 ? 8 : 4;
-  return stages * (depth + padding) * (rows + columns) * size;
+/** Of the portable form, with its padding in any layout. */
+function stageBytesOf({ rows, columns, tuning: { depth = 0, isPlain } }: TileBox, { size }: Float): number {
+  if (isPlain) return depth * (rows + columns + 8) * Math.max(size, 4);
+  const bytesOf = (width: number) => Math.max(width * (depth + (size === 2 ? 8 : 4)), depth * (width + 8)) * size;
+  return bytesOf(rows) + bytesOf(columns);
 }
 
-export const tilingsFor = (info: DeviceInfo, type: Float, precision: Precision, isAligned: boolean): Tiling[] =>
-  tableFor(info, type, precision, isAligned).filter(
-    ({ box }) => box.nt <= info.limits.maxGroupThreads && sharedBytesOf(box, type) < info.limits.maxSharedBytes,
-  );
+/** For what the driver, a bounds check or a job adds. */
+const SPARE_SHARED_BYTES = 256;
+
+/** On NVIDIA's OpenCL, groups that copy the same operands get half the bandwidth that they do on cuda. */
+const OPENCL_TERABYTES_A_SECOND = 4.2;
+
+/** Those that fit the device, with fewer stages if need be. */
+export function tilingsFor(info: DeviceInfo, type: Float, precision: Precision, isAligned: boolean): Tiling[] {
+  const { maxGroupThreads, maxSharedBytes } = info.limits;
+  return tableFor(info, type, precision, isAligned).flatMap(({ box, speed, alone }) => {
+    const { nt, rows, columns, tuning } = box;
+    const stages = Math.min(
+      tuning.stages!,
+      Math.floor((maxSharedBytes - SPARE_SHARED_BYTES) / stageBytesOf(box, type)),
+    );
+    if (nt > maxGroupThreads || stages < 2) return [];
+    const flopsPerByte = (2 * rows * columns) / ((rows + columns) * type.size);
+    const most = info.backend === 'opencl' && type.size === 8 ? OPENCL_TERABYTES_A_SECOND * flopsPerByte : speed;
+    return { box: { ...box, tuning: { ...tuning, stages } }, speed: Math.min(speed, most), alone };
+  });
+}

@@ -1,9 +1,9 @@
 /** The tile product on a device that has an engine for it, which leaves the sums in shared memory. */
 import { gpu, helper, type KernelArray } from '@lockstep-gpu/core';
-import type { Tile, TileMatrix, Visit } from './tile.ts';
+import type { Prepare, Tile, TileMatrix, Visit } from './tile.ts';
 
 /** Runs that a thread reads before it visits the first of them. */
-const RUNS_AT_ONCE = 4;
+const RUNS_AT_ONCE = 8;
 
 /** One sum in plain arithmetic. Columns past the last repeat it. */
 const plainSum = helper({
@@ -22,7 +22,7 @@ const plainSum = helper({
 
 export const visitSums = helper({
   uses: () => [gpu, RUNS_AT_ONCE, plainSum],
-  body(tile: Tile, sums: KernelArray<number>, stride: number, visit: Visit): void {
+  body<P>(tile: Tile, sums: KernelArray<number>, stride: number, visit: Visit<P>, prepare: Prepare<P>): void {
     const { rows, columns, m, n } = tile;
     const runsInRow = columns / 4;
     const rowsAtOnce = gpu.groupSize.x / runsInRow;
@@ -41,7 +41,11 @@ export const visitSums = helper({
     for (let start = 0; start < rows; start += RUNS_AT_ONCE * rowsAtOnce) {
       const places = gpu.unroll(RUNS_AT_ONCE).map((i) => start + y + i * rowsAtOnce);
       const runs = places.map((row) => gpu.load4(sums, row * stride + x));
-      for (const i of gpu.unroll(RUNS_AT_ONCE)) if (places[i]! < m - top) visit(top + places[i]!, column, runs[i]!);
+      if (places[0]! >= m - top) break;
+      const prepared = places.map((row) => prepare(top + (row < m - top ? row : places[0]!), column, 4));
+      places.forEach((row, i) => {
+        if (row < m - top) visit(top + row, column, runs[i]!, prepared[i]!);
+      });
     }
   },
 });

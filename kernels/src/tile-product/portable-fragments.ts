@@ -82,33 +82,44 @@ export const fragmentForm = helper({
       high: matrix.map(whole, (x) => splitTf32(x).high),
       low: matrix.map(whole, (x) => splitTf32(x).low),
     });
-    const addStep = (stage: number, deep: number) => {
-      const y = matrix.load(rightType, right.staged, right.layoutAt(stage, part.left, deep, b.alongDepth));
-      const ys = isSplit ? partsOf(y) : undefined;
-      for (const i of gpu.unroll(strips.length)) {
-        const x = matrix.load(leftType, left.staged, left.layoutAt(stage, part.top + 16 * i, deep, !a.alongDepth));
-        if (!ys) {
-          strips[i] = matrix.multiplyAdd(x, y, strips[i]!);
-          continue;
-        }
-        const xs = partsOf(x);
-        // The small terms go first, while truncating them costs nothing.
-        const small = matrix.multiplyAdd(xs.high, ys.low, matrix.multiplyAdd(xs.low, ys.high, zeros));
-        const stretch = matrix.elements(matrix.multiplyAdd(xs.high, ys.high, small));
-        strips[i] = matrix.map(strips[i]!, (sum, _row, _column, e) => gpu.fma(stretch[e]!.value, UNSCALE, sum));
-      }
+    const read = (stage: number, deep: number) => ({
+      y: matrix.load(rightType, right.staged, right.layoutAt(stage, part.left, deep, b.alongDepth)),
+      xs: strips.map((_, i) =>
+        matrix.load(leftType, left.staged, left.layoutAt(stage, part.top + 16 * i, deep, !a.alongDepth)),
+      ),
+    });
+    const addSplit = (sum: Fragment<'sum'>, wholeX: Fragment<'left'>, y: ReturnType<typeof partsOf<'right'>>) => {
+      const x = partsOf(wholeX);
+      // The small terms go first, while truncating them costs nothing.
+      const small = matrix.multiplyAdd(x.high, y.low, matrix.multiplyAdd(x.low, y.high, zeros));
+      const stretch = matrix.elements(matrix.multiplyAdd(x.high, y.high, small));
+      return matrix.map(sum, (value, _row, _column, e) => gpu.fma(stretch[e]!.value, UNSCALE, value));
     };
+    const add = ({ xs, y }: ReturnType<typeof read>) => {
+      const parts = isSplit ? partsOf(y) : undefined;
+      xs.forEach((x, i) => {
+        strips[i] = parts ? addSplit(strips[i]!, x, parts) : matrix.multiplyAdd(x, y, strips[i]!);
+      });
+    };
+    // Operands are read one step ahead, across the barrier too, so that the matrix unit never waits for them.
+    let ahead = { y: matrix.create(rightType), xs: strips.map(() => matrix.create(leftType)) };
 
     return {
       fetch(stage) {
         left.fetch(stage);
         right.fetch(stage);
         gpu.commitCopies();
-        return () => {};
       },
-      wait: (pending) => gpu.waitCopies(pending),
-      accumulate(stage) {
-        for (const deep of gpu.unroll(0, layout.depth, step)) addStep(stage, deep);
+      land: () => gpu.waitCopies(layout.stages - 2),
+      start() {
+        ahead = read(0, 0);
+      },
+      accumulate(stage, turn) {
+        for (const deep of gpu.unroll(step, layout.depth + step, step)) {
+          const next = deep < layout.depth ? read(stage, deep) : read(turn(), 0);
+          add(ahead);
+          ahead = next;
+        }
       },
       results() {
         // Of every 16×8 atom, a thread has two neighbours in each of two rows.

@@ -25,21 +25,23 @@ const stager = helper({
     const run = Math.min(count, 16 / type.size);
     const places = gpu.unroll(count).map((i) => rank * run + (i - (i % run)) * threads + (i % run));
     const rest = { ...side };
+    // A fetch loads into registers, and stays there until it is waited for.
+    let loaded = sources.map(() => gpu.unroll(4).map(() => gpu.cast(type, 0)));
 
     return {
       run,
-      fetch(stage: number) {
-        const loaded = loadQuads(rest, sources, { across: width, deep: depth });
+      fetch() {
+        loaded = loadQuads(rest, sources, { across: width, deep: depth });
         rest.origin += side.alongDepth ? depth : depth * side.stride;
         rest.depth -= depth;
-        return () => {
-          if (quads < nt && gpu.localId.x >= quads) return;
-          sources.forEach(({ across, deep }, i) => {
-            const to = indexOf(stage, deep, across);
-            if (side.alongDepth) for (const lane of gpu.unroll(4)) staged[to + lane * pitch] = loaded[i]![lane]!;
-            else gpu.store4(staged, to, loaded[i]!);
-          });
-        };
+      },
+      land(stage: number) {
+        if (quads < nt && gpu.localId.x >= quads) return;
+        sources.forEach(({ across, deep }, i) => {
+          const to = indexOf(stage, deep, across);
+          if (side.alongDepth) for (const lane of gpu.unroll(4)) staged[to + lane * pitch] = loaded[i]![lane]!;
+          else gpu.store4(staged, to, loaded[i]!);
+        });
       },
       placesFrom: (start: number) => places.map((place) => start + place),
       read(stage: number, deep: number, start: number) {
@@ -70,16 +72,19 @@ export const plainForm = helper({
     };
 
     return {
-      fetch(stage) {
-        const landings = [left.fetch(stage), right.fetch(stage)];
-        return () => {
-          for (const land of landings) land();
-        };
+      fetch() {
+        left.fetch();
+        right.fetch();
       },
-      wait() {},
-      accumulate(stage) {
+      land(stage) {
+        left.land(stage);
+        right.land(stage);
+      },
+      start() {},
+      accumulate(stage, turn) {
         if (unroll === depth) for (const deep of gpu.unroll(depth)) step(stage, deep);
         else for (let deep = 0; deep < depth; deep += unroll) for (const i of gpu.unroll(unroll)) step(stage, deep + i);
+        turn();
       },
       results: () => ({ rows: left.placesFrom(part.top), columns: right.placesFrom(part.left), run: right.run, sums }),
     };

@@ -90,10 +90,13 @@ export interface Results {
 
 /** One way to fill the stages of shared memory, and to multiply what they hold. */
 export interface Form {
-  /** Starts loading the next stretch of the depth. What it returns must be called before the stage is waited for. */
-  fetch(stage: number): () => void;
-  /** Waits for all fetches but the latest `pending`. */
-  wait(pending: number): void;
-  accumulate(stage: number): void;
+  /** Starts loading the next stretch of the depth. */
+  fetch(stage: number): void;
+  /** Completes the oldest fetch, which is for this stage. */
+  land(stage: number): void;
+  /** Called once the first stage is ready. */
+  start(): void;
+  /** Multiplies what a stage holds. Once it has read all of it, it calls `turn`, which gives the next stage. */
+  accumulate(stage: number, turn: () => number): void;
   results(): Results;
 }

@@ -4,7 +4,7 @@ import { fragmentForm } from './portable-fragments.ts';
 import { plainForm } from './portable-plain.ts';
 import { type Layout, sideFrom, sidesOf } from './portable-side.ts';
 import { recomputeIfNotFinite } from './split.ts';
-import type { Tile, Visit } from './tile.ts';
+import type { Prepare, Tile, Visit } from './tile.ts';
 
 export interface PortableTuning {
   /** Of one stage: a power of two, from 8 on, and from 16 on for matrix instructions on f16 and f32. */
@@ -36,7 +36,7 @@ const partOf = helper({
 
 export const portableTileProduct = helper({
   uses: () => [gpu, partOf, sidesOf, sideFrom, plainForm, fragmentForm, recomputeIfNotFinite],
-  body(tile: Tile, visit: Visit): void {
+  body<P>(tile: Tile, visit: Visit<P>, prepare: Prepare<P>): void {
     const { rows, columns, precision, sliceLength } = tile;
     const [top, left] = [tile.tileRow * rows, tile.tileColumn * columns];
     const [wholeA, wholeB] = sidesOf(tile, tile.batch);
@@ -62,28 +62,35 @@ export const portableTileProduct = helper({
 
     // The group may have come from another tile.
     gpu.barrier();
-    for (const stage of gpu.unroll(stages - 1)) form.fetch(stage)();
-    let [filled, free] = [0, stages - 1];
-    // Fetches past the end read nothing, which is cheaper than branching around them.
-    for (let rest = a.depth; rest > 0; rest -= depth) {
-      form.wait(stages - 2);
+    for (const stage of gpu.unroll(stages - 1)) form.fetch(stage);
+    // Makes the next stage usable, and refills one that all have read. Fetches past the end read nothing.
+    const turn = (free: number) => {
+      const next = stages === 2 ? free ^ 1 : free === stages - 1 ? 0 : free + 1;
+      form.land(next);
       gpu.barrier();
-      const land = form.fetch(free);
-      form.accumulate(filled);
-      land();
-      [filled, free] = [filled === stages - 1 ? 0 : filled + 1, filled];
+      form.fetch(free);
+      return next;
+    };
+    let stage = turn(stages - 1);
+    form.start();
+    for (let rest = a.depth; rest > 0; rest -= depth) {
+      form.accumulate(stage, () => {
+        stage = turn(stage);
+        return stage;
+      });
     }
-    form.wait(0);
+    if (!isPlain) gpu.waitCopies();
 
     const results = form.results();
     if (isSplit) recomputeIfNotFinite(a, b, results);
     const { run, sums } = results;
+    const starts = gpu.unroll(0, results.columns.length, run).map((j) => results.columns[j]!);
     results.rows.forEach((row, i) => {
-      if (row >= a.width) return;
-      for (const j of gpu.unroll(0, results.columns.length, run)) {
-        const column = results.columns[j]!;
-        if (column < b.width) visit(top + row, left + column, sums[i]!.slice(j, j + run));
-      }
+      if (row >= a.width || starts[0]! >= b.width) return;
+      const prepared = starts.map((start) => prepare(top + row, left + (start < b.width ? start : starts[0]!), run));
+      starts.forEach((start, j) => {
+        if (start < b.width) visit(top + row, left + start, sums[i]!.slice(j * run, (j + 1) * run), prepared[j]!);
+      });
     });
   },
 });

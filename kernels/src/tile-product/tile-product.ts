@@ -1,7 +1,7 @@
 import { gpu, helper } from '@lockstep-gpu/core';
 import { visitSums } from './engine.ts';
 import { portableTileProduct } from './portable.ts';
-import type { Tile, TileMatrix, Visit } from './tile.ts';
+import type { Prepare, Tile, TileMatrix, Visit } from './tile.ts';
 
 type WithDefaults<T, Needed extends keyof T> = Pick<T, Needed> & { readonly [Key in keyof T]?: T[Key] | undefined };
 
@@ -27,12 +27,12 @@ const completeMatrix = ({ data, stride, offset = 0, batchStride = 0, transposed 
  */
 export const tileProduct = helper({
   uses: () => [gpu, completeMatrix, visitSums, portableTileProduct],
-  body(described: ProductTile, visit: Visit): void {
+  body<P = undefined>(described: ProductTile, visit: Visit<P>, prepare: Prepare<P> = () => undefined as P): void {
     const { precision = 'plain', stages = 4, batches = 1, batch = 0, sliceLength = described.k, slice = 0 } = described;
     const [a, b] = [completeMatrix(described.a), completeMatrix(described.b)];
     const tile: Tile = { ...described, a, b, precision, stages, batches, batch, sliceLength, slice };
     const engine = gpu.engineProduct(tile);
-    if (engine?.isDone) visitSums(tile, engine.sums, engine.stride, visit);
-    else portableTileProduct(tile, visit);
+    if (engine?.isDone) visitSums(tile, engine.sums, engine.stride, visit, prepare);
+    else portableTileProduct(tile, visit, prepare);
   },
 });

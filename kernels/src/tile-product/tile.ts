@@ -38,4 +38,7 @@ export interface Tile {
 }
 
 /** Takes the sums for `values.length` columns from `column` on, which may reach past the last. */
-export type Visit = (row: number, column: number, values: readonly number[]) => void;
+export type Visit<P = unknown> = (row: number, column: number, values: readonly number[], prepared: P) => void;
+
+/** Loads what a visit will need. The thread prepares several runs, some of them twice, before it visits any of those. */
+export type Prepare<P> = (row: number, column: number, length: number) => P;

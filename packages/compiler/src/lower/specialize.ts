@@ -1,7 +1,7 @@
 import type { Specialization } from '../features.ts';
 import { LaunchHeader } from '../ir/arguments.ts';
 import { sizeOf } from '../ir/scalars.ts';
-import type { BufferMemory, IrKernel, Statement } from '../ir/types.ts';
+import type { Argument, BufferMemory, IrKernel, Register, Statement, Value } from '../ir/types.ts';
 import { isAccess, operandsOf, resultsOf, rewrite, visit } from '../ir/walk.ts';
 import { analyzeAlignment } from '../optimize/index.ts';
 
@@ -15,31 +15,35 @@ export function genericSpecialization(kernel: IrKernel): Specialization {
 
 /**
  * The argument words worth listing in `multiplesOfFour`, in order: those that the index of a wide access is computed
- * from. Listing any other would compile the same code twice.
+ * from, unless they state a `multipleOf` of 1. Listing any other would compile the same code twice.
  */
 export function specializableWords(kernel: IrKernel): number[] {
   const definitions = new Map<number, Statement[]>();
-  const pending: number[] = [];
+  const pending: Value[] = [];
   visit(kernel.body, (s) => {
     const defined = s.kind === 'declare' || s.kind === 'set' ? [s.variable] : resultsOf(s);
     for (const { id } of defined) (definitions.get(id) ?? definitions.set(id, []).get(id)!).push(s);
     if (!isAccess(s) || s.kind === 'atomic') return;
     const bytes = sizeOf(s.type) * (s.kind === 'load' ? s.results : s.values).length;
     const { index, stride } = s.address;
-    if (bytes > sizeOf(s.type) && stride % Math.min(bytes, 16) && index.kind === 'register') pending.push(index.id);
+    if (bytes > sizeOf(s.type) && stride % Math.min(bytes, 16)) pending.push(index);
   });
+  if (pending.length === 0) return [];
 
-  const words = new Set<number>();
-  const seen = new Set(pending);
+  const isOpen = (s: Argument) => s.result.type !== 'f32' && s.word >= LaunchHeader.words && s.multipleOf !== 1;
   const alignmentOf = analyzeAlignment(kernel);
+  const bestAlignmentOf = analyzeAlignment(kernel, (s) => (isOpen(s) ? Math.max(s.multipleOf ?? 4, 4) : s.multipleOf));
+  // No word can help `row + 1`, and `stride * 16` needs none.
+  const canGain = (value: Value): value is Register =>
+    value.kind === 'register' && bestAlignmentOf(value) > 1 && alignmentOf(value) < 16;
+  const words = new Set<number>();
+  const seen = new Set(pending.filter(canGain).map(({ id }) => id));
   for (const id of seen) {
     for (const s of definitions.get(id) ?? []) {
-      // Such as `stride * 16`, which is aligned whatever `stride` is.
-      if (s.kind === 'op' && alignmentOf(s.result) >= 16) continue;
-      if (s.kind === 'argument' && s.result.type !== 'f32' && s.word >= LaunchHeader.words) words.add(s.word);
+      if (s.kind === 'argument' && isOpen(s)) words.add(s.word);
       else if (s.kind === 'get') seen.add(s.variable.id);
       else if (s.kind === 'op' || s.kind === 'declare' || s.kind === 'set') {
-        for (const value of operandsOf(s)) if (value.kind === 'register' && value.type !== 'bool') seen.add(value.id);
+        for (const value of operandsOf(s)) if (canGain(value)) seen.add(value.id);
       }
     }
   }

@@ -1,6 +1,6 @@
 /** How many low bits of an integer are known to be zero. Wrapping never changes that. */
 import { isConstant, isInteger } from '../ir/scalars.ts';
-import type { IrKernel, Op, Statement, Value } from '../ir/types.ts';
+import type { Argument, IrKernel, Op, Statement, Value } from '../ir/types.ts';
 import { operandsOf, visit } from '../ir/walk.ts';
 import { bodiesIn, numberOf } from './values.ts';
 
@@ -57,7 +57,10 @@ export const zerosIn =
   };
 
 /** The largest power of two, up to 2^30, that is known to divide each integer value. */
-export function analyzeAlignment(kernel: IrKernel): (value: Value) => number {
+export function analyzeAlignment(
+  kernel: IrKernel,
+  divisorOf = (argument: Argument) => argument.multipleOf,
+): (value: Value) => number {
   const zeros = new Map<number, number>();
   const zerosOf = zerosIn(zeros);
   const readers = new Map<number, Statement[]>();
@@ -72,7 +75,7 @@ export function analyzeAlignment(kernel: IrKernel): (value: Value) => number {
   };
   const evaluate = (s: Statement): boolean => {
     if (s.kind === 'op') meet(s.result.id, zerosOfOp(s, zerosOf));
-    else if (s.kind === 'argument') meet(s.result.id, trailingZeros(s.multipleOf ?? 1));
+    else if (s.kind === 'argument') meet(s.result.id, trailingZeros(divisorOf(s) ?? 1));
     else if (s.kind === 'get') meet(s.result.id, zeros.get(s.variable.id)!);
     else if (s.kind === 'declare' || s.kind === 'set') meet(s.variable.id, zerosOf(s.value));
     else return false;

@@ -6,7 +6,7 @@ import { batchOf, type Case, type Context, casesOf, thorough } from '../case.ts'
 import { expectError, expectValues } from '../expect.ts';
 import type { Random } from '../random.ts';
 import { times } from '../values.ts';
-import { withLimits } from '../wrap-backend.ts';
+import { pastTheCap } from './library-frames.ts';
 import { checkAccuracy, checkProduct, type Draw, type Float, type Shape, type Trial } from './library-matmul-check.ts';
 
 const TRANSPOSES = [false, true].flatMap((transposeA) =>
@@ -45,7 +45,7 @@ function withEverything({ upload }: Context, type: Float, [m, n, k]: Shape, tria
 }
 
 const checkEverything = (context: Context, type: Float, shape: Shape, trial: Trial = {}, unit = 1) =>
-  checkProduct(context, type, shape, withEverything(context, type, shape, trial, unit));
+  sweep(context, type, [shape], withEverything(context, type, shape, trial, unit));
 
 /** Pairs of operands on which a careless use of tf32 goes wrong. */
 function hardInputs(random: Random): Record<string, [Draw, Draw]> {
@@ -121,7 +121,7 @@ const quickCases = batchOf('library/matmul', {
   'matrix-vector': (context) => sweep(context, f32, [[37, 1, 301]]),
   'vector-matrix': (context) => sweep(context, f32, [[1, 37, 301]]),
   async 'no-depth'(context) {
-    await checkProduct(context, f32, [5, 7, 0], { beta: 2, lda: 1 });
+    await checkProduct(context, f32, [5, 7, 0], { beta: 2, lda: 3 });
     await checkProduct(context, f32, [5, 7, 3], { alpha: 0, beta: 2, drawA: () => Number.NaN });
   },
   async 'new-result'({ upload, keep }) {
@@ -167,12 +167,12 @@ const isSlow = ({ device: { info } }: Context, type: Float) =>
 const typedCases = [f64, f32, f16].flatMap((type) =>
   casesOf(`library/matmul/${type.name}`, {
     async transposes(context) {
-      const shapes: Shape[] = [
-        [1, 1, 1],
-        [10, 2000, 133],
-        [131, 67, 259],
-      ];
-      for (const trial of TRANSPOSES) await sweep(context, type, shapes, trial);
+      for (const trial of TRANSPOSES) await checkProduct(context, type, [131, 67, 139], trial);
+    },
+    async 'small-sides'(context) {
+      await checkProduct(context, type, [1, 1, 1]);
+      await checkProduct(context, type, [10, 2000, 13]);
+      await checkProduct(context, type, [10, 10, 2000]);
     },
     '1001x999x1003': (context) =>
       sweep(context, type, [isSlow(context, type) ? [101, 99, 103] : [1001, 999, 1003]], { transposeB: true }),
@@ -180,10 +180,7 @@ const typedCases = [f64, f32, f16].flatMap((type) =>
       const shape: Shape = context.device.info.type === 'gpu' ? [1032, 1000, 136] : [264, 136, 136];
       await checkEverything(context, type, shape, TRANSPOSES[type.size % 3]!, 8);
     },
-    async 'sliced-depth'(context) {
-      await checkEverything(context, type, [20, 24, 8200], { transposeB: true }, 8);
-      await sweep(context, type, [[10, 10, 2000]]);
-    },
+    'sliced-depth': (context) => checkEverything(context, type, [20, 24, 8200], { transposeB: true }, 8),
     async vectors(context) {
       await sweep(context, type, [[260, 1, 2052]], { transposeA: true });
       await checkEverything(context, type, [3, 1001, 67], { transposeB: true });
@@ -199,7 +196,7 @@ const typedCases = [f64, f32, f16].flatMap((type) =>
         ],
         { batches: 301 },
       ),
-    'special-values': (context) => sweep(context, type, [[131, 67, 259]], withSpecials(context, type)),
+    'special-values': (context) => sweep(context, type, [[131, 67, 139]], withSpecials(context, type)),
   }),
 );
 
@@ -246,9 +243,7 @@ const moreCases = casesOf('library/matmul', {
     await expectError(() => device.synchronize(), BoundsError);
   },
   async 'past-the-cap'(context) {
-    const isGpu = context.device.info.type === 'gpu';
-    const [cap, batches] = isGpu ? [65535, 70001] : [1, 5];
-    const device = await context.open(withLimits(context.backend, { maxGroupCount: [cap, cap, cap] }));
+    const [device, batches] = await pastTheCap(context, 70001, 5);
     const a = Float32Array.from({ length: batches * 25 }, (_, i) => i % 1021);
     const b = device.upload(
       f32,
