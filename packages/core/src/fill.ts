@@ -13,7 +13,7 @@ import {
   vec4,
 } from '@lockstep-gpu/compiler';
 import { ALIGNMENT } from './byte-range.ts';
-import { defineKernel, type Kernel } from './kernel.ts';
+import { type Kernel, makeKernel } from './kernel.ts';
 
 export const block = vec4(u32);
 
@@ -28,7 +28,7 @@ function blockWriter<P extends { target: BufferParam } & Params>(
     const facts = { writable: param.access !== 'input', lengthWord: firstWord.get(name)!, align: ALIGNMENT };
     return [{ id, name, space: 'buffer', elementSize: block.size, ...facts }];
   });
-  return defineKernel({
+  return makeKernel({
     name: 'fill',
     params,
     translate({ groupSize, subgroupSize }) {

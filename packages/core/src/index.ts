@@ -58,10 +58,11 @@ export {
 export * from './api.ts';
 export type * from './backend.ts';
 export type { CacheOptions } from './cache/store.ts';
+export { defineKernel } from './define-kernel.ts';
 export { type EmitOptions, emitKernel } from './emit.ts';
 export * from './errors.ts';
 export type { ElementOf, HostArray, HostValues, TypedArray, TypedArrayOf } from './host-data.ts';
-export { defineKernel, type Extent, isKernel, type Kernel, type KernelShape, type KernelSignature } from './kernel.ts';
+export { type Extent, isKernel, type Kernel, type KernelShape, type KernelSignature } from './kernel.ts';
 export type { Box, BoxDefaults, LaunchBox, LaunchBoxTable, StandardBox } from './launch-box.ts';
 export { type LaunchPlan, placeOf, planLaunch } from './launch-plan.ts';
 export { type DeviceOptions, openDevice } from './open-device.ts';

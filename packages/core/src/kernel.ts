@@ -113,10 +113,11 @@ const choosers = new WeakMap<Kernel['boxFor'], (target: Target) => BoxChoice>();
 export const boxChoiceOf = (kernel: Kernel, target: Target): BoxChoice =>
   choosers.get(kernel.boxFor)?.(target) ?? new BoxChoice(kernel.name, kernel.boxFor(target), target);
 
-/** Makes a kernel from any source of IR. This is what a front end calls; `kernel` is the one for TypeScript. */
-export function defineKernel<P extends Params, B = unknown>(
-  definition: KernelSignature<P, B> & Pick<Kernel, 'translate' | 'fixedParams' | 'native'>,
-): Kernel<P, B> {
+export type KernelSource<P extends Params, B> = KernelSignature<P, B> &
+  Pick<Kernel, 'translate' | 'fixedParams' | 'native'>;
+
+/** For IR that Lockstep builds itself. */
+export function makeKernel<P extends Params, B = unknown>(definition: KernelSource<P, B>): Kernel<P, B> {
   const { name, params, launchBox, groupsWait, translate } = definition;
   if (typeof name !== 'string' || name === '') {
     throw new ArgumentError(`a kernel's \`name\` must be a non-empty string, not ${describe(name)}`);

@@ -1,7 +1,7 @@
 import { type BodyParams, capture, type Gpu, KernelError, type Params, translateKernel } from '@lockstep-gpu/compiler';
 import { describe, isRecord } from './describe.ts';
 import { ArgumentError } from './errors.ts';
-import { defineKernel, type Kernel, type KernelSignature } from './kernel.ts';
+import { type Kernel, type KernelSignature, makeKernel } from './kernel.ts';
 import type { Box, BoxDefaults } from './launch-box.ts';
 
 export interface KernelDefinition<P extends Params, B> extends KernelSignature<P, B> {
@@ -24,7 +24,7 @@ export function kernel<P extends Params, B extends BoxDefaults = BoxDefaults>(
     throw new ArgumentError(`kernel() takes { name, params, body }, not ${describe(definition)}`);
   }
   const { name, params, groupSize, launchBox, uses, origin, body, checked = true } = definition;
-  const defined: Kernel<P, B> = defineKernel<P, B>({
+  const defined: Kernel<P, B> = makeKernel<P, B>({
     name,
     params,
     groupSize,

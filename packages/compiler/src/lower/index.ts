@@ -1,7 +1,7 @@
+import { recheck } from '#recheck';
 import { emulate } from '../emulate/index.ts';
 import type { Features, Specialization } from '../features.ts';
 import type { IrKernel } from '../ir/types.ts';
-import { validate } from '../ir/validate.ts';
 import { contains, isCollective } from '../ir/walk.ts';
 import { foldAddresses, inlineCalls, optimize } from '../optimize/index.ts';
 import { addBoundsChecks } from './bounds.ts';
@@ -47,7 +47,7 @@ export interface Lowered {
 export const hasCollectives = (kernel: IrKernel): boolean => contains(kernel.body, isCollective);
 
 /**
- * Makes a kernel ready to print for one device and one kind of launch. Throws a `KernelError` if the IR is invalid, or
+ * Makes a kernel ready to print for one device and one kind of launch. The IR must be valid. Throws a `KernelError` if
  * a collective may not be reached by the whole group. A backend can rely on this of the result:
  *
  * - It has no `check`, `log` or `broadcast`. If it reports, its last buffer memory is the report buffer, an ordinary
@@ -67,7 +67,7 @@ export const hasCollectives = (kernel: IrKernel): boolean => contains(kernel.bod
  * be NaN, infinite, -0 or subnormal, and all the operands of an operation may be constants.
  */
 export function lower(source: IrKernel, features: Features, specialization: Specialization): Lowered {
-  validate(source);
+  recheck(source);
   let kernel = specialize(source, specialization);
   if (hasCollectives(kernel)) kernel = ensureUniformity(kernel);
   kernel = resolveTileProducts(kernel, Boolean(features.tileEngine && specialization.tileEngine));

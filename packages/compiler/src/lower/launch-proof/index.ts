@@ -2,9 +2,10 @@
  * Bounds checks that cost nothing. Most indices depend only on ids, loop counters and the launch's arguments, so the
  * host can bound them by interval arithmetic, and run a variant without their checks if all are in range.
  */
+
+import { recheck } from '#recheck';
 import { sizeOf } from '../../ir/scalars.ts';
 import type { Body, IrKernel, Memory, Statement } from '../../ir/types.ts';
-import { validate } from '../../ir/validate.ts';
 import { isAccess, mapBodies } from '../../ir/walk.ts';
 import { IntervalProgram, type Slot } from './interval-program.ts';
 import { Ranges } from './ranges.ts';
@@ -42,7 +43,7 @@ function validIndices(
 }
 
 function prove(kernel: IrKernel, exactThreads: boolean): LaunchProof | undefined {
-  validate(kernel);
+  recheck(kernel);
   const terms = new Terms();
   const program = new IntervalProgram();
   const ranges = new Ranges(program, terms, kernel.groupSize);
