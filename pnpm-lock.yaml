@@ -747,6 +747,9 @@ importers:
       '@lockstep-gpu/webgpu':
         specifier: workspace:^
         version: link:../../packages/webgpu
+      rolldown:
+        specifier: ^1.6.0
+        version: 1.6.0
 
   tools/fuzz:
     dependencies:

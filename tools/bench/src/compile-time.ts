@@ -8,6 +8,7 @@ import { cpu } from '@lockstep-gpu/cpu';
 import { cuda } from '@lockstep-gpu/cuda';
 import { opencl } from '@lockstep-gpu/opencl';
 import { webgpu } from '@lockstep-gpu/webgpu';
+import { median } from './measure.ts';
 
 const { values: flags } = parseArgs({
   options: { backend: { type: 'string', default: 'cuda' }, rounds: { type: 'string', default: '5' } },
@@ -33,7 +34,6 @@ function kernelOf(statements: number, salt: number) {
 }
 
 const newSalts = (count: number) => Array.from({ length: count }, () => Math.floor(Math.random() * 2 ** 24));
-const median = (values: number[]) => values.sort((a, b) => a - b)[values.length >> 1]!;
 
 /** Medians, in milliseconds: until `launch` returns, which is Lockstep's own share, and until the result is read. */
 async function time(device: Device, statements: number, salts: readonly number[]) {

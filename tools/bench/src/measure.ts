@@ -24,3 +24,5 @@ export async function measure(device: Device, run: () => void): Promise<number> 
   for (let batch = 0; batch < BATCHES; batch++) times.push(await timeBatch(device, run, Math.max(count, 3)));
   return times.sort((a, b) => a - b)[BATCHES >> 1]!;
 }
+
+export const median = (values: number[]) => values.sort((a, b) => a - b)[values.length >> 1]!;
