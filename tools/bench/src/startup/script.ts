@@ -1,4 +1,5 @@
 /** A whole program that runs one kernel. Prints the milliseconds that it spends on anything but opening the driver. */
+import { performance } from 'node:perf_hooks';
 import type { Backend } from '@lockstep-gpu/core';
 
 const name = process.argv[2]!;
