@@ -179,8 +179,10 @@ const columnKernel = specialize((checked, from: ScalarType, monoid: Monoid<numbe
       const count = isInside && member < team ? Math.min(rows - top, team * COLUMN_SHARE) : 0;
       let total = identity;
       for (let i = member; i < count; i += COLUMN_STEP * team) {
-        const start = (top + i) * columns + column;
-        const at = (k: number) => (k * team < count - i ? typed(matrix[start + k * team * columns]) : identity);
+        const at = (k: number) => {
+          const value = typed(matrix[(top + Math.min(i + k * team, count - 1)) * columns + column]);
+          return i + k * team < count ? value : identity;
+        };
         total = operator(total, gpu.unroll(COLUMN_STEP).map(at).reduce(operator));
       }
       const stage = gpu.shared(type, nt) as KernelArray<number>;

@@ -14,6 +14,9 @@ interface Tiling {
 
 const BANKS = 32;
 
+/** In tiles. */
+const BAND = 8;
+
 /** A tile goes through shared memory, so that both its loads and its stores run along rows. */
 const transposeKernel = specialize((_, type: ScalarType, { high, wide, run, nt }: Tiling) => {
   // The stage's lines follow the tile's longer side, and are padded so that crossing them meets each bank once.
@@ -29,12 +32,15 @@ const transposeKernel = specialize((_, type: ScalarType, { high, wide, run, nt }
     },
     launchBox: { default: { nt } },
     checked: false,
-    uses: () => [high, wide, run, lines, pitch, rowStep, columnStep],
+    uses: () => [BAND, high, wide, run, lines, pitch, rowStep, columnStep],
     body({ out, matrix, rows, columns }, gpu, { nt }) {
       const stage = gpu.shared(gpu.typeOf(matrix), lines * pitch);
-      // Groups go down the input, so that those in flight together complete one another's sectors of the result.
-      const tiles = Math.ceil(rows / high);
-      const [top, left] = [(gpu.groupId.x % tiles) * high, Math.floor(gpu.groupId.x / tiles) * wide];
+      // Groups go down the input in bands, so that tiles which share a sector of either matrix run together.
+      const tilesDown = Math.ceil(rows / high);
+      const firstInBand = Math.floor(gpu.groupId.x / (tilesDown * BAND)) * BAND;
+      const band = Math.min(Math.ceil(columns / wide) - firstInBand, BAND);
+      const place = gpu.groupId.x - firstInBand * tilesDown;
+      const [top, left] = [Math.floor(place / band) * high, (firstInBand + (place % band)) * wide];
       /** The thread's places in a tile whose lines have `length` elements. */
       const placesAlong = (length: number) => {
         const own = gpu.localId.x * run;
@@ -68,13 +74,16 @@ const transposeKernel = specialize((_, type: ScalarType, { high, wide, run, nt }
 
 const SECTOR_BYTES = 32;
 
-function tilingFor({ info: { limits } }: Device, type: ScalarType, rows: number, columns: number): Tiling {
-  const side = type.size <= 4 && limits.maxSharedBytes >= 2 ** 15 ? 64 : 32;
-  // Where the result's rows start within a sector, longer runs have fewer ragged ends.
-  const narrowest = (rows * type.size) % SECTOR_BYTES === 0 ? side : side / 2;
-  const high = Math.min(powerOfTwoFrom(rows), side ** 2 / Math.min(powerOfTwoFrom(columns), narrowest));
+function tilingFor({ info: { backend, limits } }: Device, type: ScalarType, rows: number, columns: number): Tiling {
   const run = type.size === 4 && rows % 4 === 0 && columns % 4 === 0 ? 4 : 1;
-  return { high, wide: side ** 2 / high, run, nt: side === 64 && limits.maxGroupThreads >= 512 ? 512 : 256 };
+  // Where the result's rows start within a sector, longer runs have fewer ragged ends.
+  const isRagged = (rows * type.size) % SECTOR_BYTES !== 0;
+  const hasRoom = type.size <= 4 && limits.maxSharedBytes >= 2 ** 15 && limits.maxGroupThreads >= 512;
+  // On WebGPU small tiles measure faster, if their accesses are wide and aligned.
+  const side = hasRoom && (backend !== 'webgpu' || run === 1 || isRagged) ? 64 : 32;
+  const narrowest = Math.min(powerOfTwoFrom(columns), isRagged ? side / 2 : side);
+  const high = Math.min(powerOfTwoFrom(rows), side ** 2 / narrowest);
+  return { high, wide: side ** 2 / high, run, nt: side ** 2 / 8 };
 }
 
 /** The columns×rows matrix whose rows are the input's columns. */
