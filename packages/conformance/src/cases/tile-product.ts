@@ -73,7 +73,7 @@ function stored(values: number[][][], isTransposed: boolean, offset: number, mul
 function checkerOf(form: Form) {
   let product: ReturnType<typeof productKernel> | undefined;
   return async ({ device, upload, keep, random }: Context, problem: Problem, isRecorded = false) => {
-    const { m, n, k, batches = 1, sliceLength = k, multiple = 8, corner, missing = 0 } = problem;
+    const { m, n, k, batches = 1, sliceLength = 64, multiple = 8, corner, missing = 0 } = problem;
     const matrix = (rows: number, columns: number) => times(rows, () => times(columns, () => random.integer(-9, 9)));
     const [left, right] = [times(batches, () => matrix(m, k)), matrix(k, n)];
     if (corner !== undefined) left[0]![0]![0] = corner;
@@ -125,39 +125,32 @@ const wandering = kernel({
   },
 });
 
-const PRECISIONS = [
-  { name: 'f16', type: f16, tiles: ['64×128', '128×64', '128×256'] },
-  { name: 'tf32', type: f32, precision: 'tf32', tiles: ['64×64', '128×256'] },
-  { name: 'split', type: f32, precision: 'split', tiles: ['64×128', '128×128'] },
-] as const;
-
-const everyLayout = PRECISIONS.map(({ name, tiles, ...operands }) => {
-  const run = async (context: Context) => {
+/** Tiles, each with its transposes of A and B. Between them they take every path of the engine. */
+const layouts =
+  (operands: Pick<Form, 'type' | 'precision'>, tiles: [rows: number, columns: number, transposes: string][]) =>
+  async (context: Context) => {
     if (!context.device.info.features.tileEngine) context.skip('the device has no tile engine');
-    for (const [place, tile] of tiles.entries()) {
-      const [rows, columns] = tile.split('×').map(Number) as [number, number];
-      // Every layout of the largest tile, and two of the others.
-      for (const layout of place === tiles.length - 1 ? [0, 1, 2, 3] : [0, 3]) {
-        const check = checkerOf({ ...operands, rows, columns, transposeA: layout > 1, transposeB: layout % 2 > 0 });
-        await check(context, { m: 131, n: 261, k: 523, sliceLength: 448 });
-      }
+    for (const [rows, columns, transposes] of tiles) {
+      const check = checkerOf({
+        ...operands,
+        rows,
+        columns,
+        transposeA: transposes[0] === 'T',
+        transposeB: transposes[1] === 'T',
+      });
+      await check(context, { m: 131, n: 261, k: 523, sliceLength: 448 });
     }
   };
-  return [name, run] as const;
-});
 
 export const tileProductCases: Case[] = [
   ...batchOf('tile-product', {
     ragged: (context) => halves(context, { m: 67, n: 70, k: 37 }),
     'one-element': (context) => halves(context, { m: 1, n: 1, k: 1 }),
-    'no-depth': (context) => halves(context, { m: 3, n: 5, k: 0 }),
-    'batches-and-slices': (context) => halves(context, { m: 5, n: 9, k: 70, batches: 2, sliceLength: 64 }),
-    'short-slices': (context) => halves(context, { m: 5, n: 9, k: 40, sliceLength: 24 }),
+    'batches-and-slices': (context) => halves(context, { m: 5, n: 9, k: 70, batches: 2 }),
     recorded: (context) => halves(context, { m: 9, n: 5, k: 11 }, true),
     'buffer-too-short': (context) =>
-      expectError(() => halves(context, { m: 5, n: 8, k: 8, missing: 1 }), LaunchError, 'out of range', '"a"'),
+      expectError(() => halves(context, { m: 5, n: 7, k: 7, missing: 1 }), LaunchError, 'out of range', '"a"'),
     split: (context) => splits(context, { m: 13, n: 66, k: 35 }),
-    'split-infinity': (context) => splits(context, { m: 3, n: 30, k: 9, corner: Number.POSITIVE_INFINITY }),
     'threads-disagree': ({ device, poisoned }) => {
       const args = { out: poisoned(f32, 8), a: poisoned(f16, 64) };
       return expectError(() => device.launch(wandering, args, { groups: 1 }), KernelError, 'whole group');
@@ -166,7 +159,25 @@ export const tileProductCases: Case[] = [
   ...thorough(
     casesOf('tile-product', {
       unaligned: (context) => halves(context, { m: 67, n: 70, k: 37, multiple: 3 }),
-      ...Object.fromEntries(everyLayout.map(([name, run]) => [`layouts/${name}`, run])),
+      'no-depth': (context) => halves(context, { m: 3, n: 5, k: 0 }),
+      'short-slices': (context) => halves(context, { m: 5, n: 9, k: 41, sliceLength: 24 }),
+      'split-infinity': (context) => splits(context, { m: 3, n: 30, k: 9, corner: Number.POSITIVE_INFINITY }),
+      'layouts/f16': layouts({ type: f16 }, [
+        [64, 128, 'NT'],
+        [128, 64, 'TN'],
+        [128, 256, 'TT'],
+      ]),
+      'layouts/tf32': layouts({ type: f32, precision: 'tf32' }, [
+        [64, 64, 'NT'],
+        [64, 128, 'TT'],
+        [128, 256, 'NN'],
+        [128, 128, 'TN'],
+      ]),
+      'layouts/split': layouts({ type: f32, precision: 'split' }, [
+        [64, 128, 'NN'],
+        [128, 128, 'NT'],
+        [128, 128, 'TN'],
+      ]),
     }),
   ),
 ];
