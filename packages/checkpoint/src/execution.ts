@@ -137,23 +137,11 @@ export class Execution {
     return this.#state.read(0, this.#framesAt).then(this.#statusIn);
   }
 
-  /** The groups of the launch under way that have not finished. */
-  #groupsLeft(status: Status): number {
-    const groups = threadsIn(this.stepAt(status.turn).groups);
-    return Math.min(groups - status.next + holdersOf(status).length, groups);
-  }
-
   /** From 0 to 1. */
   progressAt(status: Status): number {
     if (status.turn >= this.turns) return 1;
-    const groups = threadsIn(this.stepAt(status.turn).groups);
-    return (status.turn + (groups && 1 - this.#groupsLeft(status) / groups)) / this.turns;
-  }
-
-  /** Whether the launch is down to about the groups that run at once, and they can stop inside. */
-  isEnding(status: Status): boolean {
-    const { program } = this.stepAt(status.turn);
-    return program.frameWords > 0 && this.#groupsLeft(status) <= 2 * this.#slots[status.turn % this.steps.length]!;
+    const finished = Math.max(status.next - holdersOf(status).length, 0);
+    return (status.turn + finished / (threadsIn(this.stepAt(status.turn).groups) || 1)) / this.turns;
   }
 
   async position(): Promise<Position> {

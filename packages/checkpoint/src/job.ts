@@ -17,7 +17,7 @@ export interface JobOptions {
   readonly onProgress?: ((progress: number) => void) | undefined;
   /** Keeps a snapshot of the job in a file. */
   readonly save?: SaveOptions | undefined;
-  /** How long one launch may hold the device: by default 50 where it can be told to stop sooner, else 10. */
+  /** How long one launch may hold the device: by default 10, or where it can be told to stop sooner 200 (50 with `onProgress`). */
   readonly sliceMilliseconds?: number | undefined;
 }
 
@@ -50,7 +50,8 @@ export class Job<Args = Readonly<Record<string, unknown>>> {
     this.done.catch(() => {});
     this.buffers = buffers;
     this.#execution = execution;
-    const slice = Math.min(sliceMilliseconds ?? usualSliceOf(execution.device), longestSliceFor(save));
+    const wanted = sliceMilliseconds ?? usualSliceOf(execution.device, onProgress !== undefined);
+    const slice = Math.min(wanted, longestSliceFor(save));
     this.#slicer = new Slicer(execution, turn, slice, () => onProgress?.(this.progress));
     this.#arbiter = sharedArbiterOf(hardwareOf(execution.device.info));
     this.#options = options;
@@ -169,7 +170,7 @@ export class Job<Args = Readonly<Record<string, unknown>>> {
       if (!grant || isPreempted || this.#state !== 'running') return;
       await (grant.isRelief
         ? this.#slicer.runBriefly(RELIEF_MILLISECONDS)
-        : this.#slicer.run(() => !grant.isContested() && !this.#saver?.isBehind));
+        : this.#slicer.run(() => !grant.isContested() && !this.#saver?.isBehind, grant.isContested()));
     } finally {
       grant?.release();
     }

@@ -6,22 +6,20 @@ import { JobDevice } from './job-device.ts';
 import { PERIOD, UNLIMITED } from './protocol.ts';
 import type { Program } from './step.ts';
 
-/** Where a running kernel cannot be signalled, a slice is also how long a stop takes. */
-export const usualSliceOf = (device: Device): number => (JobDevice.of(device).canSignal ? 50 : 10);
-/** On such a GPU, slices are shorter for a while after urgent work has had to wait for them. */
+/**
+ * Where a running kernel cannot be signalled, a slice is also how long a stop takes. Elsewhere only progress reports and
+ * other jobs wait for one, and each cut leaves the multiprocessors less evenly loaded at the launch's end.
+ */
+const SLICE_MILLISECONDS = { unsignalled: 10, awaited: 50, unhurried: 200 };
+/** On a GPU that cannot be signalled, slices are shorter for a while after urgent work has had to wait for them. */
 const WARY = { sliceMilliseconds: 2, forMilliseconds: 1000 };
 /** First guesses, on the low side, at a thread's work in a millisecond. */
-const FIRST_RATE = { gpu: 40_000, other: 200 };
+const FIRST_RATE = { gpu: 10_000, other: 200 };
 /** Where saving and restoring alone take longer than a slice should, it must still get something done. */
 const LEAST_BUDGET = 2 * PERIOD;
 const MOST_GROWTH = 8;
 /** Launches in one slice. With two, the end of a long launch runs on into the next. A stop waits for them all. */
 const WINDOW = { least: 2, most: 1024, mostSignalled: 16, signalledMilliseconds: 8 };
-/**
- * A cut leaves the multiprocessors with unequal work, which matters once no groups are left to claim. There a slice is
- * several launches of this length, with no wait between them, since each deals the groups out anew.
- */
-const DEAL = { milliseconds: 10, most: 5 };
 
 interface Flight {
   readonly epoch: number;
@@ -34,6 +32,9 @@ interface Flight {
   readonly status: Promise<Status>;
 }
 
+export const usualSliceOf = (device: Device, isAwaited: boolean): number =>
+  SLICE_MILLISECONDS[!JobDevice.of(device).canSignal ? 'unsignalled' : isAwaited ? 'awaited' : 'unhurried'];
+
 export class Slicer {
   /** As of the latest slice. */
   status: Status;
@@ -42,6 +43,8 @@ export class Slicer {
   readonly #milliseconds: number;
   /** Where a wait is slow and the queue cannot be cut short anyway, the next slice is enqueued before it. */
   readonly #depth: number;
+  /** The time that a window of launches should fill. */
+  readonly #span: number;
   readonly #onSlice: () => void;
   #epoch = 0;
   #isInterrupted = false;
@@ -62,6 +65,7 @@ export class Slicer {
     this.#shared = JobDevice.of(execution.device);
     this.#milliseconds = milliseconds;
     this.#depth = !this.#shared.canSignal && execution.device.info.type === 'gpu' ? 2 : 1;
+    this.#span = Math.min(milliseconds, this.#shared.canSignal ? WINDOW.signalledMilliseconds : milliseconds);
     this.#onSlice = onSlice;
     this.#cursor = turn;
   }
@@ -94,21 +98,26 @@ export class Slicer {
   }
 
   /** Runs slices until the job is complete, is interrupted, or `mayGoOn` says no. */
-  async run(mayGoOn: () => boolean): Promise<void> {
+  async run(mayGoOn: () => boolean, isContested = false): Promise<void> {
+    const enqueue = () => {
+      const isWary = performance.now() < this.#waryUntil;
+      const most = isWary ? WARY.sliceMilliseconds : isContested ? SLICE_MILLISECONDS.awaited : this.#milliseconds;
+      return this.#enqueue(Math.min(this.#milliseconds, most));
+    };
     await this.#fly(async () => {
       const flights: Flight[] = [];
       let landedAt = 0;
-      flights.push(this.#enqueue(this.#length));
+      flights.push(enqueue());
       while (flights.length > 0 && !this.isComplete) {
         const goesOn = () => !this.#isInterrupted && this.#cursor < this.#execution.turns && mayGoOn();
-        if (flights.length < this.#depth && goesOn()) flights.push(this.#enqueue(this.#length));
+        if (flights.length < this.#depth && goesOn()) flights.push(enqueue());
         const flight = flights.shift()!;
         const before = this.status;
         this.#land(flight, await flight.status);
         const startedAt = Math.max(landedAt, flight.enqueuedAt);
         landedAt = performance.now();
         if (!this.#isInterrupted || !this.#shared.canSignal) this.#calibrate(flight, before, landedAt - startedAt);
-        if (flights.length === 0 && !this.isComplete && goesOn()) flights.push(this.#enqueue(this.#length));
+        if (flights.length === 0 && !this.isComplete && goesOn()) flights.push(enqueue());
       }
     });
   }
@@ -119,11 +128,6 @@ export class Slicer {
       const flight = this.#enqueue(Math.min(milliseconds, this.#milliseconds));
       this.#land(flight, await flight.status);
     });
-  }
-
-  get #length(): number {
-    const isWary = performance.now() < this.#waryUntil;
-    return isWary ? Math.min(this.#milliseconds, WARY.sliceMilliseconds) : this.#milliseconds;
   }
 
   async #fly(run: () => Promise<void>): Promise<void> {
@@ -140,29 +144,28 @@ export class Slicer {
 
   #enqueue(milliseconds: number): Flight {
     const execution = this.#execution;
-    const window = Math.max(Math.ceil((this.#window * milliseconds) / this.#milliseconds), WINDOW.least);
-    const isEnding = this.#shared.canSignal && this.status.next > 0 && execution.isEnding(this.status);
-    const deals = isEnding ? Math.min(Math.ceil(milliseconds / DEAL.milliseconds), DEAL.most) : 1;
-    const end = Math.min(this.#cursor + (deals > 1 ? 1 : window), execution.turns);
+    const epoch = this.#shared.nextEpoch();
+    this.#epoch = epoch;
+    const window = Math.max(Math.ceil(this.#window * Math.min(milliseconds / this.#span, 1)), WINDOW.least);
+    const end = Math.min(this.#cursor + window, execution.turns);
     const rates = new Map<Program, number>();
     const status = this.#shared.own(() => {
-      for (let deal = 0; deal < deals; deal++) {
-        this.#epoch = this.#shared.nextEpoch();
-        for (let turn = this.#cursor; turn < end; turn++) {
-          const { program } = execution.stepAt(turn);
-          const rate =
-            this.#shared.rates.get(program) ?? FIRST_RATE[execution.device.info.type === 'gpu' ? 'gpu' : 'other'];
-          rates.set(program, rate);
-          const budget = Math.min(Math.max(Math.ceil((rate * milliseconds) / deals), LEAST_BUDGET), UNLIMITED);
-          execution.enqueue(turn, { epoch: this.#epoch, budget });
-        }
+      for (let turn = this.#cursor; turn < end; turn++) {
+        const { program } = execution.stepAt(turn);
+        const rate =
+          this.#shared.rates.get(program) ?? FIRST_RATE[execution.device.info.type === 'gpu' ? 'gpu' : 'other'];
+        rates.set(program, rate);
+        execution.enqueue(turn, {
+          epoch,
+          budget: Math.min(Math.max(Math.ceil(rate * milliseconds), LEAST_BUDGET), UNLIMITED),
+        });
       }
       return execution.status();
     });
     // Nobody waits for a slice that was enqueued behind the last, or behind one that failed.
     status.catch(() => {});
     if (!this.#expectsStop) this.#cursor = end;
-    return { epoch: this.#epoch, end, milliseconds, enqueuedAt: performance.now(), rates, status };
+    return { epoch, end, milliseconds, enqueuedAt: performance.now(), rates, status };
   }
 
   #land({ end }: Flight, status: Status): void {
@@ -177,11 +180,7 @@ export class Slicer {
     const completed = turn - before.turn;
     const scale = Math.min(milliseconds / elapsed, MOST_GROWTH);
     const most = this.#shared.canSignal ? WINDOW.mostSignalled : WINDOW.most;
-    const span = Math.min(
-      this.#milliseconds,
-      this.#shared.canSignal ? WINDOW.signalledMilliseconds : this.#milliseconds,
-    );
-    const window = Math.round(completed * Math.min(span / elapsed, MOST_GROWTH));
+    const window = Math.round(completed * Math.min(this.#span / elapsed, MOST_GROWTH));
     if (completed > 0) this.#window = Math.min(Math.max(window, WINDOW.least), most);
 
     const least = LEAST_BUDGET / milliseconds;

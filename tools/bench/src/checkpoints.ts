@@ -1,7 +1,7 @@
 /** What a job costs beside a plain launch, how soon it frees the GPU, and what it costs urgent work. */
 import { setImmediate as nextTurn, setTimeout as sleep } from 'node:timers/promises';
 import { isDeepStrictEqual, parseArgs } from 'node:util';
-import { type JobOptions, startSequence } from '@lockstep-gpu/checkpoint';
+import { startSequence } from '@lockstep-gpu/checkpoint';
 import { type Buffer, type Device, openDevice } from '@lockstep-gpu/core';
 import { cuda } from '@lockstep-gpu/cuda';
 import { opencl } from '@lockstep-gpu/opencl';
@@ -39,7 +39,7 @@ function runPlainly(device: Device, { launch: { kernel, args, config }, repeat =
   return device.synchronize();
 }
 
-const start = (device: Device, { launch, repeat }: Workload, options?: JobOptions) =>
+const start = (device: Device, { launch, repeat, options }: Workload) =>
   startSequence(device, [launch], { repeat, ...options });
 
 /** Times the work, and reads the middle of its result, which it clears first. */

@@ -22,6 +22,8 @@ const LIGHT = { cost: 24, copies: 8 };
 const SMALL_TILE = { cost: 320, copies: 4 };
 /** A short loop is worth its copies if it goes through them this often. */
 const LEAST_ROUNDS = 4;
+/** With this many passes, such a loop is likely to be nearly all of the kernel's work. */
+const LONG = { trips: 128, copies: 16 };
 
 export function copiesOf({ body }: Labelled, cost: number): number {
   const has = (kind: Statement['kind']) => contains(body, (s) => s.kind === kind);
@@ -75,7 +77,8 @@ export function unrollShortLoops(kernel: IrKernel, short: Costs['short']): IrKer
   return rewrite(kernel, (s, b) => {
     const size = s.kind === 'loop' && short.get(s.label);
     if (!size || exitsOf(s.body).size > 1) return undefined;
-    const copies = Math.min(copiesOf(s, size.pass), LIGHT.copies);
+    const usual = Math.min(copiesOf(s, size.pass), LIGHT.copies);
+    const copies = usual === LIGHT.copies && size.trips >= LONG.trips ? LONG.copies : usual;
     const counted = copies > 1 && size.trips >= LEAST_ROUNDS * copies && recognizeCounted(s);
     if (counted) emitUnrolled(b, s, counted, counted.bound, copies);
     return undefined;

@@ -1,4 +1,5 @@
 /** Work of about a tenth of a second on a large GPU, each of a shape that costs a job something different. */
+import type { JobOptions } from '@lockstep-gpu/checkpoint';
 import { type Device, f32, i32, input, type Kernel, kernel, type LaunchConfig, output, vec4 } from '@lockstep-gpu/core';
 import { matmul } from '@lockstep-gpu/kernels';
 import { randomBuffer } from '../benchmark.ts';
@@ -13,6 +14,7 @@ export interface Workload {
   /** Its first argument is its result. */
   readonly launch: Launch;
   readonly repeat?: number;
+  readonly options?: JobOptions;
 }
 
 const nbody = kernel({
@@ -111,12 +113,15 @@ export function tightLoop(device: Device, steps: number): Launch {
   return { kernel: logistic, args: { out: device.alloc(f32, threads), steps }, config: { threads } };
 }
 
+function nbodyLaunch(device: Device): Launch {
+  const count = 2 * 1056 * 256;
+  const args = { pull: device.alloc(vec4(f32), count), bodies: randomBuffer(device, f32, 4 * count), count };
+  return { kernel: nbody, args, config: { threads: count } };
+}
+
 export const WORKLOADS: Readonly<Record<string, (device: Device) => Workload>> = {
-  'n-body'(device) {
-    const count = 2 * 1056 * 256;
-    const args = { pull: device.alloc(vec4(f32), count), bodies: randomBuffer(device, f32, 4 * count), count };
-    return { launch: { kernel: nbody, args, config: { threads: count } } };
-  },
+  'n-body': (device) => ({ launch: nbodyLaunch(device) }),
+  'n-body with onProgress': (device) => ({ launch: nbodyLaunch(device), options: { onProgress() {} } }),
   Mandelbrot(device) {
     const side = 8192;
     const args = { steps: device.alloc(i32, side * side), side, limit: 20_000 };
