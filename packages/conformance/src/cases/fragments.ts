@@ -119,7 +119,7 @@ async function checkPipeline(context: Context, format: MatrixFormat): Promise<vo
   const pipeline = kernel({
     name: 'pipeline',
     params: { out: output(sumType), operands: input(type), runsInRow: i32 },
-    groupSize: 64,
+    groupSize: [16, 2, 2],
     uses: () => [format, type, run, depth, runs],
     body({ out, operands, runsInRow }, gpu) {
       const k = runsInRow * run;

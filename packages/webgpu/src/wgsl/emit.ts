@@ -14,7 +14,7 @@ import { assignBindings, type Bindings } from './bindings.ts';
 import { createDialect, LANES_DEFINITIONS } from './dialect.ts';
 import { chooseLayouts, elementCount, elementType, fitAccesses, type Layout } from './layout.ts';
 import { countLoops } from './loops.ts';
-import { inOneLine, MATRIX_DIRECTIVES, matrixDefinitions } from './matrix.ts';
+import { inOneLine, MATRIX_DIRECTIVES, matrixDefinitions, SUBGROUP_PARAMETER } from './matrix.ts';
 import { deferConstantOps, keepNaNInChoices, OP_FUNCTIONS } from './ops.ts';
 
 /** A module with one entry point, and what to bind for it. */
@@ -25,6 +25,8 @@ export interface Shader {
 
 /** Lowering has proved that whole groups reach each subgroup operation, where WGSL's own analysis might not. */
 const SUBGROUP_DIRECTIVES = ['enable subgroups;', 'diagnostic(off, subgroup_uniformity);'];
+
+const ID_PARAMETERS = '@builtin(local_invocation_id) localId: vec3<u32>, @builtin(workgroup_id) groupId: vec3<u32>';
 
 export const declareWords = (count: number): string =>
   `@group(0) @binding(0) var<uniform> words: array<vec4<u32>, ${Math.ceil(count / 4)}>;`;
@@ -62,7 +64,7 @@ export function emitWgsl(lowered: IrKernel, vendor: string): Shader {
   const isLocal = (i: number) => kernel.memories[i]!.space === 'local';
   const usesSubgroups = contains(kernel.body, ({ kind }) => kind === 'shuffle' || kind === 'ballot');
   const code = joinSections(
-    usesSubgroups ? SUBGROUP_DIRECTIVES : [],
+    usesSubgroups || usesMatrices ? SUBGROUP_DIRECTIVES : [],
     usesMatrices ? MATRIX_DIRECTIVES : [],
     [declareWords(bindings.words), ...declarations.filter((_, i) => !isLocal(i))],
     definitionsUsedBy([...declarations, ...functions, body].join('\n'), { ...LANES_DEFINITIONS, ...OP_FUNCTIONS }),
@@ -70,7 +72,7 @@ export function emitWgsl(lowered: IrKernel, vendor: string): Shader {
     ...functions,
     [
       `@compute @workgroup_size(${usesMatrices ? threads : kernel.groupSize.join(', ')})`,
-      'fn main(@builtin(local_invocation_id) localId: vec3<u32>, @builtin(workgroup_id) groupId: vec3<u32>) {',
+      `fn main(${ID_PARAMETERS}${usesMatrices ? `, ${SUBGROUP_PARAMETER}` : ''}) {`,
       ...declarations.filter((_, i) => isLocal(i)),
       body,
       '}',

@@ -9,18 +9,16 @@ export const MATRIX_FEATURE = 'chromium-experimental-subgroup-matrix' as GPUFeat
 /** The one product that is printed. */
 export const MATRIX_CONFIG = { componentType: 'f16', resultComponentType: 'f32', M: 16, N: 8, K: 16 } as const;
 
-export const MATRIX_DIRECTIVES = [
-  'enable f16;',
-  'enable chromium_experimental_subgroup_matrix;',
-  'diagnostic(off, chromium_experimental.subgroup_matrix_uniformity);',
-];
+export const MATRIX_DIRECTIVES = ['enable f16;', 'enable chromium_experimental_subgroup_matrix;'];
+/** The one source of a subgroup's place that WGSL accepts in a matrix's address. */
+export const SUBGROUP_PARAMETER = '@builtin(subgroup_id) subgroupId: u32';
 
 export const matrixDefinitions = (threads: number): string => `var<workgroup> left_tiles: array<f16, ${8 * threads}>;
 var<workgroup> right_tiles: array<f16, ${4 * threads}>;
 var<workgroup> sum_tiles: array<f32, ${4 * threads}>;
 
-fn mma(thread: u32, left: vec4<u32>, right: vec2<u32>, sum: vec4<f32>) -> vec4<f32> {
-  let first = thread & ~31u;
+fn mma(subgroup: u32, thread: u32, left: vec4<u32>, right: vec2<u32>, sum: vec4<f32>) -> vec4<f32> {
+  let first = 32 * subgroup;
   let line = (thread >> 2) & 7;
   let pair = (thread & 3) * 2;
   let factor = line * 16 + pair;
@@ -56,7 +54,7 @@ export function inOneLine(dialect: Dialect, { groupSize }: IrKernel): Dialect {
           ? `i32(localId.x / ${strides[s.axis]} % ${groupSize[s.axis]})`
           : primitives.builtin(s, spell),
       mma: ({ left, right, sum }, spell) =>
-        `mma(localId.x, ${[left, right, sum].map((tile) => `vec${tile.length}(${tile.map(spell).join(', ')})`).join(', ')})`,
+        `mma(subgroupId, localId.x, ${[left, right, sum].map((tile) => `vec${tile.length}(${tile.map(spell).join(', ')})`).join(', ')})`,
     },
   };
 }
