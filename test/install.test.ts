@@ -1,59 +1,93 @@
-/** The README's example, run as a user would: from packed tarballs, in an empty folder outside the checkout. */
-import { execFile } from 'node:child_process';
-import { mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+/** The packages as users get them. `pnpm test:install` tries the slower ways to install. */
+import { execFileSync } from 'node:child_process';
+import { mkdtempSync, readdirSync, readFileSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
-import { join, resolve } from 'node:path';
-import { promisify } from 'node:util';
+import { join } from 'node:path';
+import { checkPackage, createPackageFromTarballData } from '@arethetypeswrong/core';
 import { cpu } from '@lockstep-gpu/cpu';
 import { cuda } from '@lockstep-gpu/cuda';
 import { opencl } from '@lockstep-gpu/opencl';
 import { webgpu } from '@lockstep-gpu/webgpu';
+import { publint } from 'publint';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+import { manifestIn, outsideDependencies, ROOT } from '../tools/package/src/workspace.ts';
+import { EXAMPLE_OUTPUT, exampleOn, PACKAGES, Project, pack } from './install/project.ts';
 
-const root = resolve(import.meta.dirname, '..');
 const scratch = mkdtempSync(join(tmpdir(), 'lockstep-install-'));
-const run = async (cwd, command, ...args) => (await promisify(execFile)(command, args, { cwd })).stdout;
-const manifest = (name) => JSON.parse(readFileSync(join(root, 'packages', name, 'package.json'), 'utf8'));
-
-function withDependencies(name) {
-  const own = Object.keys(manifest(name).dependencies ?? {}).filter((key) => key.startsWith('@lockstep-gpu/'));
-  return [...new Set([name, ...own.flatMap((key) => withDependencies(key.split('/')[1]))])];
-}
-
 const backends = [cpu, cuda, opencl, webgpu];
-const example = /```ts\n([^`]*)```/.exec(readFileSync(join(root, 'README.md'), 'utf8'))[1];
+let tarballs: Record<string, string>;
 
 beforeAll(async () => {
-  const names = new Set(backends.flatMap(({ name }) => withDependencies(name)));
-  const filters = [...names].map((name) => `--filter=@lockstep-gpu/${name}`);
-  await run(root, 'npx', '-y', 'pnpm@12', ...filters, 'pack', '--pack-destination', scratch);
+  tarballs = await pack(scratch);
 });
 afterAll(() => rmSync(scratch, { recursive: true }));
 
-describe.each(backends)('$name from tarballs', (backend) => {
-  const folder = join(scratch, backend.name);
+test('the root has what npm needs to install it from git', () => {
+  const { dependencies, devDependencies } = manifestIn(ROOT);
+  expect(dependencies, 'run `pnpm sync`').toEqual(outsideDependencies());
+  expect(JSON.stringify(devDependencies)).not.toContain('workspace:');
+});
 
-  beforeAll(async () => {
-    mkdirSync(folder);
-    writeFileSync(join(folder, 'package.json'), '{ "type": "module" }');
-    writeFileSync(join(folder, 'example.ts'), example.replaceAll(/cuda(?=\W)/g, backend.name));
-    const tarballs = withDependencies(backend.name).map(
-      (name) => `../lockstep-gpu-${name}-${manifest(name).version}.tgz`,
-    );
-    await run(folder, 'npm', 'install', '--ignore-scripts', '--prefer-offline', ...tarballs);
-  }, 300_000);
+describe.each(PACKAGES)('$name', (manifest) => {
+  const bytes = () => new Uint8Array(readFileSync(tarballs[manifest.name]));
 
-  test('type-checks under the settings of tsc --init, and brings no other backend', async () => {
-    const tsc = join(root, 'node_modules/.bin/tsc');
-    await run(folder, tsc, '--init');
-    expect(await run(folder, tsc).catch((error) => error.stdout)).toBe('');
-    const installed = readdirSync(join(folder, 'node_modules/@lockstep-gpu'));
-    expect(backends.map(({ name }) => name).filter((name) => installed.includes(name))).toEqual([backend.name]);
+  test('is described, and has no test or install script', () => {
+    const files = execFileSync('tar', ['-tzf', tarballs[manifest.name]], { encoding: 'utf8' }).split('\n');
+    expect(files).toEqual(expect.arrayContaining(['package/README.md', 'package/LICENSE']));
+    expect(files.filter((path) => /\.test[.-]|\/test\/|binding\.gyp/.test(path))).toEqual([]);
+    expect(manifest).toMatchObject({ description: expect.any(String), license: 'MIT', engines: { node: '>=20.19' } });
+    expect(manifest.keywords).toContain('gpu');
+    expect(Object.keys(manifest.scripts)).toEqual(['build']);
   });
 
-  test('runs', async ({ skip }) => {
+  test('passes publint', async () => {
+    const { messages } = await publint({ pack: { tarball: bytes().buffer }, level: 'warning' });
+    expect(messages).toEqual([]);
+  });
+
+  test.runIf(manifest.exports)('passes Are The Types Wrong, as an ES module', async () => {
+    const { types, problems } = await checkPackage(createPackageFromTarballData(bytes()));
+    expect(types).toEqual({ kind: 'included' });
+    expect(problems.filter(({ resolutionKind }) => !['node10', 'node16-cjs'].includes(resolutionKind))).toEqual([]);
+  });
+});
+
+describe.each(backends)('$name from tarballs', (backend) => {
+  const project = new Project(join(scratch, backend.name));
+
+  beforeAll(async () => {
+    await project.install('npm', ['core', backend.name], tarballs);
+    project.write('example.ts', exampleOn(backend.name));
+    await project.compile();
+  }, 300_000);
+
+  test('brings no other backend', () => {
+    const installed = readdirSync(join(project.folder, 'node_modules/@lockstep-gpu'));
+    expect(backends.map(({ name }) => name).filter((name) => installed.includes(name))).toEqual([backend.name]);
+    expect(readdirSync(join(project.folder, 'node_modules')).includes('webgpu')).toBe(backend === webgpu);
+  });
+
+  test("runs the README's example", async ({ skip }) => {
     const missing = await backend.devices().then(() => undefined, String);
     skip(missing !== undefined && !process.env.LOCKSTEP_REQUIRE?.split(',').includes(backend.name), missing);
-    expect(await run(folder, process.execPath, 'example.js')).toMatch(/\[ .*1.*, .*4.*, .*9.* \]/);
+    expect(await project.run('node', 'example.js')).toMatch(EXAMPLE_OUTPUT);
+  });
+
+  test.runIf(backend === cpu)('can be required from CommonJS, and keeps lowered kernels between runs', async () => {
+    project.write(
+      'cached.cjs',
+      `const { f64, kernel, openDevice, output } = require('@lockstep-gpu/core');
+      const body = ({ out }) => { out[0] = Math.sin(out[0]) + Math.exp(out[0]); };
+      let now = 0;
+      performance.now = () => (now += 100);
+      openDevice(require('@lockstep-gpu/cpu').cpu, { cache: { directory: 'cache' } }).then(async (device) => {
+        const out = device.alloc(f64, 1);
+        device.launch(kernel({ name: 'slow', params: { out: output(f64) }, body }), { out }, { threads: 1 });
+        console.log(...(await out.read()));
+        await device.close();
+      });`,
+    );
+    expect(await project.run('node', 'cached.cjs')).toContain('1');
+    expect(readdirSync(join(project.folder, 'cache'))).not.toEqual([]);
   });
 });
