@@ -1,30 +1,22 @@
 /** What a pass does to its lines before, between and after its transforms. */
 import { gpu, helper } from '@lockstep-gpu/core';
-import { type Complex, conjugate, minus, plus, times } from './butterfly.ts';
+import { type Complex, conjugate, times } from './butterfly.ts';
 import { exchange, type Group, type Held, powersOf, seatOf, turnsOf } from './group.ts';
 import { densely, intoTarget, locate, sourceOf } from './memory.ts';
-import { type Arguments, FINE_ROOT_BITS, type Filter, type PassShape } from './pass.ts';
+import type { Arguments, Filter, PassShape } from './pass.ts';
 import { restingPitch, type Stage, type Tiling } from './stages.ts';
-
-/** Twice element `k` of one spectrum, from `k` and its mirror image in the other: the same in both directions. */
-const untangle = helper({
-  uses: () => [conjugate, plus, minus, times],
-  body(own: Complex, mirrored: Complex, root: Complex): Complex {
-    const even = plus(own, conjugate(mirrored));
-    const odd = times(minus(own, conjugate(mirrored)), root);
-    return { x: even.x + odd.y, y: even.y - odd.x };
-  },
-});
+import { rootFrom } from './tables.ts';
+import { untangle } from './untangle.ts';
 
 export const loadLines = helper({
   uses: () => [gpu, locate, densely, sourceOf, turnsOf, untangle, times],
   body(shape: PassShape, args: Arguments, group: Group, stage: Stage): Held {
-    const { format, isShort, hasChirp, rows } = shape.source;
+    const { format, reach, isShort, hasChirp, rows } = shape.source;
     const line = locate(shape, args, stage.seating);
     const { parts, part, outer } = line;
     const { inner, column } = densely(format === 'complex' ? rows : undefined, line.inner, line.column);
     const length = stage.count * stage.radix;
-    const count = isShort || shape.isPart ? args.$sourceCount : length;
+    const count = isShort || shape.isPart ? args.$sourceCount : length * reach;
     const pitch = format === 'half' ? (count >> 1) + 1 : format === 'tangled' ? (rows?.pitch ?? length + 1) : count;
     const get = sourceOf(shape, args, group, length, pitch);
     const zero = gpu.cast(shape.type, 0);
@@ -44,9 +36,11 @@ export const loadLines = helper({
         const first = part + index * parts;
         const base = start + first * inner;
         return gpu.unroll(0, length, stage.count).map((offset) => {
+          if (offset >= reach * length) return { x: zero, y: zero };
           const place = first + offset * parts;
+          const isCertain = !isShort && offset + stage.count <= reach * length;
           const at = base + offset * (parts * inner);
-          const { x, y } = !isShort || place < count ? read(start, place, at) : { x: zero, y: zero };
+          const { x, y } = isCertain || place < count ? read(start, place, at) : { x: zero, y: zero };
           const value = { x, y: format === 'complex' ? y * args.$sign : y };
           return hasChirp ? times(value, args.$chirp![Math.min(place, args.$chirp!.length - 1)]!) : value;
         });
@@ -136,14 +130,9 @@ const untangleLines = helper({
 
 /** The twiddles between two passes: for each leg of a butterfly, the axis's root to the power `twist * place`. */
 const twistsOf = helper({
-  uses: () => [powersOf, times, FINE_ROOT_BITS],
+  uses: () => [powersOf, times, rootFrom],
   body({ $roots }: Arguments, { radix, count }: Stage, twist: number, index: number) {
-    const root = (place: number) => {
-      const coarse = $roots![(1 << FINE_ROOT_BITS) + ((twist * place) >> FINE_ROOT_BITS)]!;
-      // A fine root is stored less 1, so that its rounding is lost in the sum.
-      const fine = times(coarse, $roots![(twist * place) & ((1 << FINE_ROOT_BITS) - 1)]!);
-      return { x: coarse.x + fine.x, y: coarse.y + fine.y };
-    };
+    const root = (place: number) => rootFrom($roots!, twist * place);
     const own = root(index);
     return powersOf(
       radix,
@@ -156,11 +145,12 @@ const twistsOf = helper({
 export const storeLines = helper({
   uses: () => [gpu, locate, intoTarget, turnsOf, twistsOf, untangleLines, times, conjugate],
   body(shape: PassShape, args: Arguments, group: Group, stage: Stage, transformed: Held): void {
-    const { format, isShort, hasChirp, rows } = shape.target;
+    const { format, reach, isShort, hasChirp, rows } = shape.target;
     const { exists, inner, parts, column, part, outer } = locate(shape, args, stage.seating);
     const length = stage.count * stage.radix;
     const isTangled = format === 'tangled';
-    const pitch = isTangled ? (rows?.pitch ?? length + 1) : isShort || shape.isPart ? args.$targetCount : length;
+    const count = isShort || shape.isPart ? args.$targetCount : length * reach;
+    const pitch = isTangled ? (rows?.pitch ?? length + 1) : count;
     const done = shape.isTwisted ? gpu.i32(args.$done) : parts;
     // The part, rounded down to a multiple of `done`.
     const twist = shape.isTwisted ? part - gpu.i32(gpu.u32(part) % args.$done) : 0;
@@ -173,11 +163,13 @@ export const storeLines = helper({
         held.forEach((turns, channel) => {
           const base = (outer * shape.channels + channel) * pitch * inner + column + first * inner;
           turns[turn]!.forEach((result, leg) => {
-            const place = first + leg * stage.count * done;
-            if (isShort && place >= pitch) return;
+            const offset = leg * stage.count;
+            const place = first + offset * done;
+            const isCertain = !isShort && offset + stage.count <= reach * length;
+            if (offset >= reach * length || !(isCertain || place < count)) return;
             const twisted = twists ? times(result, twists[leg]!) : result;
             const { x, y } = hasChirp ? times(twisted, conjugate(args.$chirp![place]!)) : twisted;
-            set(base + leg * stage.count * (done * inner), { x: x * args.$scaleX, y: y * args.$scaleY });
+            set(base + offset * (done * inner), { x: x * args.$scaleX, y: y * args.$scaleY });
           });
           if (!isTangled) return;
           // The last element of the half spectrum, and zeros in the slack after it.

@@ -28,7 +28,8 @@ export interface Rows {
 
 export interface End {
   readonly format: Format;
-  /** Memory holds only the start of each line. */
+  /** Memory holds this share of each line, or less if it `isShort`. The rest is zeros, or is not wanted. */
+  readonly reach: 0.5 | 1;
   readonly isShort: boolean;
   readonly hasChirp: boolean;
   /** For `tangled` lines, their pitch. For a complex source, that it is dense though `inner` counts pitched rows. */
@@ -74,9 +75,6 @@ export const rowsOfPlanes = (shape: PassShape): PassShape | undefined =>
     isStrided: false,
     rowTiling: undefined,
   };
-
-/** The low bits of an exponent pick from the first of the two tables in `$roots`, and the rest from the second. */
-export const FINE_ROOT_BITS = 11;
 
 export const passParams = (type: Float) => ({
   $twiddles: input(vec2(type)),

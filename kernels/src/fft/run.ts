@@ -1,24 +1,25 @@
 /** Keeps plans, and enqueues their passes with the tables and temporaries that they need. */
 import { type Buffer, type DataType, type Device, type Kernel, vec2 } from '@lockstep-gpu/core';
 import { OVERWRITTEN, withTemporaries } from '../operands.ts';
+import type { Pass } from './axis.ts';
 import { type Filter, type Float, rowsOfPlanes } from './pass.ts';
 import { passKernel } from './pass-kernel.ts';
-import { type Pass, type Problem, planPasses } from './plan.ts';
+import { type Problem, planPasses } from './plan.ts';
 import { product } from './stages.ts';
 import {
   type ComplexType,
   chirp,
+  longRoots,
   stageTwiddles,
   type Table,
-  twistingRoots,
   untanglingRoots,
   wrappedChirp,
 } from './tables.ts';
 import { type Budget, budgetFor } from './tiling.ts';
+import { untangleKernel } from './untangle.ts';
 
 interface Step extends Pass {
-  /** Undefined where the caller's filter goes. */
-  readonly kernel: Kernel | undefined;
+  kernelFor(filter: Filter | undefined): Kernel;
   /** By the name of the kernel's parameter. */
   readonly tables: Readonly<Record<string, Table>>;
 }
@@ -45,24 +46,26 @@ function chirpSpectrum(type: Float, length: number, period: number): Table {
   return { key: `${wrapped.key} spectrum`, make };
 }
 
-function stepOf(pass: Pass): Step {
+function stepOf(type: Float, pass: Pass): Step {
   const { shape, period, chirpLength } = pass;
-  const { type, source, target, route } = shape;
+  if (!shape) return { ...pass, tables: { $roots: longRoots(type, period) }, kernelFor: () => untangleKernel(type) };
+  const { source, target, route } = shape;
   const tables: Record<string, Table> = {};
   // First, since making it runs a transform that has tables of its own.
   if (route.isDouble && chirpLength) tables.$spectrum = chirpSpectrum(type, chirpLength, period);
   tables.$twiddles = stageTwiddles(shape);
   if (shape.rowTiling) tables.$rowTwiddles = stageTwiddles(rowsOfPlanes(shape)!);
   if (source.format === 'tangled' || target.format === 'tangled') tables.$roots = untanglingRoots(type, period);
-  if (shape.isTwisted) tables.$roots = twistingRoots(type, period);
+  if (shape.isTwisted) tables.$roots = longRoots(type, period);
   if (source.hasChirp || target.hasChirp) tables.$chirp = chirp(type, chirpLength!);
-  const isFiltered = route.isDouble && !chirpLength;
-  return { ...pass, tables, kernel: isFiltered ? undefined : passKernel(shape, route.isDouble ? 'place' : undefined) };
+  if (pass.isFiltered) return { ...pass, tables, kernelFor: (filter) => passKernel(shape, filter) };
+  const kernel = passKernel(shape, route.isDouble ? 'place' : undefined);
+  return { ...pass, tables, kernelFor: () => kernel };
 }
 
 export const makePlan = (problem: Problem, budget: Budget): Plan => ({
   complex: vec2(problem.type),
-  steps: planPasses(problem, budget).map(stepOf),
+  steps: planPasses(problem, budget).map((pass) => stepOf(problem.type, pass)),
 });
 
 /** For each device. Past this many, the plan that has gone unused for longest is dropped. */
@@ -103,10 +106,9 @@ export function runPlan({ complex, steps }: Plan, source: Buffer, out: Buffer, b
         target = isReused ? current : temporary(device.alloc(type, step.targetLength, OVERWRITTEN));
       }
       const args: Record<string, unknown> = { $source: current, $target: target, ...step.scalars };
+      if (step.isFiltered) Object.assign(args, bound!.args);
       for (const name in step.tables) args[name] = device.cached(step.tables[name]!.key, step.tables[name]!.make);
-      const config = { groups: step.groups };
-      if (step.kernel) device.launch(step.kernel, args, config);
-      else device.launch(passKernel(step.shape, bound!.filter), { ...bound!.args, ...args }, config);
+      device.launch(step.kernelFor(bound?.filter), args, { groups: step.groups });
       if (isTemporary && target !== current) current.dispose();
       current = target;
     }

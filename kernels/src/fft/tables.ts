@@ -1,7 +1,7 @@
 /** The constants that passes read. They are worked out in f64 on the host, so no device's sine enters into them. */
-import { type Buffer, type Device, type VectorType, vec2 } from '@lockstep-gpu/core';
-import { type Complex, rootOfUnity } from './butterfly.ts';
-import { FINE_ROOT_BITS, type Float, type PassShape } from './pass.ts';
+import { type Buffer, type Device, helper, type ReadonlyKernelArray, type VectorType, vec2 } from '@lockstep-gpu/core';
+import { type Complex, rootOfUnity, times } from './butterfly.ts';
+import type { Float, PassShape } from './pass.ts';
 import { planStages, tabulatedPowers } from './stages.ts';
 
 export type ComplexType<T extends Float = Float> = VectorType<T, 'x' | 'y'>;
@@ -41,14 +41,28 @@ export function stageTwiddles({ type, tiling, route }: PassShape): Table {
 export const untanglingRoots = (type: Float, pairs: number): Table =>
   table(type, `untangle ${pairs}`, pairs, (k) => rootOfUnity(k, 2 * pairs));
 
-/** Any power of a long axis's root is a coarse one times a fine one. The fine ones come first, each less 1. */
-export function twistingRoots(type: Float, period: number): Table {
+const FINE_ROOT_BITS = 11;
+
+/**
+ * Any power of a long axis's root is a coarse one times a fine one. The fine ones come first, each less 1, so that their
+ * rounding is lost in the sum.
+ */
+export function longRoots(type: Float, period: number): Table {
   const fine = 2 ** FINE_ROOT_BITS;
-  return table(type, `twist ${period}`, fine + Math.ceil(period / fine), (i) => {
+  return table(type, `roots ${period}`, fine + Math.ceil(period / fine), (i) => {
     if (i >= fine) return rootOfUnity((i - fine) * fine, period);
     return { x: -2 * rootOfUnity(i, 2 * period).y ** 2, y: rootOfUnity(i, period).y };
   });
 }
+
+export const rootFrom = helper({
+  uses: () => [times, FINE_ROOT_BITS],
+  body(roots: ReadonlyKernelArray<Complex>, power: number): Complex {
+    const { x, y } = roots[(1 << FINE_ROOT_BITS) + (power >> FINE_ROOT_BITS)]!;
+    const step = times({ x, y }, roots[power & ((1 << FINE_ROOT_BITS) - 1)]!);
+    return { x: x + step.x, y: y + step.y };
+  },
+});
 
 /** `exp(-πi k² / length)`. The square is reduced exactly, in two halves that each fit a double. */
 function chirpAt(k: number, length: number): Complex {

@@ -15,6 +15,8 @@ export interface Budget {
   /** A tile lives in registers, and is larger than usual only to reach `leastRunBytes`. */
   readonly usualTileBytes: number;
   readonly mostTileBytes: number;
+  /** Tiles are split if they would take more shared memory than the usual. */
+  readonly usualSharedBytes: number;
   readonly sharedBytes: number;
   /** The consecutive bytes that a tile takes from a strided axis: ideally, and at least. */
   readonly runBytes: number;
@@ -41,6 +43,7 @@ export function budgetFor({ features, limits, vendor }: DeviceInfo, type: Float,
     mostThreads: Math.min(limits.maxGroupThreads, limits.maxGroupSize[0], isNvidia ? 1024 : 256),
     usualTileBytes: 2 ** 16,
     mostTileBytes: isNvidia ? 2 ** 17 : 2 ** 15,
+    usualSharedBytes: limits.maxSharedBytes,
     sharedBytes: limits.maxSharedBytes,
     runBytes: isSmall ? 32 : 128,
     leastRunBytes: 32,
@@ -96,10 +99,11 @@ const needsStaging = ({ stagedBytes }: Budget, length: number, runBytes: number)
   length > 1 && length <= 64 && runBytes < stagedBytes;
 
 function fits(budget: Budget, tiling: Tiling, route: Route, channels: number, isResting: boolean): boolean {
-  const { complexBytes, mostThreads, sharedBytes } = budget;
+  const { complexBytes, mostThreads, usualSharedBytes, sharedBytes } = budget;
+  const most = tiling.isSplit || tiling.isStaged ? sharedBytes : Math.min(usualSharedBytes, sharedBytes);
   const bytes = tiling.isSplit ? complexBytes / 2 : complexBytes * channels;
   const needed = sharedLength(tiling, route, complexBytes, isResting) * bytes;
-  return tiling.threads * tiling.lines <= mostThreads && needed <= sharedBytes && !(tiling.isSplit && tiling.isStaged);
+  return tiling.threads * tiling.lines <= mostThreads && needed <= most && !(tiling.isSplit && tiling.isStaged);
 }
 
 /** Undefined if the lines are too long for one group. */

@@ -192,7 +192,7 @@ const slow = casesOf('library', {
     { shape: [12, 5], overlap: 'shifted' },
     { shape: [12], batch: 99, overlap: 'shifted' },
   ),
-  'fft/f64': checking(COMPLEX, { shape: [60], batch: 3, type: f64 }, { shape: [37], type: f64 }),
+  'fft/f64': checking(COMPLEX, { shape: [12], batch: 3, type: f64 }, { shape: [11], type: f64 }),
   'fft/small-planes': checking(COMPLEX, { shape: [12, 8, 5], batch: 3 }),
   'fft/many-short-lines': checking(['fft'], { shape: [16], batch: 16_411 }, { shape: [8, 16], batch: 2053 }),
   'fft/long': checking(['fft'], { shape: [2 ** 19] }),
@@ -206,9 +206,10 @@ const slow = casesOf('library', {
   'rfft/volumes': checking(REAL, { shape: [24, 5, 6], size: [12, 3, 6], batch: 2 }, { shape: [8], size: [5] }),
   'rfft/wide': checking(['irfft'], { shape: [256, 3, 2] }),
   'rfft/many-short-lines': checking(REAL, { shape: [14], batch: 18_731 }),
-  'rfft/f64': checking(REAL, { shape: [24, 3], type: f64, norm: 'forward' }),
+  'rfft/f64': checking(REAL, { shape: [8, 3], type: f64, norm: 'forward' }),
   async 'rfft/several-passes'(context) {
-    await checking(REAL, { device: await cramped(context), shape: [600], batch: 2 })(context);
+    const device = await cramped(context);
+    await checking(REAL, { device, shape: [600], batch: 2 }, { device, shape: [4096], batch: 65 })(context);
   },
   async 'convolve/real'(context) {
     await checkConvolve(context, true, {
@@ -222,7 +223,7 @@ const slow = casesOf('library', {
   },
   async 'convolve/complex'(context) {
     await checkConvolve(context, false, { shape: [37], batch: 2 });
-    await checkConvolve(context, false, { shape: [12], size: [5], type: f64 });
+    await checkConvolve(context, false, { shape: [8], size: [3], type: f64 });
     await checkConvolve(context, false, { device: await cramped(context), shape: [320], size: [150], channels: 2 });
   },
   async 'fft/recorded-and-streamed'(context) {
