@@ -49,6 +49,8 @@ const PLAIN = {
     ],
     { isPlain: true },
   ),
+  // Longer code is no faster on a CPU, and V8 will not optimise it.
+  cpu: tilingsOf('plain', [[32, 32, 64, 0, 16, 2, 21, 0.45]], { isPlain: true, unroll: 1 }),
   // An emulated multiply-add is hundreds of instructions, so there is nothing to gain from repeating it in the code.
   emulatedF64: tilingsOf('plain', [[16, 16, 64, 0, 16, 2, 0.13, 0.2]], { isPlain: true, unroll: 1 }),
 };
@@ -103,12 +105,14 @@ const ENGINE = {
   ]),
 };
 
-function tableFor({ features }: DeviceInfo, { name }: Float, precision: Precision, isAligned: boolean): Tiling[] {
-  const formats = features.matrixFormats ?? [];
-  if (name === 'f64') return formats.includes(name) ? FRAGMENTS.f64 : features.f64 ? PLAIN.f64 : PLAIN.emulatedF64;
-  const kind = name === 'f16' ? name : precision;
-  if (kind === 'plain' || !formats.includes(kind === 'split' ? 'tf32' : kind)) return PLAIN.f32;
-  return (isAligned && features.tileEngine ? ENGINE : FRAGMENTS)[kind];
+function tableFor(info: DeviceInfo, { name }: Float, precision: Precision, isAligned: boolean): Tiling[] {
+  const { matrixFormats = [], tileEngine, f64 } = info.features;
+  const kind = name === 'f32' ? precision : name;
+  if (kind !== 'plain' && matrixFormats.includes(kind === 'split' ? 'tf32' : kind)) {
+    return kind !== 'f64' && isAligned && tileEngine ? ENGINE[kind] : FRAGMENTS[kind];
+  }
+  if (name === 'f64' && !f64) return PLAIN.emulatedF64;
+  return PLAIN[info.type === 'cpu' ? 'cpu' : name === 'f64' ? name : 'f32'];
 }
 
 /** Of the portable form, with its padding in any layout. */

@@ -25,15 +25,18 @@ const stager = helper({
     const run = Math.min(count, 16 / type.size);
     const places = gpu.unroll(count).map((i) => rank * run + (i - (i % run)) * threads + (i % run));
     const rest = { ...side };
-    // A fetch loads into registers, and stays there until it is waited for.
-    let loaded = sources.map(() => gpu.unroll(4).map(() => gpu.cast(type, 0)));
+    const loadNext = () => {
+      const next = loadQuads(rest, sources, { across: width, deep: depth });
+      rest.origin += side.alongDepth ? depth : depth * side.stride;
+      rest.depth -= depth;
+      return next;
+    };
+    let loaded = loadNext();
 
     return {
       run,
-      fetch() {
-        loaded = loadQuads(rest, sources, { across: width, deep: depth });
-        rest.origin += side.alongDepth ? depth : depth * side.stride;
-        rest.depth -= depth;
+      load() {
+        loaded = loadNext();
       },
       land(stage: number) {
         if (quads < nt && gpu.localId.x >= quads) return;
@@ -72,16 +75,16 @@ export const plainForm = helper({
     };
 
     return {
-      fetch() {
-        left.fetch();
-        right.fetch();
-      },
+      // Loads start in `accumulate`: carrying their registers around the loop costs WebGPU a fifth of its speed.
+      fetch() {},
       land(stage) {
         left.land(stage);
         right.land(stage);
       },
       start() {},
       accumulate(stage, turn) {
+        left.load();
+        right.load();
         if (unroll === depth) for (const deep of gpu.unroll(depth)) step(stage, deep);
         else for (let deep = 0; deep < depth; deep += unroll) for (const i of gpu.unroll(unroll)) step(stage, deep + i);
         turn();

@@ -38,6 +38,13 @@ export const portableTileProduct = helper({
   uses: () => [gpu, partOf, sidesOf, sideFrom, plainForm, fragmentForm, recomputeIfNotFinite],
   body<P>(tile: Tile, visit: Visit<P>, prepare: Prepare<P>): void {
     const { rows, columns, precision, sliceLength } = tile;
+    const nt = gpu.groupSize.x;
+    const isUnfit = (size: number, least: number) => size < least || (size & (size - 1)) !== 0;
+    if (isUnfit(rows, 16) || isUnfit(columns, 16) || isUnfit(nt, 32) || rows * columns < 4 * nt) {
+      const rule = 'Give powers of two: sides from 16, threads from 32, and 4 or more results a thread.';
+      gpu.assert(false, 'a tile of', rows, 'by', columns, 'does not suit a group of', nt, 'threads.', rule);
+      return;
+    }
     const [top, left] = [tile.tileRow * rows, tile.tileColumn * columns];
     const [wholeA, wholeB] = sidesOf(tile, tile.batch);
     const a = sideFrom(wholeA, top, tile.slice * sliceLength, sliceLength);
@@ -46,7 +53,9 @@ export const portableTileProduct = helper({
     const type = gpu.typeOf(a.data);
     const format = type === gpu.f64 ? 'f64' : type === gpu.f16 ? 'f16' : precision === 'plain' ? 'f32' : 'tf32';
     const tuning: PortableTuning = tile.tuning ?? {};
-    const isPlain = tuning.isPlain || !gpu.matrix.isNative(format);
+    // The group copies at least one whole line at a time.
+    const isTooWide = Math.max(rows, columns) * type.size > 16 * nt;
+    const isPlain = tuning.isPlain || isTooWide || !gpu.matrix.isNative(format);
     const isSplit = !isPlain && format === 'tf32' && precision === 'split';
     const depth = tuning.depth ?? (isPlain ? 8 : 64 / type.size);
     const stages = isPlain ? 2 : (tuning.stages ?? 2);

@@ -258,6 +258,22 @@ describe('wide accesses', () => {
     expect(specializableWords(copy('f32', 0))).toEqual([PARAMETER]);
     expect(specializableWords(kernelOf((b) => read(b, IN, parameter(b))))).toEqual([]);
   });
+
+  test.each([
+    ['could not align', (b) => b.op('add', parameter(b), int(1))],
+    ['need not align', (b) => b.op('mul', parameter(b), int(16))],
+  ])('a word that %s its part of an index is not specializable', (_, part) => {
+    const load = (b) => b.load(wordAt(IN, b.op('mul', part(b), b.argument(11, 'i32'))), 'u32', 4);
+    expect(specializableWords(kernelOf(load))).not.toContain(PARAMETER);
+  });
+});
+
+test('an unchecked memory is neither checked nor cleared', () => {
+  const kernel = kernelOf((b, i) => b.store(wordAt(OUT, i), 'u32', b.load(wordAt(TILE, parameter(b)), 'u32')));
+  const memories = kernel.memories.map((memory) => ({ ...memory, unchecked: true }));
+  const result = lowered({ ...kernel, memories }, {}, { zeroedSharedMemory: false });
+  expect(result.reports).toBeUndefined();
+  expect(all(result.kernel, (s) => s.kind === 'barrier')).toEqual([]);
 });
 
 describe('integer guards', () => {

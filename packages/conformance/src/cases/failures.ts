@@ -117,6 +117,21 @@ async function unsignedIndex({ device, poisoned }: Context) {
   await expectError(() => device.synchronize(), BoundsError, 'index 4000000000');
 }
 
+async function besideUnchecked({ device, poisoned, upload }: Context) {
+  const pick = kernel({
+    name: 'pick',
+    params: { out: output(i32), table: input(i32), index: i32 },
+    body({ out, table, index }, gpu) {
+      gpu.unchecked(out)[0] = table[index]!;
+    },
+  });
+  const args = { out: poisoned(i32, 1), table: upload(i32, TABLE) };
+  device.launch(pick, { ...args, index: 9 }, { threads: 1 });
+  expectValues('out', await args.out.read(), [10]);
+  device.launch(pick, { ...args, index: 10 }, { threads: 1 });
+  await expectError(() => device.synchronize(), BoundsError, '"table"');
+}
+
 const chatter = kernel({
   name: 'chatter',
   params: { x: f32, precise: f64, long: i64 },
@@ -185,6 +200,7 @@ export const failureCases: Case[] = [
   ...batchOf('failures', {
     ...Object.fromEntries(Object.keys(ACCESSES).map((access) => [`bounds/${access}`, outOfRange(access as Access)])),
     'bounds/u32-index': unsignedIndex,
+    'bounds/beside-unchecked': besideUnchecked,
     ...others,
   }),
   { address: 'faults/out-of-range-write', batch: 'failures', run: outOfRange('store') },

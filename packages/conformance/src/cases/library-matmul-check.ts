@@ -2,7 +2,7 @@
 import { f32, type ScalarType } from '@lockstep-gpu/compiler';
 import { type MatmulOptions, matmul } from '@lockstep-gpu/kernels';
 import type { Context } from '../case.ts';
-import { ConformanceFailure, expectValue, show } from '../expect.ts';
+import { ConformanceFailure, expectValues, show } from '../expect.ts';
 import { narrow, ulpAt } from '../numbers.ts';
 import { poisonOf } from '../values.ts';
 
@@ -44,7 +44,7 @@ function layoutOf(rows: number, columns: number, batches: number, transposed = f
     batch * batchStride + row * rowStep + column * columnStep;
   const span = rows * columns * batches && indexOf(batches - 1, rows - 1, columns - 1) + 1;
   const forEach = (visit: (index: number, row: number, column: number, batch: number) => void) => {
-    for (let batch = 0; batch < batches; batch++) {
+    for (let batch = 0; batch < (batchStride ? batches : Math.min(batches, 1)); batch++) {
       for (let row = 0; row < rows; row++) {
         for (let column = 0; column < columns; column++) visit(indexOf(batch, row, column), row, column, batch);
       }
@@ -75,10 +75,7 @@ export async function checkProduct(context: Context, type: Float, [m, n, k]: Sha
     layout.forEach((index, row, column) => {
       values[index] = draw(row, column);
     });
-    const buffer = context.upload(
-      type,
-      (type.size === 2 ? [...whole] : type.size === 4 ? Float32Array.from(whole) : whole) as never,
-    );
+    const buffer = context.upload(type, (type.size === 8 ? whole : new Float32Array(whole)) as never);
     return { whole, values, buffer, view: buffer.view(start, start + layout.span) };
   };
   const a = place(type, left, Number.NaN, drawA);
@@ -118,8 +115,7 @@ export async function checkProduct(context: Context, type: Float, [m, n, k]: Sha
     }
     elements.push({ actual, exact, size, plain });
   });
-  const changed = c.whole.findIndex((value, index) => !Object.is(value, got[index]));
-  expectValue(`${what}, the first element outside the result that changed`, changed, -1);
+  expectValues((index) => `${what}, element ${index - start} of the buffer`, got, c.whole);
   return elements;
 }
 

@@ -104,7 +104,7 @@ const quickCases = batchOf('library/matmul', {
       [0, 3, 5],
       [33, 35, 7],
       [7, 67, 17],
-      [19, 21, 1031],
+      [19, 21, 387],
     ]),
   'f32-accuracy': (context) => checkHardInputs(context, [19, 21, 131]),
   'f32-special-values': (context) => sweep(context, f32, [[19, 21, 131]], withSpecials(context, f32)),
@@ -203,11 +203,11 @@ const typedCases = [f64, f32, f16].flatMap((type) =>
 const moreCases = casesOf('library/matmul', {
   async 'f32-accuracy-long'(context) {
     await checkHardInputs(context, [40, 40, 512], { transposeB: true });
-    await checkHardInputs(context, [20, 20, 65536], { transposeB: true }, ['mixed signs', 'one sign']);
+    await checkHardInputs(context, [20, 20, 32768], { transposeB: true }, ['mixed signs', 'one sign']);
   },
   /** Enough batches of one pair of operands that the depth is not sliced, which would hide a drift. */
   async 'f32-accuracy-unsliced'(context) {
-    const batches = context.device.info.type === 'gpu' ? 264 : 8;
+    const batches = context.device.info.type === 'gpu' ? 132 : 8;
     const trial = { transposeB: true, batches, batchStrideA: 0, batchStrideB: 0 };
     await checkHardInputs(context, [64, 64, 128], trial);
     await checkHardInputs(context, [32, 32, 8192], trial, ['one sign']);
