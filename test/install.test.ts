@@ -16,6 +16,7 @@ import { EXAMPLE_OUTPUT, exampleOn, PACKAGES, Project, pack } from './install/pr
 const scratch = mkdtempSync(join(tmpdir(), 'lockstep-install-'));
 const backends = [cpu, cuda, opencl, webgpu];
 let tarballs: Record<string, string>;
+const bytesOf = (name) => new Uint8Array(readFileSync(tarballs[name]));
 
 beforeAll(async () => {
   tarballs = await pack(scratch);
@@ -29,8 +30,6 @@ test('the root has what npm needs to install it from git', () => {
 });
 
 describe.each(PACKAGES)('$name', (manifest) => {
-  const bytes = () => new Uint8Array(readFileSync(tarballs[manifest.name]));
-
   test('is described, and has no test or install script', () => {
     const files = execFileSync('tar', ['-tzf', tarballs[manifest.name]], { encoding: 'utf8' }).split('\n');
     expect(files).toEqual(expect.arrayContaining(['package/README.md', 'package/LICENSE']));
@@ -41,16 +40,19 @@ describe.each(PACKAGES)('$name', (manifest) => {
   });
 
   test('passes publint', async () => {
-    const { messages } = await publint({ pack: { tarball: bytes().buffer }, level: 'warning' });
+    const { messages } = await publint({ pack: { tarball: bytesOf(manifest.name).buffer }, level: 'warning' });
     expect(messages).toEqual([]);
   });
+});
 
-  test.runIf(manifest.exports)('passes Are The Types Wrong, as an ES module', async () => {
-    const { types, problems } = await checkPackage(createPackageFromTarballData(bytes()));
+test.each(PACKAGES.filter(({ exports }) => exports))(
+  '$name passes Are The Types Wrong, as an ES module',
+  async ({ name }) => {
+    const { types, problems } = await checkPackage(createPackageFromTarballData(bytesOf(name)));
     expect(types).toEqual({ kind: 'included' });
     expect(problems.filter(({ resolutionKind }) => !['node10', 'node16-cjs'].includes(resolutionKind))).toEqual([]);
-  });
-});
+  },
+);
 
 describe.each(backends)('$name from tarballs', (backend) => {
   const project = new Project(join(scratch, backend.name));
@@ -72,22 +74,26 @@ describe.each(backends)('$name from tarballs', (backend) => {
     skip(missing !== undefined && !process.env.LOCKSTEP_REQUIRE?.split(',').includes(backend.name), missing);
     expect(await project.run('node', 'example.js')).toMatch(EXAMPLE_OUTPUT);
   });
+});
 
-  test.runIf(backend === cpu)('can be required from CommonJS, and keeps lowered kernels between runs', async () => {
-    project.write(
-      'cached.cjs',
-      `const { f64, kernel, openDevice, output } = require('@lockstep-gpu/core');
-      const body = ({ out }) => { out[0] = Math.sin(out[0]) + Math.exp(out[0]); };
+test('the packages can be required from CommonJS, and keep lowered kernels between runs', async () => {
+  const project = new Project(join(scratch, 'commonjs'));
+  await project.install('npm', ['core', 'cpu'], tarballs);
+  project.write(
+    'cached.cjs',
+    `const { f64, kernel, openDevice, output } = require('@lockstep-gpu/core');
+    const body = ({ out }) => { out[0] = Math.sin(out[0]) + Math.exp(out[0]); };
+    openDevice(require('@lockstep-gpu/cpu').cpu, { cache: { directory: 'cache' } }).then(async (device) => {
+      const out = device.alloc(f64, 1);
+      // Only a kernel that is slow to lower is kept.
       let now = 0;
       performance.now = () => (now += 100);
-      openDevice(require('@lockstep-gpu/cpu').cpu, { cache: { directory: 'cache' } }).then(async (device) => {
-        const out = device.alloc(f64, 1);
-        device.launch(kernel({ name: 'slow', params: { out: output(f64) }, body }), { out }, { threads: 1 });
-        console.log(...(await out.read()));
-        await device.close();
-      });`,
-    );
-    expect(await project.run('node', 'cached.cjs')).toContain('1');
-    expect(readdirSync(join(project.folder, 'cache'))).not.toEqual([]);
-  });
+      device.launch(kernel({ name: 'slow', params: { out: output(f64) }, body }), { out }, { threads: 1 });
+      delete performance.now;
+      console.log(...(await out.read()));
+      await device.close();
+    });`,
+  );
+  expect(await project.run('node', 'cached.cjs')).toContain('1');
+  expect(readdirSync(join(project.folder, 'cache'))).not.toEqual([]);
 });

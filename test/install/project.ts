@@ -38,7 +38,7 @@ export class Project {
 
   async run(command, ...args) {
     try {
-      return (await promisify(execFile)(command, args, { cwd: this.folder, env: this.env })).stdout;
+      return (await promisify(execFile)(command, args, { cwd: this.folder, env: this.env, timeout: 900_000 })).stdout;
     } catch (error) {
       throw new Error(`${error.message}${error.stdout ?? ''}`);
     }
