@@ -1,8 +1,9 @@
 /** Work of about a tenth of a second on a large GPU, each of a shape that costs a job something different. */
+
+import { randomBuffer } from '@lockstep-gpu/benchmarks';
 import type { JobOptions } from '@lockstep-gpu/checkpoint';
 import { type Device, f32, i32, input, type Kernel, kernel, type LaunchConfig, output, vec4 } from '@lockstep-gpu/core';
 import { matmul } from '@lockstep-gpu/kernels';
-import { randomBuffer } from '../benchmark.ts';
 
 export interface Launch {
   readonly kernel: Kernel;
@@ -135,7 +136,9 @@ export const WORKLOADS: Readonly<Record<string, (device: Device) => Workload>> =
   'library matmul'(device) {
     const side = 8192;
     const [out, a, b] = [0, 1, 2].map(() => randomBuffer(device, f32, side * side));
-    return { launch: launchOf(device, () => matmul(a!, b!, { m: side, n: side, k: side, out })), repeat: 4 };
+    // A job cannot use the tile engine, so only plain arithmetic runs the same code both ways.
+    const options = { m: side, n: side, k: side, precision: 'plain', out } as const;
+    return { launch: launchOf(device, () => matmul(a!, b!, options)), repeat: 4 };
   },
   'tight loop': (device) => ({ launch: tightLoop(device, 4_000_000) }),
   stencil(device) {
