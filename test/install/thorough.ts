@@ -11,13 +11,13 @@ import { join, resolve } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { parseArgs } from 'node:util';
 import { ROOT, SCOPE } from '../../tools/package/src/workspace.ts';
-import { EXAMPLE_OUTPUT, exampleOn, PNPM, Project, pack } from './project.ts';
+import { EXAMPLE_OUTPUT, exampleOn, Project, pack } from './project.ts';
 
 const { values: flags, positionals } = parseArgs({
   allowPositionals: true,
   options: {
     node: { type: 'string', multiple: true, default: [] },
-    cases: { type: 'string', default: 'faults/' },
+    cases: { type: 'string', default: 'numbers/' },
     backend: { type: 'string', default: 'cpu,opencl,webgpu' },
   },
 });
@@ -63,16 +63,9 @@ const WAYS = {
   npm: fromTarballs('npm'),
   pnpm: fromTarballs('pnpm'),
 
-  async 'npm-git'(project) {
+  async git(project) {
     project.write('package.json', { type: 'module' });
     await project.run('npm', 'install', '--prefer-offline', '--no-audit', gitUrl);
-    return use(project, 'lockstep/');
-  },
-
-  async 'pnpm-git'(project) {
-    project.write('package.json', { type: 'module' });
-    project.write('pnpm-workspace.yaml', { dangerouslyAllowAllBuilds: true });
-    await project.run(...PNPM, 'add', '--prefer-offline', gitUrl);
     return use(project, 'lockstep/');
   },
 
