@@ -30,15 +30,12 @@ function copy({ name, directory, files }: Package): void {
   }
 }
 
-function expose({ name, short, directory, exports = {}, bin = {} }: Package): void {
+function expose({ name, short, directory, exports = {} }: Package): void {
   for (const [subpath, entry] of Object.entries(exports)) {
     const from = `from '${posix.join(name, subpath)}';\n`;
     const hasDefault = /^export default /m.test(readFileSync(join(directory, entry.default), 'utf8'));
     const text = `export * ${from}${hasDefault ? `export { default } ${from}` : ''}`;
     for (const extension of ['.js', '.d.ts']) write(join(short, subpath) + extension, text);
-  }
-  for (const [command, path] of Object.entries(bin)) {
-    write(`${command}.mjs`, `#!/usr/bin/env node\nimport './${posix.join('node_modules', name, path)}';\n`);
   }
 }
 

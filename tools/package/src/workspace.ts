@@ -10,7 +10,6 @@ export interface Manifest {
   readonly version: string;
   readonly files: readonly string[];
   readonly exports?: Readonly<Record<string, { readonly node?: string; readonly default: string }>>;
-  readonly bin?: Readonly<Record<string, string>>;
   readonly dependencies?: Readonly<Record<string, string>>;
 }
 
