@@ -3,12 +3,12 @@ import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { parseArgs } from 'node:util';
+import { median } from '@lockstep-gpu/benchmarks';
 import { type Device, f32, input, kernel, openDevice, output } from '@lockstep-gpu/core';
 import { cpu } from '@lockstep-gpu/cpu';
 import { cuda } from '@lockstep-gpu/cuda';
 import { opencl } from '@lockstep-gpu/opencl';
 import { webgpu } from '@lockstep-gpu/webgpu';
-import { median } from './measure.ts';
 
 const { values: flags } = parseArgs({
   options: { backend: { type: 'string', default: 'cuda' }, rounds: { type: 'string', default: '5' } },

@@ -2,19 +2,18 @@ import { execFileSync } from 'node:child_process';
 import { existsSync, mkdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
 import { parseArgs } from 'node:util';
+import { type Benchmark, measureChecked } from '@lockstep-gpu/benchmarks';
 import { type Backend, openDevice } from '@lockstep-gpu/core';
 import { cpu } from '@lockstep-gpu/cpu';
 import { cuda } from '@lockstep-gpu/cuda';
 import { opencl } from '@lockstep-gpu/opencl';
 import { webgpu } from '@lockstep-gpu/webgpu';
-import type { Benchmark } from './benchmark.ts';
 import { ARRAYS, copyCeiling } from './benchmarks/arrays.ts';
 import { BOUNDS_CHECKS } from './benchmarks/bounds-checks.ts';
 import { FFT } from './benchmarks/fft.ts';
 import { MATMUL } from './benchmarks/matmul.ts';
 import { MERGE_PATH } from './benchmarks/merge-path.ts';
 import { PRIMITIVES } from './benchmarks/primitives.ts';
-import { measure } from './measure.ts';
 import { formatTable, type Row } from './table.ts';
 
 const { values: flags, positionals } = parseArgs({
@@ -51,14 +50,7 @@ async function time(benchmark: Benchmark, backend: Backend): Promise<number | st
   try {
     const isEmulated = benchmark.name.includes('f64') && !device.info.features.f64;
     if (isEmulated && benchmark.flops! > MOST_EMULATED_FLOPS) return 'not run (emulated)';
-    const { run, reset, check } = benchmark.prepare(device);
-    const both = () => {
-      reset?.();
-      run();
-    };
-    const milliseconds = (await measure(device, both)) - (reset ? await measure(device, reset) : 0);
-    await check();
-    return milliseconds;
+    return await measureChecked(device, benchmark.prepare(device));
   } catch (error) {
     process.exitCode = 1;
     console.error(`${benchmark.name} on ${backend.name}: ${error}`);

@@ -4,7 +4,7 @@ import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { parseArgs } from 'node:util';
-import { median } from './measure.ts';
+import { median } from '@lockstep-gpu/benchmarks';
 import { bundleForBrowsers } from './startup/bundle.ts';
 import { markdownTable } from './table.ts';
 

@@ -1,4 +1,4 @@
-import type { Benchmark } from './benchmark.ts';
+import type { Benchmark } from '@lockstep-gpu/benchmarks';
 
 export interface Row {
   readonly benchmark: Benchmark;

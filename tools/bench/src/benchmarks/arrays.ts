@@ -1,13 +1,22 @@
 /** The array operations. Memory bounds them all, so a copy is their ceiling. */
-import { type Buffer, type Dim3, f32 } from '@lockstep-gpu/core';
+
+import {
+  type Benchmark,
+  copyBenchmark,
+  elementOf,
+  type Float,
+  mulBenchmark,
+  type Pass,
+  pass,
+  sumOf,
+} from '@lockstep-gpu/benchmarks';
+import type { Buffer, Dim3 } from '@lockstep-gpu/core';
 import {
   addBias,
   type CropOptions,
   crop,
   madd,
   mask,
-  mul,
-  type OutputOption,
   pad,
   reduceColumns,
   reduceRows,
@@ -18,57 +27,17 @@ import {
   vectorCross,
   vectorNormalize,
 } from '@lockstep-gpu/kernels';
-import { type Benchmark, checkSamples, elementOf, type Float, poisoned, randomBuffer } from '../benchmark.ts';
 
 type Floats = Buffer<Float>;
 
-interface Pass {
-  /** The lengths of the inputs, and of the result. */
-  readonly inputs: readonly number[];
-  readonly length: number;
-  /** Elements read and written, if not all of them. */
-  readonly moved?: number;
-  run(out: Floats, ...inputs: Floats[]): unknown;
-  expected(index: number, ...inputs: Floats[]): Promise<number>;
-  readonly tolerance?: number;
-}
-
-const sumOf = (values: Iterable<number>) => [...values].reduce((sum, value) => sum + value, 0);
 const elementsOf = (buffer: Floats, count: number, index: (k: number) => number) =>
   Promise.all(Array.from({ length: count }, (_, k) => elementOf(buffer, index(k))));
-
-const pass = (name: string, { inputs, length, moved, run, expected, tolerance }: Pass): Benchmark => ({
-  name,
-  bytes: 4 * (moved ?? sumOf(inputs) + length),
-  prepare(device) {
-    const [out, buffers] = [poisoned(device, f32, length), inputs.map((size) => randomBuffer(device, f32, size))];
-    return {
-      run: () => run(out, ...buffers),
-      check: () => checkSamples(out, (i) => expected(i, ...buffers), tolerance),
-    };
-  },
-});
 
 const volumeOf = ([x, y, z]: Dim3) => x * y * z;
 const cellAt = ([x, y]: Dim3, i: number) => [i % x, Math.floor(i / x) % y, Math.floor(i / x / y)];
 const indexOf = ([width, height]: Dim3, [x, y, z]: number[]) => (z! * height + y!) * width + x!;
 
-export const copyCeiling = pass('copy 1 GiB', {
-  inputs: [2 ** 28],
-  length: 2 ** 28,
-  run: (out, source) => out.copyFrom(source),
-  expected: (i, source) => elementOf(source, i),
-});
-
-type Multiply = (a: Floats, b: Floats, options: OutputOption<Float>) => unknown;
-
-export const mulBenchmark = (name: string, length: number, multiply: Multiply = mul): Benchmark =>
-  pass(name, {
-    inputs: [length, length],
-    length,
-    run: (out, a, b) => multiply(a, b, { out }),
-    expected: async (i, a, b) => Math.fround((await elementOf(a, i)) * (await elementOf(b, i))),
-  });
+export const copyCeiling = copyBenchmark('copy 1 GiB', 2 ** 28);
 
 const OFFSET = [3, 5, 2] as const;
 

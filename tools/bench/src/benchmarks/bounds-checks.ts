@@ -1,7 +1,16 @@
 /** Kernels as users write them, one thread a cell, with the default bounds checks and without. */
+
+import {
+  type Benchmark,
+  checkSamples,
+  elementOf,
+  type Float,
+  mulBenchmark,
+  poisoned,
+  randomBuffer,
+} from '@lockstep-gpu/benchmarks';
 import { f32, i32, input, kernel, output, vec3 } from '@lockstep-gpu/core';
-import { type Benchmark, checkSamples, elementOf, type Float, poisoned, randomBuffer } from '../benchmark.ts';
-import { cropBenchmark, mulBenchmark } from './arrays.ts';
+import { cropBenchmark } from './arrays.ts';
 
 const [field, result] = [input<Float>(f32), output<Float>(f32)];
 const toVector = ([x, y, z]: readonly [number, number, number]) => ({ x, y, z });

@@ -1,4 +1,15 @@
 /** Merging, comparison sorts and work on segments. Names are also the keys of their peers in vendor.cu. */
+
+import {
+  type Benchmark,
+  checksum,
+  expectEqual,
+  inversions,
+  randomWords,
+  tally,
+  total,
+  type Words,
+} from '@lockstep-gpu/benchmarks';
 import { type Device, i32, u32 } from '@lockstep-gpu/core';
 import {
   loadBalanceSearch,
@@ -11,8 +22,7 @@ import {
   sort,
   sortedSearch,
 } from '@lockstep-gpu/kernels';
-import type { Benchmark } from '../benchmark.ts';
-import { atEachSize, checksum, expectEqual, inversions, randomWords, tally, total, type Words } from './primitives.ts';
+import { atEachSize } from './primitives.ts';
 
 const less = (a: number, b: number) => a < b;
 

@@ -1,10 +1,11 @@
 import type { Device } from '@lockstep-gpu/core';
+import type { Workload } from './benchmark.ts';
 
 /** A batch has about this many calls, within these times: enough to hide the wait at its end. */
 const BATCH = { calls: 40, leastMs: 10, mostMs: 40 };
 const BATCHES = 5;
 
-async function timeBatch(device: Device, run: () => void, count: number): Promise<number> {
+export async function timeBatch(device: Device, run: () => void, count: number): Promise<number> {
   const start = performance.now();
   for (let i = 0; i < count; i++) run();
   await device.synchronize();
@@ -26,3 +27,14 @@ export async function measure(device: Device, run: () => void): Promise<number> 
 }
 
 export const median = (values: number[]) => values.sort((a, b) => a - b)[values.length >> 1]!;
+
+/** Milliseconds a call, less the time to reset. Rejects if the result is wrong. */
+export async function measureChecked(device: Device, { run, reset, check }: Workload): Promise<number> {
+  const both = () => {
+    reset?.();
+    run();
+  };
+  const milliseconds = (await measure(device, both)) - (reset ? await measure(device, reset) : 0);
+  await check();
+  return milliseconds;
+}
