@@ -4,7 +4,7 @@ import { cpu } from '@lockstep-gpu/cpu';
 import { testConformance } from './conformance-suite.ts';
 
 const cases = selectCases(suite, 'fft/,convolve/').filter(
-  ({ address, thorough }) => thorough && !/\/(long|planes)$/.test(address),
+  ({ address, thorough }) => thorough && !/\/(long|planes|many-short-lines)$/.test(address),
 );
 
 await testConformance('cpu, in more shapes of FFT', cpu, cases);

@@ -1,8 +1,8 @@
 /** Divides the transform of one axis into passes. */
+import type { LaunchConfig } from '@lockstep-gpu/core';
 import type { End, Float, Format, PassShape, Rows } from './pass.ts';
 import { product, type Route, type Tiling } from './stages.ts';
 import { type Budget, chooseTiling, primeFactors } from './tiling.ts';
-import { UNTANGLE_THREADS } from './untangle.ts';
 
 /** A convolution goes forward, through a filter, and back. */
 export type Direction = 'forward' | 'inverse' | 'convolve';
@@ -14,7 +14,7 @@ export interface Pass {
   readonly isFiltered: boolean;
   /** The kernel's scalar arguments. */
   readonly scalars: Readonly<Record<string, number>>;
-  readonly groups: number;
+  readonly config: LaunchConfig;
   /** The length of the axis that the pass is part of, after any padding for Bluestein's algorithm. */
   readonly period: number;
   /** The length of the axis before that padding, if there is any. */
@@ -47,6 +47,8 @@ export interface Axis {
   readonly scale: number;
   /** The tilings of rows and columns, if the pass along this axis also transforms the one before it. */
   readonly planes?: readonly [Tiling, Tiling] | undefined;
+  /** The pass along this axis also does the first pass along the next, which has `radix * parts` places. */
+  readonly fold?: { readonly radix: number; readonly parts: number };
 }
 
 export const isSmooth = (length: number, { largestPrime }: Budget) =>
@@ -67,13 +69,13 @@ function evenFactors(length: number, count: number): number[] {
 }
 
 /** A pass that moves runs of this many bytes takes as long as this many copies of its data, on an H100. */
-const costOfRuns = (bytes: number) => (bytes >= 128 ? 1 : bytes >= 64 ? 1.15 : 1.6);
+const costOfRuns = (bytes: number) => (bytes >= 128 ? 1 : bytes >= 64 ? 1.2 : 1.6);
 
 const WHOLE: End = { format: 'complex', reach: 1, isShort: false, hasChirp: false };
 
 /** The passes of the given lengths, or undefined if one is too long for a group. */
 function passesOf(budget: Budget, axis: Axis, lengths: readonly number[]): Pass[] | undefined {
-  const { type, inner, direction, planes } = axis;
+  const { type, inner, direction, planes, fold } = axis;
   const period = product(lengths);
   const hasChirp = period !== axis.length;
   const isDouble = hasChirp || direction === 'convolve';
@@ -91,7 +93,7 @@ function passesOf(budget: Budget, axis: Axis, lengths: readonly number[]): Pass[
     const [sourceCount, targetCount] = [isFirst ? axis.source.count : period, isLast ? axis.target.count : period];
     const parts = period / length;
     const done = product(sequence.slice(isDouble && i >= turn ? turn : 0, i));
-    const channels = isTurn ? axis.channels : 1;
+    const channels = isTurn ? axis.channels : (fold?.radix ?? 1);
     const abreast = inner * parts;
     const route: Route = {
       reads: abreast > 1 ? 'across' : 'along',
@@ -106,16 +108,16 @@ function passesOf(budget: Budget, axis: Axis, lengths: readonly number[]): Pass[
     const lines = (abreast * axis.outer) / channels;
     // Untangling doubles the spectrum.
     const scale = isLast ? axis.scale / (isTangled ? 2 : 1) : 1;
-    const isConjugated = isLast && (direction !== 'forward') !== hasChirp;
+    const isConjugated = isLast && !fold && (direction !== 'forward') !== hasChirp;
     const [isStrided, isPart, isTwisted] = [inner > 1, parts > 1, done < parts];
-    const extras = { filterRows: isTurn ? axis.filterRows : undefined, rowTiling: planes?.[0] };
+    const extras = { filterRows: isTurn ? axis.filterRows : undefined, rowTiling: planes?.[0], isFolded: !!fold };
     passes.push({
       shape: { type, tiling, route, source, target, channels, isStrided, isPart, isTwisted, ...extras },
       isFiltered: isTurn && !hasChirp,
       scalars: {
         $lines: lines,
         $inner: inner,
-        $parts: parts,
+        $parts: fold?.parts ?? parts,
         $done: done,
         $sourceCount: sourceCount,
         $targetCount: targetCount,
@@ -123,18 +125,19 @@ function passesOf(budget: Budget, axis: Axis, lengths: readonly number[]): Pass[
         $scaleX: scale,
         $scaleY: isConjugated ? -scale : scale,
       },
-      groups: Math.ceil(lines / tiling.lines),
+      config: { groups: Math.ceil(lines / tiling.lines) },
       period,
       chirpLength: hasChirp ? axis.length : undefined,
       targetLength: inner * targetCount * axis.outer * (target.format === 'pairs' ? 2 : 1),
-      worksInPlace: !isTwisted && sourceCount === targetCount && source.format === target.format && !source.rows,
+      worksInPlace:
+        !isTwisted && !fold && sourceCount === targetCount && source.format === target.format && !source.rows,
       cost: budget.isSmall || tiling.lines >= abreast ? 1 : costOfRuns(tiling.lines * elementBytes),
     });
   }
   return passes;
 }
 
-const costOf = (passes: readonly Pass[]) => passes.reduce((total, { cost }) => total + cost, 0);
+export const costOf = (passes: readonly Pass[]) => passes.reduce((total, { cost }) => total + cost, 0);
 
 function cheapestPasses(budget: Budget, axis: Axis): Pass[] {
   const period = isSmooth(axis.length, budget) ? axis.length : bluesteinPeriod(axis.length);
@@ -164,6 +167,21 @@ export function tangledPasses(budget: Budget, axis: Axis, rows?: Rows): Pass[] |
   return paired && isSmooth(paired.length, budget) ? passesOf(budget, paired, [paired.length]) : undefined;
 }
 
+/**
+ * Two passes for a plane whose columns are too long to move in wide runs: the first transforms `radix` rows far apart,
+ * and with a butterfly across them shortens the columns for the second.
+ */
+export function foldedPasses(budget: Budget, x: Axis, y: Axis, radix: number): Pass[] | undefined {
+  const parts = y.length / radix;
+  // Short rows would need staging, which takes no channels.
+  if (!Number.isInteger(parts) || parts === 1 || x.length < 128) return undefined;
+  const folded = { ...x, fold: { radix, parts } };
+  const [rows] =
+    (x.source.format === 'real' ? tangledPasses(budget, folded) : passesOf(budget, folded, [x.length])) ?? [];
+  const columns = passesOf(budget, y, [radix, parts])?.[1];
+  return rows && columns && [{ ...rows, cost: 1 + radix / 32 }, columns];
+}
+
 /** Real data goes as complex numbers of twice the bytes, or in pairs with a pass to untangle them. */
 export function axisPasses(budget: Budget, axis: Axis): Pass[] {
   const whole = cheapestPasses(budget, axis);
@@ -177,7 +195,7 @@ export function axisPasses(budget: Budget, axis: Axis): Pass[] {
     shape: undefined,
     isFiltered: false,
     scalars: { $lines: outer, $pairs: pairs, $inverse: Number(isInverse), $scale: isInverse ? scale : scale / 2 },
-    groups: Math.ceil((outer * ((pairs >> 1) + 1)) / UNTANGLE_THREADS),
+    config: { threads: outer * ((pairs >> 1) + 1), groupSize: budget.usualThreads },
     period: length,
     chirpLength: undefined,
     targetLength: outer * (isInverse ? pairs : pairs + 1),

@@ -1,6 +1,6 @@
 /** What a pass does to its lines before, between and after its transforms. */
 import { gpu, helper } from '@lockstep-gpu/core';
-import { type Complex, conjugate, times } from './butterfly.ts';
+import { butterfly, type Complex, conjugate, times } from './butterfly.ts';
 import { exchange, type Group, type Held, powersOf, seatOf, turnsOf } from './group.ts';
 import { densely, intoTarget, locate, sourceOf } from './memory.ts';
 import type { Arguments, Filter, PassShape } from './pass.ts';
@@ -20,6 +20,7 @@ export const loadLines = helper({
     const pitch = format === 'half' ? (count >> 1) + 1 : format === 'tangled' ? (rows?.pitch ?? length + 1) : count;
     const get = sourceOf(shape, args, group, length, pitch);
     const zero = gpu.cast(shape.type, 0);
+    const [row, rowsApart] = shape.isFolded ? [outer % gpu.i32(args.$parts), gpu.i32(args.$parts)] : [0, 1];
     // Half spectra are only ever inverted, so they are conjugated here. Their ends count as real.
     const read = (start: number, place: number, at: number): Complex => {
       if (format === 'half') {
@@ -31,7 +32,7 @@ export const loadLines = helper({
       return untangle(conjugated(get(at)), conjugated(get(start + length - place)), args.$roots![place]!);
     };
     return gpu.unroll(shape.channels).map((channel) => {
-      const start = (outer * shape.channels + channel) * pitch * inner + column;
+      const start = ((outer - row) * shape.channels + channel * rowsApart + row) * pitch * inner + column;
       return turnsOf(shape.tiling, stage).map(({ index }) => {
         const first = part + index * parts;
         const base = start + first * inner;
@@ -70,7 +71,7 @@ export const filterLines = helper({
       'convolve(): the function must return a value for each channel',
     );
     return held.map((_, channel) =>
-      filtered.map((legs) => legs.map((values) => conjugate(values[channel] ?? values[0]!))),
+      filtered.map((legs) => legs.map((values) => conjugate(values[channel % values.length]!))),
     );
   },
 });
@@ -116,15 +117,15 @@ const untangleLines = helper({
     const to = restingRuns(group.tiling, stage, (index) => index);
     const from = restingRuns(group.tiling, stage, (index) => (index === 0 ? 0 : count - index));
     const others = count === 1 ? held : exchange(group, held, to, from, false);
-    return [
+    return held.map((turns, channel) =>
       turnsOf(group.tiling, stage).map(({ index }, turn) =>
-        held[0]![turn]!.map((own, leg) => {
-          const other = others[0]![turn]!;
+        turns[turn]!.map((own, leg) => {
+          const other = others[channel]![turn]!;
           const mirrored = index === 0 ? other[(radix - leg) % radix]! : other[radix - 1 - leg]!;
           return untangle(own, mirrored, args.$roots![index + leg * count]!);
         }),
       ),
-    ];
+    );
   },
 });
 
@@ -143,7 +144,7 @@ const twistsOf = helper({
 });
 
 export const storeLines = helper({
-  uses: () => [gpu, locate, intoTarget, turnsOf, twistsOf, untangleLines, times, conjugate],
+  uses: () => [gpu, locate, intoTarget, turnsOf, twistsOf, untangleLines, butterfly, rootFrom, times, conjugate],
   body(shape: PassShape, args: Arguments, group: Group, stage: Stage, transformed: Held): void {
     const { format, reach, isShort, hasChirp, rows } = shape.target;
     const { exists, inner, parts, column, part, outer } = locate(shape, args, stage.seating);
@@ -155,28 +156,38 @@ export const storeLines = helper({
     // The part, rounded down to a multiple of `done`.
     const twist = shape.isTwisted ? part - gpu.i32(gpu.u32(part) % args.$done) : 0;
     const held = isTangled ? untangleLines(group, args, stage, transformed) : transformed;
+    const folds = shape.isFolded
+      ? gpu.unroll(1, shape.channels).map((c) => rootFrom(args.$foldRoots!, c * (outer % gpu.i32(args.$parts))))
+      : undefined;
     intoTarget(shape, args, group, length, pitch, (set) => {
+      const setChannels = (at: number, values: Complex[]) =>
+        (folds ? butterfly(values) : values).forEach((value, channel) => {
+          const { x, y } = folds && channel > 0 ? times(value, folds[channel - 1]!) : value;
+          set(at + channel * (pitch * inner), { x: x * args.$scaleX, y: y * args.$scaleY });
+        });
       turnsOf(shape.tiling, stage).forEach(({ index, isReal }, turn) => {
         if (!exists || !isReal) return;
         const twists = shape.isTwisted ? twistsOf(args, stage, twist, index) : undefined;
         const first = twist * (length - 1) + part + index * done;
-        held.forEach((turns, channel) => {
-          const base = (outer * shape.channels + channel) * pitch * inner + column + first * inner;
-          turns[turn]!.forEach((result, leg) => {
-            const offset = leg * stage.count;
-            const place = first + offset * done;
-            const isCertain = !isShort && offset + stage.count <= reach * length;
-            if (offset >= reach * length || !(isCertain || place < count)) return;
-            const twisted = twists ? times(result, twists[leg]!) : result;
-            const { x, y } = hasChirp ? times(twisted, conjugate(args.$chirp![place]!)) : twisted;
-            set(base + offset * (done * inner), { x: x * args.$scaleX, y: y * args.$scaleY });
+        const base = (outer * shape.channels * pitch + first) * inner + column;
+        gpu.unroll(0, length, stage.count).forEach((offset, leg) => {
+          const place = first + offset * done;
+          const isCertain = !isShort && offset + stage.count <= reach * length;
+          if (offset >= reach * length || !(isCertain || place < count)) return;
+          const values = held.map((turns) => {
+            const twisted = twists ? times(turns[turn]![leg]!, twists[leg]!) : turns[turn]![leg]!;
+            return hasChirp ? times(twisted, conjugate(args.$chirp![place]!)) : twisted;
           });
-          if (!isTangled) return;
-          // The last element of the half spectrum, and zeros in the slack after it.
-          const { x, y } = transformed[0]![turn]![0]!;
-          const last = index === 0 ? (x - y) * (2 * args.$scaleX) : 0;
-          if (length + index < pitch) set(base + length, { x: last, y: 0 });
+          setChannels(base + offset * (done * inner), values);
         });
+        // The last element of the half spectrum, and zeros in the slack after it.
+        if (!isTangled || length + index >= pitch) return;
+        const zero = gpu.cast(shape.type, 0);
+        const ends = transformed.map((turns) => turns[turn]![0]!);
+        setChannels(
+          base + length,
+          ends.map(({ x, y }) => ({ x: index === 0 ? 2 * (x - y) : zero, y: zero })),
+        );
       });
     });
   },

@@ -41,9 +41,13 @@ function layOut(shape: PassShape) {
   };
 }
 
+/** Left alone, a fold takes just too many registers for this many threads to share a multiprocessor. */
+const FOLDING_THREADS = 512;
+
 export const passKernel = specialize((checked, shape: PassShape, filter: Filter | undefined) => {
   const { type, tiling, source, target } = shape;
   const layout = layOut(shape);
+  const nt = tiling.threads * tiling.lines;
   const userParams = typeof filter === 'object' ? filter.params : {};
   return kernel({
     name: `${filter ? 'convolve' : 'fft'}${layout.name}`,
@@ -53,7 +57,7 @@ export const passKernel = specialize((checked, shape: PassShape, filter: Filter 
       ...passParams(type),
       ...userParams,
     } as Params,
-    groupSize: tiling.threads * tiling.lines,
+    launchBox: { default: { nt, occ: shape.isFolded && type.size === 4 ? Math.floor(FOLDING_THREADS / nt) : 0 } },
     checked: checked || Object.values(userParams).some(({ kind }) => kind === 'buffer'),
     uses: () => [shape, filter, layout, locate, loadLines, loadColumns, transformLines, filterLines, storeLines],
     body(params, gpu) {

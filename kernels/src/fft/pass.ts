@@ -52,7 +52,7 @@ export interface PassShape {
   readonly route: Route;
   readonly source: End;
   readonly target: End;
-  /** Consecutive volumes that a filter sees together. */
+  /** Lines that a thread holds together: those of consecutive volumes for a filter, or the rows of a fold. */
   readonly channels: number;
   /** `inner` is more than 1. */
   readonly isStrided: boolean;
@@ -60,6 +60,8 @@ export interface PassShape {
   readonly isPart: boolean;
   /** Another pass follows along this axis. */
   readonly isTwisted: boolean;
+  /** The channels are rows `$parts` apart. A butterfly across them is the first pass along the next axis. */
+  readonly isFolded: boolean;
   /** Pitched rows that `inner` counts, and a filter's index does not. */
   readonly filterRows?: Rows | undefined;
   /** The tile is whole planes, whose rows are transformed first, in this tiling. */
@@ -81,6 +83,7 @@ export const passParams = (type: Float) => ({
   $rowTwiddles: optional(input(vec2(type))),
   /** For untangling or for twisting, which never meet in one pass. */
   $roots: optional(input(vec2(type))),
+  $foldRoots: optional(input(vec2(type))),
   $chirp: optional(input(vec2(type))),
   $spectrum: optional(input(vec2(type))),
   $lines: u32,

@@ -1,5 +1,15 @@
 /** Turns a transform into passes, an axis at a time. Nothing here touches a device. */
-import { type Axis, axisPasses, type Direction, isSmooth, type Pass, type Storage, tangledPasses } from './axis.ts';
+import {
+  type Axis,
+  axisPasses,
+  costOf,
+  type Direction,
+  foldedPasses,
+  isSmooth,
+  type Pass,
+  type Storage,
+  tangledPasses,
+} from './axis.ts';
 import type { Float, Rows } from './pass.ts';
 import { product } from './stages.ts';
 import { type Budget, choosePlaneTilings } from './tiling.ts';
@@ -39,13 +49,13 @@ export function planPasses(problem: Problem, budget: Budget): Pass[] {
   if (last === undefined || (direction === 'convolve' && !canFilter)) order.push(shape.length - 1);
 
   const isPlain = (i: number) => size[i] === shape[i] && shape[i]! > 1 && isSmooth(shape[i]!, budget);
-  const mayJoin = !isReal && isPlain(0) && isPlain(1) && (direction !== 'convolve' || order.length > 2);
+  const isPlainPlane = isPlain(0) && isPlain(1);
+  const mayJoin = isPlainPlane && !isReal && (direction !== 'convolve' || order.length > 2);
   const planes = mayJoin ? choosePlaneTilings(budget, shape[0]!, shape[1]!) : undefined;
   if (planes) order = order.slice(1);
 
   const axisOf = (i: number, way: Direction, rows?: Rows): Axis => {
     const isHalved = isReal && i === 0;
-    const isScaled = way === 'forward' ? direction === 'forward' && i === order.at(-1) : i === order[0];
     const space: Storage = { format: isHalved ? 'real' : 'complex', count: size[i]! };
     const frequency: Storage = { format: 'complex', count: spectrum[i]! };
     const inverted: Storage = isHalved
@@ -61,7 +71,7 @@ export function planPasses(problem: Problem, budget: Budget): Pass[] {
       direction: way,
       channels: way === 'convolve' ? channels : 1,
       filterRows: way === 'convolve' ? rows : undefined,
-      scale: isScaled ? problem.scale : 1,
+      scale: way === direction && i === order.at(-1) ? problem.scale : 1,
       planes: i === 1 ? planes : undefined,
     };
   };
@@ -69,15 +79,28 @@ export function planPasses(problem: Problem, budget: Budget): Pass[] {
   const isInternal = direction !== 'forward' && order.length > 1;
   const isPaired = isReal && tangledPasses(budget, axisOf(0, 'forward')) !== undefined;
   const rows = isPaired && isInternal ? pitched(spectrum[0]!, budget.complexBytes) : undefined;
-  const passesAlong = (way: Direction) => (i: number) => {
-    const axis = axisOf(i, way, rows);
-    return isPaired && i === 0 ? tangledPasses(budget, axis, rows)! : axisPasses(budget, axis);
+
+  /** Out from x, or back to it, along the first `count` axes of the order. */
+  const passesOf = (way: 'forward' | 'inverse', count: number): Pass[] => {
+    let byAxis = order.slice(0, count).map((i) => {
+      const axis = axisOf(i, way, rows);
+      return isPaired && i === 0 ? tangledPasses(budget, axis, rows)! : axisPasses(budget, axis);
+    });
+    if (
+      isPlainPlane &&
+      !planes &&
+      !budget.isSmall &&
+      (direction === 'forward' || (direction === 'inverse' && !isReal))
+    ) {
+      for (const radix of budget.folds) {
+        const folded = foldedPasses(budget, axisOf(0, way), axisOf(1, way), radix);
+        if (folded && costOf(folded) < costOf(byAxis.slice(0, 2).flat())) byAxis = [folded, [], ...byAxis.slice(2)];
+      }
+    }
+    return (way === 'forward' ? byAxis : byAxis.reverse()).flat();
   };
 
-  const outward = direction === 'convolve' ? order.slice(0, -1) : order;
-  return [
-    ...(direction === 'inverse' ? [] : outward.flatMap(passesAlong('forward'))),
-    ...(direction === 'convolve' ? passesAlong('convolve')(order.at(-1)!) : []),
-    ...(direction === 'forward' ? [] : outward.toReversed().flatMap(passesAlong('inverse'))),
-  ];
+  if (direction !== 'convolve') return passesOf(direction, order.length);
+  const turn = axisPasses(budget, axisOf(order.at(-1)!, 'convolve', rows));
+  return [...passesOf('forward', order.length - 1), ...turn, ...passesOf('inverse', order.length - 1)];
 }

@@ -57,6 +57,7 @@ function stepOf(type: Float, pass: Pass): Step {
   if (shape.rowTiling) tables.$rowTwiddles = stageTwiddles(rowsOfPlanes(shape)!);
   if (source.format === 'tangled' || target.format === 'tangled') tables.$roots = untanglingRoots(type, period);
   if (shape.isTwisted) tables.$roots = longRoots(type, period);
+  if (shape.isFolded) tables.$foldRoots = longRoots(type, shape.channels * pass.scalars.$parts!);
   if (source.hasChirp || target.hasChirp) tables.$chirp = chirp(type, chirpLength!);
   if (pass.isFiltered) return { ...pass, tables, kernelFor: (filter) => passKernel(shape, filter) };
   const kernel = passKernel(shape, route.isDouble ? 'place' : undefined);
@@ -88,11 +89,10 @@ export function planFor(device: Device, problem: Problem): Plan {
 /** `out` may overlap `source`, but not the filter's buffers. */
 export function runPlan({ complex, steps }: Plan, source: Buffer, out: Buffer, bound?: BoundFilter): void {
   const { device } = source;
-  // Passes write to `out` from the last one that cannot work in place, unless that would spoil the source.
-  let firstInOut = Math.max(
-    0,
-    steps.findLastIndex(({ worksInPlace }) => !worksInPlace),
-  );
+  // Passes write to `out` from the last one that cannot work in place, unless that would spoil the source. None does
+  // before a filter, which may yet be refused.
+  const lastToMove = steps.findLastIndex(({ worksInPlace }, i) => !worksInPlace || steps[i - 1]?.isFiltered);
+  let firstInOut = Math.max(0, lastToMove);
   if (firstInOut === 0 && out.overlaps(source) && !(out === source && steps[0]!.worksInPlace)) firstInOut = 1;
 
   withTemporaries((temporary) => {
@@ -108,7 +108,7 @@ export function runPlan({ complex, steps }: Plan, source: Buffer, out: Buffer, b
       const args: Record<string, unknown> = { $source: current, $target: target, ...step.scalars };
       if (step.isFiltered) Object.assign(args, bound!.args);
       for (const name in step.tables) args[name] = device.cached(step.tables[name]!.key, step.tables[name]!.make);
-      device.launch(step.kernelFor(bound?.filter), args, { groups: step.groups });
+      device.launch(step.kernelFor(bound?.filter), args, step.config);
       if (isTemporary && target !== current) current.dispose();
       current = target;
     }

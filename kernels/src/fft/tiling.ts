@@ -15,9 +15,9 @@ export interface Budget {
   /** A tile lives in registers, and is larger than usual only to reach `leastRunBytes`. */
   readonly usualTileBytes: number;
   readonly mostTileBytes: number;
-  /** Tiles are split if they would take more shared memory than the usual. */
-  readonly usualSharedBytes: number;
   readonly sharedBytes: number;
+  readonly prefersSplit: boolean;
+  readonly folds: readonly number[];
   /** The consecutive bytes that a tile takes from a strided axis: ideally, and at least. */
   readonly runBytes: number;
   readonly leastRunBytes: number;
@@ -30,7 +30,7 @@ export interface Budget {
 /** Up to this many elements leave most of a GPU idle, so they are spread over more threads and groups. */
 const SMALL_JOB = 2 ** 18;
 
-export function budgetFor({ features, limits, vendor }: DeviceInfo, type: Float, elements: number): Budget {
+export function budgetFor({ backend, features, limits, vendor }: DeviceInfo, type: Float, elements: number): Budget {
   // An emulated operation is hundreds of instructions, so butterflies must be short for the code to compile quickly.
   const isEmulated = type.size === 8 && !features.f64;
   const isSmall = elements <= SMALL_JOB;
@@ -43,8 +43,10 @@ export function budgetFor({ features, limits, vendor }: DeviceInfo, type: Float,
     mostThreads: Math.min(limits.maxGroupThreads, limits.maxGroupSize[0], isNvidia ? 1024 : 256),
     usualTileBytes: 2 ** 16,
     mostTileBytes: isNvidia ? 2 ** 17 : 2 ** 15,
-    usualSharedBytes: limits.maxSharedBytes,
     sharedBytes: limits.maxSharedBytes,
+    // WebGPU clears shared memory for every group.
+    prefersSplit: backend === 'webgpu' && !isSmall,
+    folds: [2, 4],
     runBytes: isSmall ? 32 : 128,
     leastRunBytes: 32,
     stagedBytes: isSmall ? 0 : 64,
@@ -99,11 +101,10 @@ const needsStaging = ({ stagedBytes }: Budget, length: number, runBytes: number)
   length > 1 && length <= 64 && runBytes < stagedBytes;
 
 function fits(budget: Budget, tiling: Tiling, route: Route, channels: number, isResting: boolean): boolean {
-  const { complexBytes, mostThreads, usualSharedBytes, sharedBytes } = budget;
-  const most = tiling.isSplit || tiling.isStaged ? sharedBytes : Math.min(usualSharedBytes, sharedBytes);
+  const { complexBytes, mostThreads, sharedBytes } = budget;
   const bytes = tiling.isSplit ? complexBytes / 2 : complexBytes * channels;
   const needed = sharedLength(tiling, route, complexBytes, isResting) * bytes;
-  return tiling.threads * tiling.lines <= mostThreads && needed <= most && !(tiling.isSplit && tiling.isStaged);
+  return tiling.threads * tiling.lines <= mostThreads && needed <= sharedBytes && !(tiling.isSplit && tiling.isStaged);
 }
 
 /** Undefined if the lines are too long for one group. */
@@ -114,7 +115,7 @@ export function chooseTiling(budget: Budget, request: TileRequest): Tiling | und
   const least = linesFor(budget.leastRunBytes);
   if (least * lineBytes > budget.mostTileBytes) return undefined;
 
-  const usualRadix = Math.max(4, budget.radix / 2 ** Math.floor(Math.log2(channels)));
+  const usualRadix = Math.max(4, budget.radix / 2 ** Math.ceil(Math.log2(Math.ceil(channels / 2))));
   for (const radix of [usualRadix, 2 * usualRadix]) {
     const { radices, threads } = splitLine(length, radix, budget.largestPrime);
     const isStaged = abreast === 1 && channels === 1 && needsStaging(budget, length, threads * elementBytes);
@@ -124,7 +125,13 @@ export function chooseTiling(budget: Budget, request: TileRequest): Tiling | und
     while (lines * lineBytes > tileBytes()) lines = Math.max(least, lines >> 1);
     lines *= Math.max(1, Math.floor(budget.usualThreads / (threads * lines)));
     for (; lines >= least; lines >>= 1) {
-      const tilings = [false, true].map((isSplit) => ({ radices, threads, lines, isSplit, isStaged }));
+      const tilings = [budget.prefersSplit, !budget.prefersSplit].map((isSplit) => ({
+        radices,
+        threads,
+        lines,
+        isSplit,
+        isStaged,
+      }));
       const tiling = tilings.find((candidate) => fits(budget, candidate, route, channels, isResting));
       if (tiling) return tiling;
     }
@@ -143,7 +150,7 @@ export function choosePlaneTilings(budget: Budget, width: number, height: number
   for (const [row, column] of candidates as [Split, Split][]) {
     const planes = Math.max(1, Math.floor(budget.usualThreads / (row.threads * height)));
     const isStaged = needsStaging(budget, width, row.threads * complexBytes);
-    for (const isSplit of [false, true]) {
+    for (const isSplit of [budget.prefersSplit, !budget.prefersSplit]) {
       const rows = { radices: row.radices, threads: row.threads, lines: planes * height, isSplit, isStaged };
       const columns = {
         radices: column.radices,

@@ -14,8 +14,6 @@ export const untangle = helper({
   },
 });
 
-export const UNTANGLE_THREADS = 256;
-
 /** For lines of `pairs` that no one group holds. Each thread takes an element and its mirror image. */
 export const untangleKernel = perType((type) =>
   kernel({
@@ -30,7 +28,6 @@ export const untangleKernel = perType((type) =>
       $inverse: u32,
       $scale: type,
     },
-    groupSize: UNTANGLE_THREADS,
     checked: false,
     uses: () => [untangle, rootFrom],
     body({ $target, $source, $roots, $lines, $pairs, $inverse, $scale }, gpu) {

@@ -1,6 +1,7 @@
 /** Fourier transforms and convolutions, against the definition in f64. */
 import {
   ArgumentError,
+  BoundsError,
   type Buffer,
   type DataType,
   type Device,
@@ -8,6 +9,7 @@ import {
   f64,
   i32,
   input,
+  LaunchError,
   type ScalarType,
   type Vec2,
   vec2,
@@ -202,6 +204,10 @@ const slow = casesOf('library', {
     await check(context, 'ifft', { device, shape: [3, 360], size: [3, 100] });
     await check(context, 'ifft', { device, shape: [127], batch: 2 });
   },
+  async 'fft/long-columns'(context) {
+    const device = await context.open(withLimits(context.backend, { maxSharedBytes: 5000 }));
+    await checking(['ifft', 'rfft'], { device, shape: [128, 256], batch: 9 })(context);
+  },
   'rfft/lines': checking(REAL, ...lines(1, 2, 2000, 1001, 74)),
   'rfft/volumes': checking(REAL, { shape: [24, 5, 6], size: [12, 3, 6], batch: 2 }, { shape: [8], size: [5] }),
   'rfft/wide': checking(['irfft'], { shape: [256, 3, 2] }),
@@ -225,6 +231,18 @@ const slow = casesOf('library', {
     await checkConvolve(context, false, { shape: [37], batch: 2 });
     await checkConvolve(context, false, { shape: [8], size: [3], type: f64 });
     await checkConvolve(context, false, { device: await cramped(context), shape: [320], size: [150], channels: 2 });
+  },
+  async 'convolve/wrong-functions'({ upload, device }) {
+    const values = Array.from({ length: 24 }, (_, i) => i);
+    const items = upload(vec2(f32), values);
+    const options = { shape: [2, 3], channels: 2, out: items };
+    const unbound = { ...options, params: { weights: input(vec2(f32)), gain: f32 } };
+    await expectError(() => convolve(items, mix, unbound), ArgumentError, 'weights');
+    expectValues('the input', await items.read(), values);
+    const tooFew = { ...unbound, args: { weights: items.view(0, 5), gain: 1 }, out: undefined };
+    await expectError(() => convolve(items, mix, tooFew).read(), BoundsError, 'weights', 'index 5');
+    await expectError(() => convolve(items, ([a]) => [a!], options).read(), LaunchError, 'a value for each channel');
+    await expectError(() => device.synchronize(), LaunchError);
   },
   async 'fft/recorded-and-streamed'(context) {
     const device = await context.open(context.backend);
