@@ -61,22 +61,22 @@ type Crop = (field: Floats, options: CropOptions<Float> & { offset: Dim3 }) => u
 export const cropBenchmark = (name: string, shape: Dim3, size: Dim3, copyBox: Crop = crop): Benchmark =>
   boxBenchmark(name, shape, size, OFFSET, (out, field) => copyBox(field, { shape, offset: OFFSET, size, out }));
 
-export const padBenchmark = (shape: Dim3, size: Dim3): Benchmark =>
+const padBenchmark = (shape: Dim3, size: Dim3): Benchmark =>
   boxBenchmark(`pad ${shape.join('×')} to ${size.join('×')}`, shape, size, [0, 0, 0], (out, field) =>
     pad(field, { shape, size, out }),
   );
 
-export const shiftBenchmark = (shape: Dim3): Benchmark =>
+const shiftBenchmark = (shape: Dim3): Benchmark =>
   boxBenchmark(`shift ${shape.join('×')}`, shape, shape, [-1, 0, 0], (out, field) =>
     shift(field, { shape, by: [1, 0, 0], out }),
   );
 
-export const biasBenchmark = (rows: number, columns: number): Benchmark => {
+const biasBenchmark = (rows: number, columns: number): Benchmark => {
   const run: Pass['run'] = (out, matrix) => addBias(matrix, { rows, columns, out });
   return boxBenchmark(`addBias ${rows}×${columns}`, [columns, rows, 1], [columns + 1, rows, 1], [-1, 0, 0], run, 1);
 };
 
-export const transposeBenchmark = (rows: number, columns: number): Benchmark =>
+const transposeBenchmark = (rows: number, columns: number): Benchmark =>
   pass(`transpose ${rows}×${columns}`, {
     inputs: [rows * columns],
     length: rows * columns,
@@ -84,7 +84,7 @@ export const transposeBenchmark = (rows: number, columns: number): Benchmark =>
     expected: (i, matrix) => elementOf(matrix, (i % rows) * columns + Math.floor(i / rows)),
   });
 
-export const rowSumBenchmark = (rows: number, columns: number): Benchmark =>
+const rowSumBenchmark = (rows: number, columns: number): Benchmark =>
   pass(`reduceRows ${rows}×${columns}`, {
     inputs: [rows * columns],
     length: rows,
@@ -93,7 +93,7 @@ export const rowSumBenchmark = (rows: number, columns: number): Benchmark =>
     tolerance: 1e-5 * Math.sqrt(columns),
   });
 
-export const columnSumBenchmark = (rows: number, columns: number): Benchmark =>
+const columnSumBenchmark = (rows: number, columns: number): Benchmark =>
   pass(`reduceColumns ${rows}×${columns}`, {
     inputs: [rows * columns],
     length: columns,
@@ -106,7 +106,7 @@ export const columnSumBenchmark = (rows: number, columns: number): Benchmark =>
   });
 
 /** Every axis is `factor` times coarser, which is a whole number. */
-export const resizeBenchmark = (size: Dim3, factor: number): Benchmark => {
+const resizeBenchmark = (size: Dim3, factor: number): Benchmark => {
   const [shape, block] = [size.map((cells) => cells * factor) as unknown as Dim3, [factor, factor, factor] as const];
   return pass(`resize ${shape.join('×')} to ${size.join('×')}`, {
     inputs: [volumeOf(shape)],
@@ -126,7 +126,7 @@ export const resizeBenchmark = (size: Dim3, factor: number): Benchmark => {
 const vectorAt = (field: Floats, i: number) =>
   elementsOf(field, 3, (k) => (i + (k * field.length) / 3) % field.length) as Promise<[number, number, number]>;
 
-export const crossBenchmark = (name: string, cells: number): Benchmark =>
+const crossBenchmark = (name: string, cells: number): Benchmark =>
   pass(name, {
     inputs: [3 * cells, 3 * cells],
     length: 3 * cells,
@@ -170,6 +170,7 @@ export const ARRAYS: readonly Benchmark[] = [
   cropBenchmark('crop 1000×1000×250', [1024, 1024, 256], [1000, 1000, 250]),
   cropBenchmark('crop 37×1001×999', [45, 1010, 1003], [37, 1001, 999]),
   padBenchmark([1000, 1000, 250], [1024, 1024, 256]),
+  shiftBenchmark([1001, 999, 251]),
   resizeBenchmark([512, 512, 128], 2),
   crossBenchmark('vectorCross 2^26', CELLS),
   pass('vectorNormalize 2^26', {
