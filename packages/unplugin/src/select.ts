@@ -11,7 +11,9 @@ export const isDeclared = (fn: FunctionNode): boolean => fn.type === 'FunctionDe
 
 function isDefinition(module: Module, node: Node): boolean {
   const callee = node.type === 'CallExpression' ? module.importOf(unwrap(node.callee)) : undefined;
-  return /^(?:@lockstep-gpu|lockstep)\/core$/.test(callee?.source ?? '') && /^(?:kernel|helper)$/.test(callee!.name);
+  return (
+    /^(?:@lockstep-gpu|lockstep)\/core$/.test(callee?.source ?? '') && /^(?:kernel|helper)$/.test(callee?.name ?? '')
+  );
 }
 
 /** The `body` of each `kernel({…})` and `helper({…})`. */
