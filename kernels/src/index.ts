@@ -1,3 +1,7 @@
+/**
+ * The kernel library: calls on whole buffers, and the group-level pieces that they are made of.
+ * @module kernels
+ */
 export * from './arrays/index.ts';
 export { bulkInsert, bulkRemove } from './device/bulk.ts';
 export type { ComparatorOption } from './device/comparator.ts';

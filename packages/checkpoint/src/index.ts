@@ -1,3 +1,7 @@
+/**
+ * Jobs that pause in mid-kernel, and their snapshots.
+ * @module checkpoint
+ */
 export { SnapshotError } from './errors.ts';
 export type { Job, JobOptions, JobState } from './job.ts';
 export type { SaveOptions } from './saver.ts';

@@ -1,3 +1,7 @@
+/**
+ * Jobs and sweeps on other machines.
+ * @module cluster
+ */
 export { type Cluster, connect, type SubmitOptions, type SubmitSequenceOptions } from './client.ts';
 export { ClusterError, JobError, MalformedJobError, StoreError } from './errors.ts';
 export type { JobStatus, RemoteJob, Sweep, SweepStatus, WaitOptions } from './handles.ts';

@@ -1,3 +1,7 @@
+/**
+ * The IR, the front end and the passes, for writers of backends and front ends.
+ * @module compiler
+ */
 export * from './errors.ts';
 export * from './features.ts';
 export * from './frontend/index.ts';

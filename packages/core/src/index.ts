@@ -1,3 +1,7 @@
+/**
+ * Kernels, devices, buffers, streams and tuning, and the contract that a backend keeps.
+ * @module core
+ */
 export type {
   BodyParams,
   BufferParam,

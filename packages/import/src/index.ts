@@ -1,3 +1,7 @@
+/**
+ * Kernels from OpenCL C, PTX, CUDA C++ and WGSL.
+ * @module import
+ */
 export { fromBase64 } from './native/cuda-code.ts';
 export { type NativeCode, type NativeModuleDefinition, type NativeSignature, nativeModule } from './native/module.ts';
 export { type NativeOpenCLOptions, nativeOpenCL } from './native/opencl.ts';

@@ -1,1 +1,5 @@
+/**
+ * The backend for OpenCL drivers.
+ * @module opencl
+ */
 export { opencl } from './backend.ts';

@@ -1,3 +1,7 @@
+/**
+ * The optional plugin for bundlers.
+ * @module unplugin
+ */
 import path from 'node:path';
 import { createUnplugin, type FilterPattern, type UnpluginInstance } from 'unplugin';
 import { transform } from './transform.ts';

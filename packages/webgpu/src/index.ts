@@ -1,2 +1,6 @@
+/**
+ * The backend for a browser's WebGPU, or Dawn in Node.
+ * @module webgpu
+ */
 /// <reference types="@webgpu/types" />
 export { webgpu, webgpuOn } from './backend.ts';
