@@ -29,7 +29,7 @@ const PER_PARTIAL_BYTE = 0.6e-6;
 const OVERHEAD_STEPS = 48;
 
 /** A short sum in plain f32 has so little error that three tf32 products could have more than twice as much. */
-const LEAST_SPLIT_DEPTH = 128;
+const LEAST_SPLIT_DEPTH = 256;
 
 /** Keeps positions just past the end of a slice within an i32. */
 const LONGEST_SLICE = 2 ** 30;

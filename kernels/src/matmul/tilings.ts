@@ -64,7 +64,7 @@ const FRAGMENTS = {
     [32, 32, 64, 0, 16, 4, 32, 0.6],
   ]),
   f16: tilingsOf('plain', [
-    [128, 128, 128, 2, 32, 3, 400, 0.8],
+    [128, 128, 128, 2, 32, 3, 340, 0.8],
     [64, 64, 128, 3, 64, 3, 250, 0.6],
     [32, 32, 64, 0, 32, 3, 110, 0.4],
   ]),
@@ -125,21 +125,16 @@ function stageBytesOf({ rows, columns, tuning: { depth = 0, isPlain } }: TileBox
 /** For what the driver, a bounds check or a job adds. */
 const SPARE_SHARED_BYTES = 256;
 
-/** On NVIDIA's OpenCL, groups that copy the same operands get half the bandwidth that they do on cuda. */
-const OPENCL_TERABYTES_A_SECOND = 4.2;
-
 /** Those that fit the device, with fewer stages if need be. */
 export function tilingsFor(info: DeviceInfo, type: Float, precision: Precision, isAligned: boolean): Tiling[] {
   const { maxGroupThreads, maxSharedBytes } = info.limits;
   return tableFor(info, type, precision, isAligned).flatMap(({ box, speed, alone }) => {
-    const { nt, rows, columns, tuning } = box;
+    const { nt, tuning } = box;
     const stages = Math.min(
       tuning.stages!,
       Math.floor((maxSharedBytes - SPARE_SHARED_BYTES) / stageBytesOf(box, type)),
     );
     if (nt > maxGroupThreads || stages < 2) return [];
-    const flopsPerByte = (2 * rows * columns) / ((rows + columns) * type.size);
-    const most = info.backend === 'opencl' && type.size === 8 ? OPENCL_TERABYTES_A_SECOND * flopsPerByte : speed;
-    return { box: { ...box, tuning: { ...tuning, stages } }, speed: Math.min(speed, most), alone };
+    return { box: { ...box, tuning: { ...tuning, stages } }, speed, alone };
   });
 }

@@ -1,5 +1,5 @@
 /** The text of NVIDIA's matrix and copy instructions, which CUDA prints as PTX and OpenCL as inline assembly. */
-import type { Features, Mma } from '@lockstep-gpu/compiler';
+import type { Atomic, Features, IrKernel, Mma } from '@lockstep-gpu/compiler';
 
 /** 90 for `sm_90`, and NaN for a name of another form. */
 export const smOf = (architecture = ''): number => Number(/^sm_(\d+)[af]?$/.exec(architecture)?.[1]);
@@ -36,8 +36,29 @@ export const matrixLoadText = (transposed: boolean, results: Registers, source: 
   `ldmatrix.sync.aligned.m8n8.x4${transposed ? '.trans' : ''}.shared.b16 ${lists(results)}, ${source}`;
 
 /** `bytesRead` names a register that holds `bytes` or 0. Only a copy of 16 bytes can pass by the first-level cache. */
-export const copyText = (bytes: number, target: string, source: string, bytesRead?: string): string =>
-  `cp.async.${bytes === 16 ? 'cg' : 'ca'}.shared.global ${target}, ${source}, ${bytes}${bytesRead ? `, ${bytesRead}` : ''}`;
+export function copyText(
+  bytes: number,
+  mayBypass: boolean,
+  target: string,
+  source: string,
+  bytesRead?: string,
+): string {
+  const operands = [target, source, bytes, ...(bytesRead ? [bytesRead] : [])];
+  return `cp.async.${mayBypass && bytes === 16 ? 'cg' : 'ca'}.shared.global ${operands.join(', ')}`;
+}
 
 export const COMMIT_COPIES_TEXT = 'cp.async.commit_group';
 export const waitCopiesText = (pending: number): string => `cp.async.wait_group ${pending}`;
+
+/**
+ * A job's look at its stop word. The assembler takes a loop with an atomic load for a wait, and lets the subgroup's
+ * threads drift apart in it, which can halve their speed. A plain load that is never cached sees the word as soon.
+ */
+export const STOP_LOOK = { instruction: 'ld.global.L1::no_allocate.b32', leastSm: 70, ptxVersion: '7.4' } as const;
+
+export const isStopLook = ({ op, address }: Atomic, { stopBuffer }: IrKernel, sm: number): boolean =>
+  op === 'load' &&
+  sm >= STOP_LOOK.leastSm &&
+  address.memory === stopBuffer &&
+  address.index.kind === 'constant' &&
+  Number(address.index.value) * address.stride + address.offset === 0;

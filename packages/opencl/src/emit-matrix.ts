@@ -75,7 +75,8 @@ export function matrixPrimitives(
           ['ulong', `(ulong)${pointer(source, spell)}`],
           ...(reads ? [['uint', `${spell(reads)} ? ${bytes} : 0`] as const] : []),
         ],
-        text: (_, [to, from, bytesRead]) => [copyText(bytes, `[${to}]`, `[${from}]`, bytesRead)],
+        // Under this driver, copies that pass by the cache get half the bandwidth.
+        text: (_, [to, from, bytesRead]) => [copyText(bytes, false, `[${to}]`, `[${from}]`, bytesRead)],
         touchesMemory: true,
       }),
     commitCopies: () => order('commit_copies', COMMIT_COPIES_TEXT),

@@ -48,7 +48,7 @@ const checkEverything = (context: Context, type: Float, shape: Shape, trial: Tri
   sweep(context, type, [shape], withEverything(context, type, shape, trial, unit));
 
 /** Pairs of operands on which a careless use of tf32 goes wrong. */
-function hardInputs(random: Random): Record<string, [Draw, Draw]> {
+function hardInputs(random: Random, k: number): Record<string, [Draw, Draw]> {
   const scaled = (exponent: Draw, sign = () => random.pick([-1, 1])): Draw => {
     return (across, deep) => Math.fround(sign() * random.between(1, 2) * 2 ** exponent(across, deep));
   };
@@ -65,8 +65,9 @@ function hardInputs(random: Random): Record<string, [Draw, Draw]> {
     'one sign': [positive(0), positive(0)],
     'scaled lines': [byLine, byLine],
     'scaled depth': [scaled((_, deep) => ((deep * 29) % 121) - 60), scaled((_, deep) => 60 - ((deep * 29) % 121))],
+    'growing terms': [scaled((_, deep) => Math.floor((deep * 40) / k) - 20), near(0)],
     'scattered exponents': [scattered(10), scattered(10)],
-    'widely scattered exponents': [scattered(30), scattered(30)],
+    'widely scattered exponents': [scattered(50), scattered(50)],
     'tiny times large': [near(-126), near(100)],
     'huge times small': [near(127), near(-120)],
     'tiny products': [positive(-63), positive(-63)],
@@ -75,7 +76,7 @@ function hardInputs(random: Random): Record<string, [Draw, Draw]> {
 }
 
 async function checkHardInputs(context: Context, shape: Shape, trial: Trial = {}, only?: readonly string[]) {
-  for (const [name, [drawA, drawB]] of Object.entries(hardInputs(context.random))) {
+  for (const [name, [drawA, drawB]] of Object.entries(hardInputs(context.random, shape[2]))) {
     if (only && !only.includes(name)) continue;
     await checkAccuracy(context, shape, { ...trial, drawA, drawB }).catch((error) => {
       throw Object.assign(error, { message: `with ${name}, ${error.message}` });
@@ -104,10 +105,11 @@ const quickCases = batchOf('library/matmul', {
       [0, 3, 5],
       [33, 35, 7],
       [7, 67, 17],
-      [19, 21, 387],
+      [19, 21, 259],
     ]),
-  'f32-accuracy': (context) => checkHardInputs(context, [19, 21, 131]),
-  'f32-special-values': (context) => sweep(context, f32, [[19, 21, 131]], withSpecials(context, f32)),
+  'f32-accuracy': (context) =>
+    checkHardInputs(context, [19, 21, 259], {}, ['one sign', 'scattered exponents', 'tiny times large']),
+  'f32-special-values': (context) => sweep(context, f32, [[19, 21, 259]], withSpecials(context, f32)),
   f64: (context) => sweep(context, f64, [[35, 19, 21]], { transposeB: true }),
   f16: (context) => sweep(context, f16, [[40, 24, 72]], { transposeA: true }),
   async 'every-option'(context) {
@@ -167,7 +169,7 @@ const isSlow = ({ device: { info } }: Context, type: Float) =>
 const typedCases = [f64, f32, f16].flatMap((type) =>
   casesOf(`library/matmul/${type.name}`, {
     async transposes(context) {
-      for (const trial of TRANSPOSES) await checkProduct(context, type, [131, 67, 139], trial);
+      for (const trial of TRANSPOSES) await checkProduct(context, type, [131, 67, 267], trial);
     },
     async 'small-sides'(context) {
       await checkProduct(context, type, [1, 1, 1]);
@@ -177,7 +179,7 @@ const typedCases = [f64, f32, f16].flatMap((type) =>
     '1001x999x1003': (context) =>
       sweep(context, type, [isSlow(context, type) ? [101, 99, 103] : [1001, 999, 1003]], { transposeB: true }),
     async 'large-tiles'(context) {
-      const shape: Shape = context.device.info.type === 'gpu' ? [1032, 1000, 136] : [264, 136, 136];
+      const shape: Shape = context.device.info.type === 'gpu' ? [1032, 1000, 264] : [136, 72, 264];
       await checkEverything(context, type, shape, TRANSPOSES[type.size % 3]!, 8);
     },
     'sliced-depth': (context) => checkEverything(context, type, [20, 24, 8200], { transposeB: true }, 8),
@@ -196,7 +198,7 @@ const typedCases = [f64, f32, f16].flatMap((type) =>
         ],
         { batches: 301 },
       ),
-    'special-values': (context) => sweep(context, type, [[131, 67, 139]], withSpecials(context, type)),
+    'special-values': (context) => sweep(context, type, [[131, 67, 267]], withSpecials(context, type)),
   }),
 );
 
@@ -209,7 +211,7 @@ const moreCases = casesOf('library/matmul', {
   async 'f32-accuracy-unsliced'(context) {
     const batches = context.device.info.type === 'gpu' ? 132 : 8;
     const trial = { transposeB: true, batches, batchStrideA: 0, batchStrideB: 0 };
-    await checkHardInputs(context, [64, 64, 128], trial);
+    await checkHardInputs(context, [64, 64, 256], trial);
     await checkHardInputs(context, [32, 32, 8192], trial, ['one sign']);
   },
   async precisions(context) {

@@ -25,5 +25,5 @@ export function printMatrixLoad(w: Writer, memories: Memories, { transposed, res
 
 export function printCopy(w: Writer, memories: Memories, { bytes, target, source, reads }: Copy): void {
   const bytesRead = reads && w.compute('b32', 'selp.b32', bytes, 0, w.inRegister(reads));
-  w.emit(copyText(bytes, memories.address(target), memories.address(source), bytesRead));
+  w.emit(copyText(bytes, true, memories.address(target), memories.address(source), bytesRead));
 }
