@@ -49,7 +49,7 @@ export const julia = kernel({
 
 /** A picture with as many samples as take this device about `seconds`. */
 export async function planRender(device: Device, seconds: number) {
-  const [width, height] = device.info.type === 'gpu' ? [1920, 1080] : [96, 54];
+  const [width, height] = device.info.type === 'gpu' ? [1280, 720] : [96, 54];
   const args = { pixels: device.alloc(vec4(u8), width * height), size: { x: width, y: height }, samples: 1 };
   const config = { threads: [width, height] } as const;
   const secondsFor = async (samples: number) => {

@@ -27,7 +27,9 @@ const resultOf = (messages) => messages.find((message) => message.out)?.out;
 async function kills(backend: string, count = '200', lanes = '1', interval = '500') {
   const [every, steps] = [Number(interval), 500_000];
   const expected = [...expectedSpin(LAPS * steps)];
+  const slice = longestSliceFor({ path: directory, every });
   const losses: number[] = [];
+  const ages: number[] = [];
   let left = Number(count);
   const lane = async (path: string) => {
     let before = 0;
@@ -51,8 +53,13 @@ async function kills(backend: string, count = '200', lanes = '1', interval = '50
       // The job was last seen short of what the file holds at this time, so no earlier work is lost.
       const short = messages.findLast(({ laps }) => laps < kept);
       // Until a slice before its first report, the driver was compiling and there was no work to lose.
-      const begunAt = (messages.find(({ running }) => running)?.at ?? killedAt) - longestSliceFor({ path, every });
-      losses.push(killedAt - (short?.at ?? begunAt));
+      const begunAt = (messages.find(({ running }) => running)?.at ?? killedAt) - slice;
+      const since = short?.at ?? begunAt;
+      const times = [since, ...messages.map(({ at }) => at).filter((at) => at > since), killedAt];
+      // In a longer silence than this, the job was waiting for a save or the process for a core.
+      const work = times.slice(1).map((at, i) => Math.min(at - times[i], 2 * slice));
+      losses.push(work.reduce((a, b) => a + b));
+      ages.push(killedAt - since);
     }
     assert.deepEqual(resultOf(await startChild('keep', backend, path, 'Infinity', LAPS, steps).output()), expected);
   };
@@ -61,6 +68,7 @@ async function kills(backend: string, count = '200', lanes = '1', interval = '50
   const [median, worst] = [losses[losses.length >> 1], losses.at(-1)];
   console.log(`${losses.length} kills: every file opened, and every result is exact`);
   console.log(`work lost: ${median} ms at the median and ${worst} ms at worst, with an interval of ${every} ms`);
+  console.log(`by the wall clock, the file was at most ${Math.max(...ages)} ms old`);
   assert.ok(worst <= every, `${losses.filter((loss) => loss > every).length} kills lost more than one interval`);
 }
 

@@ -14,6 +14,7 @@ import {
   type OpTemplate,
   type ValueType,
 } from '@lockstep-gpu/compiler';
+import { STOP_LOOK } from '@lockstep-gpu/native';
 
 export const TYPES: Readonly<Record<ValueType | AccessType, string>> = {
   bool: 'bool',
@@ -133,6 +134,7 @@ export const PTX_FUNCTIONS: Readonly<Record<string, string>> = Object.fromEntrie
     '{ .reg .pred p; setp.ne.s32 p, %1, 0; vote.sync.ballot.b32 %0, p, -1; }',
     false,
   ),
+  ptxFunction('ptx_stop_look', 'uint', ['ulong'], `${STOP_LOOK.instruction} %0, [%1];`, false),
   ptxFunction('ptx_atomic_add_global', 'float', ['ulong', 'float'], 'atom.global.add.f32 %0, [%1], %2;', false),
   ptxFunction('ptx_atomic_add_local', 'float', ['ulong', 'float'], 'atom.shared.add.f32 %0, [%1], %2;', false),
 ]);

@@ -1,8 +1,11 @@
 import { specializableWords } from '@lockstep-gpu/compiler';
-import { i32, inout, kernel, openDevice } from '@lockstep-gpu/core';
+import { emitKernel, i32, inout, kernel, openDevice } from '@lockstep-gpu/core';
 import { cpu, sanitizer } from '@lockstep-gpu/cpu';
+import { cuda } from '@lockstep-gpu/cuda';
+import { opencl } from '@lockstep-gpu/opencl';
 import { afterAll, expect, test } from 'vitest';
 import { expectedMix, mixer, mixerArgs, readMix } from '../../test/workloads.ts';
+import { kernelOf } from '../job-kernel.ts';
 import { stepOf } from '../step.ts';
 import { launchWithStops } from '../testing.ts';
 
@@ -25,6 +28,23 @@ test("the size of a job's grid gives it no variants", () => {
   const copier = define(({ out }, gpu) => gpu.store4(out, 4 * gpu.globalId.x, [1, 2, 3, 4]));
   expect(specializableWords(programOf(copier).ir)).toEqual([]);
 });
+
+test.each([cuda, opencl])(
+  'on $name, the look at the stop word is no atomic load where threads could drift',
+  (backend) => {
+    const job = kernelOf(
+      programOf(
+        define(({ out, n }) => {
+          for (let i = 0; i < n; i++) out[0] += i;
+        }),
+      ),
+    );
+    const codeFor = (architecture) => emitKernel(job, backend, { target: backend.offlineTarget(architecture) });
+    expect(codeFor('sm_80')).toContain('ld.global.L1::no_allocate');
+    expect(codeFor('sm_80')).not.toContain('.version 7.0');
+    expect(codeFor('sm_60')).not.toContain('no_allocate');
+  },
+);
 
 /** Bodies with no barrier also run as plain JavaScript. */
 const ALONE = {

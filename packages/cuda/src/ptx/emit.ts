@@ -19,6 +19,7 @@ import {
   COMMIT_COPIES_TEXT,
   type Lines,
   printTileProduct,
+  STOP_LOOK,
   TYPES,
   Writer,
   waitCopiesText,
@@ -184,7 +185,9 @@ class KernelPrinter {
 
 /** The entry is `lockstep_kernel`. Its first parameter holds the buffers' addresses, then the argument words. */
 export function emitPtx(kernel: IrKernel, target: Target): string {
-  const { sm, ptxVersion } = architectureFor(target.architecture);
+  const { sm, ptxVersion: oldest } = architectureFor(target.architecture);
+  const looks = kernel.stopBuffer !== undefined && sm >= STOP_LOOK.leastSm;
+  const ptxVersion = looks && Number(oldest) < Number(STOP_LOOK.ptxVersion) ? STOP_LOOK.ptxVersion : oldest;
   const { w, memories } = new KernelPrinter(replaceConstantDivision(kernel), sm);
   const mapBytes = tensorMapsOf(kernel).length * TENSOR_MAP_BYTES;
   const parameters = [

@@ -13,7 +13,9 @@ import type {
 import {
   CLASSES,
   immediate,
+  isStopLook,
   paddedBytes,
+  STOP_LOOK,
   type Surroundings,
   scratchBytes,
   TYPES,
@@ -45,6 +47,7 @@ export class Memories {
   readonly pointerBytes: number = 0;
   readonly #w: Writer;
   readonly #scopes: Scopes;
+  readonly #kernel: IrKernel;
   readonly #sm: number;
   readonly #memories = new Map<number, { memory: Memory; base: string }>();
 
@@ -52,6 +55,7 @@ export class Memories {
   constructor(w: Writer, scopes: Scopes, kernel: IrKernel, sm: number) {
     this.#w = w;
     this.#scopes = scopes;
+    this.#kernel = kernel;
     this.#sm = sm;
     const dynamic = dynamicSharedBytes(kernel) > 0;
     if (dynamic) this.globals.push('.extern .shared .align 16 .b8 dynamic_shared[];');
@@ -92,7 +96,8 @@ export class Memories {
   }
 
   /** Where `resultUsed` is false, a reduction spares the round trip. */
-  atomic({ address, type, op, args, result, guard }: Atomic, resultUsed: boolean): void {
+  atomic(s: Atomic, resultUsed: boolean): void {
+    const { address, type, op, args, result, guard } = s;
     const space = this.#space(address);
     const target = this.address(address);
     const operands = args.map((arg) => this.#w.inRegister(arg));
@@ -103,6 +108,8 @@ export class Memories {
     const operandType = op === 'add' && type === 'i32' ? 'u32' : TYPES[type];
     const operation = `${space}.${swap ?? op}.${onBits ? 'b32' : operandType}`;
     if (!result) this.#access(guard, [], `st.${order}.${space}.b32`, target, ...operands);
+    else if (isStopLook(s, this.#kernel, this.#sm))
+      this.#access(guard, [result], STOP_LOOK.instruction, result, target);
     else if (op === 'load') this.#access(guard, [result], `ld.${order}.${space}.b32`, result, target);
     else if (resultUsed || swap) this.#access(guard, [result], `atom.${operation}`, result, target, ...operands);
     else this.#access(guard, [], `red.${operation}`, target, ...operands);
