@@ -1,6 +1,7 @@
 /** What every library call does with its buffers before it launches. */
 import { ArgumentError, Buffer, type DataType, type ScalarType } from '@lockstep-gpu/core';
 
+/** For every call that gives one buffer. */
 export interface OutputOption<T extends DataType> {
   /** Where the result goes; a new buffer by default. It may overlap the inputs. */
   readonly out?: Buffer<T> | undefined;

@@ -125,6 +125,7 @@ function copyBox<T extends ScalarType>(call: string, src: Buffer<T>, copy: BoxCo
   });
 }
 
+/** For `crop`. */
 export interface CropOptions<T extends ScalarType> extends FieldOptions<T> {
   /** The size of the result. */
   readonly size: Dim3;
@@ -132,6 +133,7 @@ export interface CropOptions<T extends ScalarType> extends FieldOptions<T> {
   readonly offset?: Dim3 | undefined;
 }
 
+/** For `pad`. */
 export interface PadOptions<T extends ScalarType> extends CropOptions<T>, FillOption<T> {}
 
 /** Checks a crop or a pad, and gives its offset. */
@@ -159,6 +161,7 @@ export function pad<T extends ScalarType>(field: Buffer<T>, options: PadOptions<
   return copyBox('pad', field, { ...options, origin: eachAxis((axis) => -offset[axis]) });
 }
 
+/** For `shift`. */
 export interface ShiftOptions<T extends ScalarType> extends FieldOptions<T>, FillOption<T> {
   /** How many cells the contents move along each axis, either way. */
   readonly by: Dim3;
@@ -174,6 +177,7 @@ export function shift<T extends ScalarType>(field: Buffer<T>, options: ShiftOpti
   return copyBox('shift', field, { ...options, size: shape, origin });
 }
 
+/** For `addBias`, `removeBias` and `zeroBias`. */
 export interface BiasOptions<T extends ScalarType> extends MatrixOptions<T> {
   /** Whether the bias is the first column, which is the default, or the first row. */
   readonly bias?: 'column' | 'row' | undefined;

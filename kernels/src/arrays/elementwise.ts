@@ -36,22 +36,29 @@ function binary<Allowed extends ScalarType>(call: string, check: Check, lambda: 
   };
 }
 
+/** `a + b` for each element. Either operand may be a number. */
 export const add = binary('add', checkOperands, (a, b) => a + b);
+/** `a - b` for each element. Either operand may be a number. */
 export const sub = binary('sub', checkOperands, (a, b) => a - b);
+/** `a * b` for each element. Either operand may be a number. */
 export const mul = binary('mul', checkOperands, product);
+/** `a / b` for each element. Either operand may be a number. */
 export const div = binary<FloatType>('div', checkFloats, (a, b) => a / b);
 
 /** `a / b`, or 0 where `b` is 0, as outside a magnet. */
 export const divOrZero = binary<FloatType>('divOrZero', checkFloats, (a, b) => (b === 0 ? 0 : a / b));
 
+/** Each element times a number. */
 export const scale: <T extends ScalarType>(a: Buffer<T>, factor: Scalar<T>, options?: OutputOption<T>) => Buffer<T> =
   binary('scale', checkOperands, product);
 
+/** `-a` for each element. */
 export const negate = unary(
   'negate',
   checkOperands,
   helper({ uses: () => [gpu], body: (x: number) => gpu.cast(gpu.typeOf(x), -x) }),
 );
+/** Each element times itself. */
 export const square = unary('square', checkOperands, (x) => x * x);
 
 /** The natural logarithm. */
@@ -84,6 +91,7 @@ const weightedSum = helper({
   },
 });
 
+/** One product of `madd`. */
 export type Term<T extends FloatType> = readonly [factor: Scalar<T>, buffer: Buffer<T>];
 
 /** The sum of up to seven buffers, each times its factor, in one pass. */

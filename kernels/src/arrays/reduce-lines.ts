@@ -214,6 +214,7 @@ function runColumnReduction(matrix: Buffer<ScalarType>, rows: number, monoid: Mo
   inPasses(out, parts, monoid, pass, (totals) => runColumnReduction(totals, parts, monoid, out));
 }
 
+/** For `reduceRows` and `reduceColumns`. */
 export interface LineReduceOptions<T extends ScalarType> extends MatrixOptions<T>, ReduceOptions<T> {}
 
 const rowStart = (_: number, row: number, { columns }: { columns: number }) => row * columns;

@@ -191,6 +191,7 @@ function resizeInPasses(field: Buffer<FloatType>, axes: Axes, out: Buffer<FloatT
   });
 }
 
+/** For `resize`. */
 export interface ResizeOptions<T extends FloatType> extends FieldOptions<T> {
   /** The size of the result. */
   readonly size: Dim3;

@@ -11,11 +11,13 @@ import {
 } from '@lockstep-gpu/core';
 import { checkCounts, checkOperands, checkShape, checkType, type OutputOption, refuse } from '../operands.ts';
 
+/** f16, f32 or f64. */
 export type FloatType = ScalarType<'f16' | 'f32' | 'f64'>;
 
 /** A number that is passed at run time. In a recording it may be a variable. */
 export type Scalar<T extends ScalarType> = NoInfer<ValueOf<T> | Variable<T>>;
 
+/** For the calls on row-major matrices. */
 export interface MatrixOptions<T extends ScalarType> extends OutputOption<T> {
   /** The shape of the input, which is row-major. */
   readonly rows: number;
@@ -27,6 +29,7 @@ export interface ComponentsOption {
   readonly components?: number | undefined;
 }
 
+/** For the calls on 3-D fields. */
 export interface FieldOptions<T extends ScalarType> extends OutputOption<T>, ComponentsOption {
   /** The size of the input, with x fastest. */
   readonly shape: Dim3;

@@ -136,6 +136,7 @@ const NORMALIZE: Cellwise = {
 export const vectorDot = <T extends FloatType>(a: Buffer<T>, b: Buffer<T>, { out }: OutputOption<T> = {}): Buffer<T> =>
   onVectors(DOT, { a, b }, out);
 
+/** The cross products of two vector fields, cell by cell. */
 export const vectorCross = <T extends FloatType>(
   a: Buffer<T>,
   b: Buffer<T>,
@@ -154,6 +155,7 @@ const masked = helper({
   body: (cell: number[], [keep]: number[]) => cell.map((x) => (keep ? x : gpu.cast(gpu.typeOf(x), 0))),
 });
 
+/** For `mask`. */
 export interface MaskOptions<T extends ScalarType> extends OutputOption<T>, ComponentsOption {}
 
 /** The field, with zeros in the cells where `keep` is 0. `keep` has an element of any scalar type for each cell. */

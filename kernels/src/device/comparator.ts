@@ -3,6 +3,7 @@ import type { DataType, LaunchBox, ValueOf } from '@lockstep-gpu/core';
 import type { Less } from '../group/merge.ts';
 import { checkFunctions, refuse } from '../operands.ts';
 
+/** For the calls that compare keys. */
 export interface ComparatorOption<K extends DataType> {
   /** Whether `a` goes strictly before `b`. By default numbers ascend, with NaN last. */
   readonly less?: Less<ValueOf<K>> | undefined;

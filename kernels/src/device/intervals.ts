@@ -104,11 +104,13 @@ function mover(
     });
 }
 
+/** For the calls that read intervals. */
 export interface IntervalSources {
   /** Where each interval starts in `items`. */
   readonly from: Indices;
 }
 
+/** For the calls that write intervals. */
 export interface IntervalTargets<T extends DataType> {
   /** Where each interval starts in `out`. Where they overlap, which one wins is not specified. */
   readonly to: Indices;

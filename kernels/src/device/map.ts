@@ -83,6 +83,7 @@ export function map<const I extends Inputs, T extends DataType = FirstType<I>, P
 
 export const product = (a: number, b: number): number => a * b;
 
+/** A buffer of i32 or u32. */
 export type Indices = Buffer<ScalarType<'i32'>> | Buffer<ScalarType<'u32'>>;
 
 const lookUp = (index: number, _: number, { items }: { items: ReadonlyKernelArray<unknown> }) => items[index];
@@ -109,6 +110,7 @@ const scatterKernel = specialize((_, type: DataType, index: ScalarType<'i32' | '
   }),
 );
 
+/** For `scatter`. */
 export interface ScatterOptions<T extends DataType> extends OutputOption<T> {
   /** The length of a new, zeroed result; that of `items` by default. */
   readonly length?: number | undefined;

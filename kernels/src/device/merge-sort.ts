@@ -96,6 +96,7 @@ const runSortKernel = specialize((checked, key: DataType, value: DataType | unde
   }),
 );
 
+/** For `mergeSort` and `segmentedSort`. */
 export interface MergeSortOptions<K extends DataType> extends ComparatorOption<K> {
   /** As many as the keys, of any type. Each moves with its key. */
   readonly values?: Buffer | undefined;

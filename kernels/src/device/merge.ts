@@ -117,6 +117,7 @@ const mergeKernels = specialize((checked, key: DataType, value: DataType | undef
   return { splitter, worker };
 });
 
+/** For `merge`. */
 export interface MergeOptions<K extends DataType> extends ComparatorOption<K>, OutputOption<K> {}
 
 function checkMerged(call: string, names: readonly [string, string, string], a: Buffer, b: Buffer, out?: Buffer): void {
@@ -139,11 +140,13 @@ export function merge<K extends DataType>(a: Buffer<K>, b: Buffer<K>, options: M
   return produce(a, a.length + b.length, options.out, [a, b], (out) => launchTwoWay(kernels, a, b, { out }));
 }
 
+/** Keys, and a value for each. */
 export interface KeysAndValues<K extends DataType, V extends DataType> {
   readonly keys: Buffer<K>;
   readonly values: Buffer<V>;
 }
 
+/** For `mergePairs`. */
 export interface MergePairsOptions<K extends DataType, V extends DataType> extends ComparatorOption<K> {
   readonly out?: KeysAndValues<K, V> | undefined;
 }
@@ -200,6 +203,7 @@ const searchKernels = specialize((checked, type: DataType, less: Less<unknown>, 
   return { splitter, worker };
 });
 
+/** For `sortedSearch`. */
 export interface SortedSearchOptions<K extends DataType> extends ComparatorOption<K>, OutputOption<typeof i32> {
   /** Whether a needle goes before the elements that equal it, which is the default, or after them. */
   readonly bound?: 'lower' | 'upper' | undefined;

@@ -4,6 +4,7 @@ import type { Monoid, Operator } from '../group/scan.ts';
 import { checkFunctions, refuse } from '../operands.ts';
 import { widened } from '../specialize.ts';
 
+/** For the calls that combine elements. */
 export interface OperatorOptions<T extends DataType> {
   /** Associative, but not necessarily commutative. Addition by default. */
   readonly operator?: Operator<ValueOf<T>> | undefined;

@@ -5,6 +5,7 @@ import { scan } from './scan.ts';
 import { segmentedReduce } from './segmented-reduce.ts';
 import { bindRuns, type RunOptions, runLengthEncode } from './select.ts';
 
+/** For `reduceByKey`. */
 export interface ReduceByKeyOptions<K extends DataType, V extends DataType>
   extends OperatorOptions<V>,
     Pick<RunOptions<K>, 'equals'> {}

@@ -137,6 +137,7 @@ export function runReduction<T extends DataType>(
   });
 }
 
+/** For `reduce`. */
 export interface ReduceOptions<T extends DataType> extends OperatorOptions<T>, OutputOption<T> {
   /** Promises that `operator` is commutative too, which is a little faster. */
   readonly commutative?: boolean | undefined;

@@ -50,6 +50,7 @@ const scanKernel = specialize((checked, type: DataType, monoid: Monoid<unknown>,
   }),
 );
 
+/** For `scan` and `segmentedScan`. */
 export interface ScanOptions<T extends DataType> extends OperatorOptions<T>, OutputOption<T> {
   /** Whether each result takes in its own element, or only those before it, which is the default. */
   readonly inclusive?: boolean | undefined;

@@ -234,6 +234,7 @@ function checkSegmented(call: string, items: Buffer, offsets: Indices, out: Buff
   return { offsets, segments: checkOffsets(call, offsets, items.length), items: items.length };
 }
 
+/** For `segmentedReduce`. */
 export interface SegmentedReduceOptions<T extends DataType> extends OperatorOptions<T>, OutputOption<T> {}
 
 /** Combines the elements of each segment in order. An empty one gives the identity. */

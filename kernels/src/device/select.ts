@@ -41,6 +41,7 @@ import { defineSelect } from './select-kernel.ts';
 
 type Counts = Buffer<typeof i32>;
 
+/** The elements that a call kept, and their number. */
 export interface Selection<T extends DataType> {
   /** As long as the input. The selected elements come first. */
   readonly values: Buffer<T>;
@@ -132,6 +133,7 @@ export function partition<const I extends Inputs, P extends Params = Params>(
   });
 }
 
+/** For `unique` and `runLengthEncode`. */
 export interface RunOptions<T extends DataType> extends OutputOption<T> {
   /** Whether an element continues the run of the one before it. By default `===`, so that every NaN is a run. */
   readonly equals?: ((before: ValueOf<T>, item: ValueOf<T>) => boolean) | undefined;
@@ -172,6 +174,7 @@ const lengthsKernel = kernel({
   },
 });
 
+/** The first element and the length of each run. */
 export interface Runs<T extends DataType> extends Selection<T> {
   /** As long as the input: the length of each run, then zeros. */
   readonly lengths: Counts;

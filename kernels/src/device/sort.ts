@@ -80,6 +80,7 @@ function radixSort(items: Items, descending: boolean): void {
   });
 }
 
+/** For `sort`. */
 export interface SortOptions {
   /** Moved along with their keys. Of any type. */
   readonly values?: Buffer | undefined;
@@ -106,6 +107,7 @@ export function sort<T extends ScalarType>(keys: Buffer<T>, { values, descending
   return keys;
 }
 
+/** For `argsort`. */
 export interface ArgsortOptions extends OutputOption<typeof i32> {
   readonly descending?: boolean | undefined;
 }

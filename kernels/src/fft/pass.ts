@@ -36,6 +36,7 @@ export interface End {
   readonly rows?: Rows | undefined;
 }
 
+/** Gives every channel's new value at one frequency, for `convolve`. */
 export type SpectrumLambda<P extends Params = Params> = (
   values: Complex[],
   index: number,

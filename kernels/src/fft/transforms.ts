@@ -17,6 +17,7 @@ interface Extents {
   readonly batch?: number | undefined;
 }
 
+/** For `fft`, `ifft`, `rfft` and `irfft`. */
 export interface FftOptions<T extends DataType> extends Extents, OutputOption<T> {
   /** As in NumPy: which direction divides by the number of points, or `'ortho'` for its square root in both. */
   readonly norm?: 'backward' | 'forward' | 'ortho' | undefined;
@@ -116,6 +117,7 @@ function transform(
 export const fft = <T extends ComplexType>(input: Buffer<T>, options?: FftOptions<T>) =>
   transform('fft', 'forward', false, input, options) as Buffer<T>;
 
+/** The inverse of `fft`. */
 export const ifft = <T extends ComplexType>(input: Buffer<T>, options?: FftOptions<T>) =>
   transform('ifft', 'inverse', false, input, options) as Buffer<T>;
 

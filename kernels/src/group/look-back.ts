@@ -104,6 +104,7 @@ export const lookBack = helper({
   },
 });
 
+/** What `launchScan` gives a thread. */
 export interface LaunchScanned<T> extends Scanned<T> {
   /** The values of all earlier groups, combined. `prefix` and `total` cover this group only. */
   readonly carry: T;

@@ -4,6 +4,7 @@
  */
 import { gpu, helper, type ReadonlyKernelArray } from '@lockstep-gpu/core';
 
+/** Two sorted lists, by their lengths and the order of their items. */
 export interface MergePath {
   readonly aCount: number;
   readonly bCount: number;

@@ -17,6 +17,7 @@ export interface Monoid<T> {
   readonly identity?: T | undefined;
 }
 
+/** What `groupScan` gives a thread. */
 export interface Scanned<T> {
   /** The values of all earlier threads, combined. */
   readonly prefix: T;

@@ -7,6 +7,7 @@ import { groupMergePath, type Stretch } from './merge-path.ts';
 import { complete, groupScan, type Monoid, type Operator, scanItems } from './scan.ts';
 import { readBlocked, writeBlocked } from './tile.ts';
 
+/** Consecutive stretches of items, as `segmentsOf` describes them. */
 export interface Segments {
   readonly count: number;
   /** How many items there are in all. */
@@ -55,6 +56,7 @@ export function segmentStretch({ count, items, offset }: Segments, steps: number
 /** Tiles start at multiples of this, which aligns their accesses. A tile of n places holds a stretch of n minus this. */
 export const TILE_ALIGNMENT = 32;
 
+/** One group's share of the items and the segment ends. */
 export interface SegmentTile {
   /** The segments from `firstSegment` up to `endSegment` end here. */
   readonly firstSegment: number;
@@ -124,6 +126,7 @@ const segmentOwners = helper({
   },
 });
 
+/** What `groupLoadBalance` finds for one place of a tile. */
 export interface WorkItem {
   /** False for a place of the tile that holds none of its items. */
   readonly exists: boolean;
@@ -167,6 +170,7 @@ interface Flagged<T> {
   readonly value: T;
 }
 
+/** What `segmented` makes of a monoid, for `groupSegmentedScan`. */
 export interface SegmentedMonoid<T> {
   readonly plain: Monoid<T>;
   readonly flagged: Monoid<Flagged<T>>;

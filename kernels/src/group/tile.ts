@@ -9,6 +9,7 @@
  */
 import { gpu, helper, type KernelArray, type ReadonlyKernelArray } from '@lockstep-gpu/core';
 
+/** The stretch of a list that one group works on. */
 export interface Tile {
   /** The index of its first item. */
   readonly start: number;
@@ -20,13 +21,17 @@ export interface Tile {
 
 /** Where items come from. `four(i)` gives the four from `i` on. */
 export interface Source<T> {
+  /** Gives one item. */
   one(index: number): T;
+  /** Gives the four items from `index` on. */
   four(index: number): T[];
 }
 
 /** Where items go. */
 export interface Sink<T> {
+  /** Takes one item. */
   one(index: number, item: T): void;
+  /** Takes the four items from `index` on. */
   four(index: number, items: readonly T[]): void;
 }
 
@@ -63,6 +68,7 @@ export const from = helper({
   },
 });
 
+/** A sink that writes an array. */
 export const into = helper({
   uses: () => [gpu, consumed],
   body<T>(array: KernelArray<T>): Sink<T> {
@@ -85,6 +91,7 @@ export const loadStriped = helper({
   },
 });
 
+/** Writes a tile from items in striped order. */
 export const storeStriped = helper({
   uses: () => [gpu],
   body<T>(sink: Sink<T>, { start, count, vt }: Tile, items: readonly T[]): void {
@@ -175,6 +182,7 @@ export const loadBlocked = helper({
   },
 });
 
+/** Writes a tile from items in blocked order, through the stage. */
 export const storeBlocked = helper({
   uses: () => [gpu, writeBlocked, unstageTile],
   body<T>(stage: KernelArray<T>, sink: Sink<T>, tile: Tile, items: readonly T[]): void {
@@ -184,6 +192,7 @@ export const storeBlocked = helper({
   },
 });
 
+/** The thread's items in blocked order, from those in striped order. */
 export const stripedToBlocked = helper({
   uses: () => [gpu, readBlocked],
   body<T>(stage: KernelArray<T>, items: readonly T[]): T[] {
@@ -195,6 +204,7 @@ export const stripedToBlocked = helper({
   },
 });
 
+/** The thread's items in striped order, from those in blocked order. */
 export const blockedToStriped = helper({
   uses: () => [gpu, writeBlocked],
   body<T>(stage: KernelArray<T>, items: readonly T[]): T[] {

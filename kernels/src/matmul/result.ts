@@ -24,6 +24,7 @@ export interface MatrixPlace {
   readonly batch: number;
 }
 
+/** Changes an element of a product before it is stored. */
 export type Epilogue<P extends Params> = (value: number, place: MatrixPlace, args: BodyParams<P>) => number;
 
 /** All that a kernel depends on of the result. */

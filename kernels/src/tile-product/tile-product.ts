@@ -3,10 +3,14 @@ import { visitSums } from './engine.ts';
 import { portableTileProduct } from './portable.ts';
 import type { Prepare, Tile, TileMatrix, Visit } from './tile.ts';
 
-type WithDefaults<T, Needed extends keyof T> = Pick<T, Needed> & { readonly [Key in keyof T]?: T[Key] | undefined };
+type WithDefaults<T, Needed extends keyof T> = Pick<T, Needed> & {
+  readonly [Key in Exclude<keyof T, Needed>]?: T[Key] | undefined;
+};
 
+/** An operand of `tileProduct`. */
 export type ProductMatrix = WithDefaults<TileMatrix, 'data' | 'stride'>;
 
+/** The tile that `tileProduct` computes. */
 export interface ProductTile
   extends WithDefaults<Omit<Tile, 'a' | 'b'>, 'rows' | 'columns' | 'm' | 'n' | 'k' | 'tileRow' | 'tileColumn'> {
   readonly a: ProductMatrix;

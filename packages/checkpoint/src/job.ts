@@ -8,6 +8,7 @@ import { Slicer, usualSliceOf } from './slicer.ts';
 import { capture } from './snapshot/contents.ts';
 import { type Snapshot, snapshotOf } from './snapshot/snapshot.ts';
 
+/** For `startJob`, `startSequence` and `resumeJob`. */
 export interface JobOptions {
   /** A background job, the default, gives way to urgent jobs and to ordinary launches on its device. */
   readonly priority?: 'background' | 'urgent' | undefined;
@@ -21,6 +22,7 @@ export interface JobOptions {
   readonly sliceMilliseconds?: number | undefined;
 }
 
+/** Whether a job is under way, or how it ended. */
 export type JobState = 'running' | 'paused' | 'done' | 'failed' | 'cancelled';
 
 /** Work that can be stopped in mid-kernel. Until it is done, its outputs are partial and its inputs must not change. */
@@ -115,6 +117,7 @@ export class Job<Args = Readonly<Record<string, unknown>>> {
     this.#end('cancelled', reason);
   }
 
+  /** Cancels it, for `using`. */
   [Symbol.dispose](): void {
     this.cancel();
   }

@@ -2,6 +2,7 @@
 import { requireNode } from './node.ts';
 import type { Snapshot } from './snapshot/snapshot.ts';
 
+/** Where and how often a job saves itself. */
 export interface SaveOptions {
   readonly path: string;
   /** The most work, in milliseconds, that a kill may lose; a minute by default. `Infinity` saves only on SIGTERM. */

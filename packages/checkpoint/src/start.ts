@@ -20,11 +20,13 @@ import { checkFrameFits } from './snapshot/frame-size.ts';
 import { contentsOf, Snapshot } from './snapshot/snapshot.ts';
 import { type Launch, type Step, stepOf } from './step.ts';
 
+/** For `startSequence`. */
 export interface SequenceOptions extends JobOptions {
   /** How many times to run the launches; 1 by default. */
   readonly repeat?: number | undefined;
 }
 
+/** For `resumeJob`. */
 export interface ResumeOptions<P extends Params> extends JobOptions {
   /** The kernel of the first launch. It types `job.args`, and the snapshot must have its name and parameters. */
   readonly kernel?: Kernel<P> | undefined;

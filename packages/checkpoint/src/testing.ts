@@ -4,6 +4,7 @@ import { Execution } from './execution.ts';
 import { UNLIMITED } from './protocol.ts';
 import { stepOf } from './step.ts';
 
+/** Where `launchWithStops` stops a kernel. */
 export interface StopPlan {
   /** It first stops this many times in a row at the very next yield point. Above 0, even short loops get one. */
   readonly everyPoint: number;

@@ -19,6 +19,7 @@ import { ClusterOptions, Link } from './link.ts';
 import { mapAndSettle } from './parallel.ts';
 import { Count, checked, Name } from './schema.ts';
 
+/** For every kind of submission. */
 export interface SubmitOptions {
   /** What to attach to it by. By default a random one. */
   readonly id?: string | undefined;
@@ -30,6 +31,7 @@ export interface SubmitOptions {
   readonly maxDeaths?: number | undefined;
 }
 
+/** For `submitSequence`. */
 export interface SubmitSequenceOptions extends SubmitOptions {
   /** How many times to run the launches; 1 by default. */
   readonly repeat?: number | undefined;
@@ -126,6 +128,7 @@ export class Cluster {
     return context && new RemoteJob(context, 0);
   }
 
+  /** Finds a submitted sequence by its id, or gives undefined. */
   async attachSequence<const Ps extends readonly Params[] = Params[]>(
     id: string,
     kernels?: Kernels<Ps>,
@@ -134,6 +137,7 @@ export class Cluster {
     return context && new RemoteJob(context, 0);
   }
 
+  /** Finds a submitted sweep by its id, or gives undefined. */
   async attachSweep<P extends Params = Params>(id: string, kernel?: Kernel<P>): Promise<Sweep<Results<P>> | undefined> {
     const context = await this.#find('sweep', id, kernel && [kernel]);
     return context && new Sweep(context);
@@ -145,15 +149,18 @@ export class Cluster {
     if (uuid) await this.#link.remove(uuid);
   }
 
+  /** The workers that are alive. */
   async workers(): Promise<WorkerInfo[]> {
     return (await this.#link.ledger.roll()).workers;
   }
 
+  /** Disconnects. Jobs go on. */
   async close(): Promise<void> {
     await this.#link.close();
     await this.#host.close();
   }
 
+  /** Disconnects, for `await using`. */
   [Symbol.asyncDispose](): Promise<void> {
     return this.close();
   }

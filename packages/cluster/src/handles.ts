@@ -10,6 +10,7 @@ import { hasEnded, type JobState } from './records.ts';
 import { callback, checked } from './schema.ts';
 import { Shelf } from './shelf.ts';
 
+/** How far a remote job has come, and on which worker. */
 export interface JobStatus {
   readonly state: JobState;
   /** The share of its groups that have finished, from 0 to 1. */
@@ -29,6 +30,7 @@ export interface JobStatus {
 /** The number of jobs in each state, and the share of the whole that is over. */
 export type SweepStatus = Readonly<Record<JobState | 'progress', number>>;
 
+/** For following a job or a sweep until it ends. */
 export interface WaitOptions<Status> {
   /** Called whenever the status has changed. */
   readonly onProgress?: ((status: Status) => void) | undefined;
@@ -83,6 +85,7 @@ async function* changes<Status>(call: string, read: () => Promise<Status>, optio
   }
 }
 
+/** A job that was submitted to a cluster. */
 export class RemoteJob<Result = Record<string, unknown>> {
   /** Its own, or its sweep's. */
   readonly id: string;
@@ -97,6 +100,7 @@ export class RemoteJob<Result = Record<string, unknown>> {
     this.#context = context;
   }
 
+  /** Its present status. */
   async status(): Promise<JobStatus> {
     const record = await this.#record();
     const { state, progress, worker, deaths, refusals, reason } = record;
@@ -129,6 +133,7 @@ export class RemoteJob<Result = Record<string, unknown>> {
   }
 }
 
+/** One kernel's jobs, one for each set of arguments. */
 export class Sweep<Result = Record<string, unknown>> {
   readonly id: string;
   /** In the order of submission. */
@@ -142,6 +147,7 @@ export class Sweep<Result = Record<string, unknown>> {
     this.#context = context;
   }
 
+  /** How many of its jobs are in each state. */
   async status(): Promise<SweepStatus> {
     const { link, sweep } = this.#context;
     const { done, failed, cancelled, isCancelled, started } = present(sweep, await link.ledger.tally(sweep.uuid));

@@ -22,6 +22,7 @@ export const SweepRecord = z.object({
 });
 export type SweepRecord = z.infer<typeof SweepRecord>;
 
+/** A worker's id, backend and device. */
 const WorkerInfo = z.object({ id: z.string(), backend: z.string(), device: z.string() });
 export type WorkerInfo = z.infer<typeof WorkerInfo>;
 

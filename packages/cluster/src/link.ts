@@ -8,6 +8,7 @@ import { Count, Name } from './schema.ts';
 import { openStore, type S3Options } from './store/open.ts';
 import type { Store } from './store/store.ts';
 
+/** How clients and workers reach Redis and the store. */
 export interface ClusterOptions {
   /** A redis:// or rediss:// address. By default `LOCKSTEP_REDIS`, else redis://127.0.0.1:6379. */
   readonly redis?: string | undefined;
@@ -21,6 +22,7 @@ export interface ClusterOptions {
 }
 
 const text = z.string().min(1).optional();
+/** Checks those options. */
 export const ClusterOptions = z.strictObject({
   redis: text,
   store: text,

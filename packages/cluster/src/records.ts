@@ -24,6 +24,7 @@ export const JobRecord = z.object({
   reason: z.string().optional(),
 });
 export type JobRecord = z.infer<typeof JobRecord>;
+/** Whether a remote job is waiting or running, or how it ended. */
 export type JobState = JobRecord['state'];
 
 export const UNTOUCHED: JobRecord = {

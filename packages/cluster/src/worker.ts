@@ -13,6 +13,7 @@ import { afterDeath, afterWaiting, hasEnded, type JobRecord } from './records.ts
 import { Count, callback, checked, Interval } from './schema.ts';
 import { Shelf } from './shelf.ts';
 
+/** For `startWorker`. */
 export interface WorkerOptions extends ClusterOptions {
   /** The milliseconds of work between a job's snapshots; a minute by default. */
   readonly saveEvery?: number | undefined;
@@ -39,6 +40,7 @@ const WorkerOptions = ClusterOptions.extend({
 });
 type Settings = z.infer<typeof WorkerOptions>;
 
+/** Runs a cluster's jobs on one device, one at a time. */
 export class Worker {
   readonly info: WorkerInfo;
   /** Resolves once it has stopped. Rejects if that was because its device was lost. */
@@ -77,6 +79,7 @@ export class Worker {
     return this.done;
   }
 
+  /** Stops it, for `await using`. */
   [Symbol.asyncDispose](): Promise<void> {
     return this.stop();
   }

@@ -52,6 +52,7 @@ function lineAt(source: Source, position: number): { row: number; start: number 
   return { row, start: starts[row]! };
 }
 
+/** Where a span stands in its file, if the file is known. */
 export function locationOf(sources: readonly Source[], span: Span | undefined): SourceLocation | undefined {
   const source = span && sources[span.source];
   if (!span || !source?.file) return undefined;

@@ -50,6 +50,7 @@ export interface Specialization {
   readonly tileEngine?: boolean;
 }
 
+/** The threads in a group of this size. */
 export const threadsIn = ([x, y, z]: Dim3): number => x * y * z;
 
 /** The subgroup size that a kernel sees: the device's, or 32, halved until it divides the group. */

@@ -10,17 +10,21 @@ export interface Context {
   readonly random: Random;
   /** The lines that `gpu.log` has printed during this case. */
   readonly logs: readonly string[];
+  /** A buffer holding the values. */
   upload<T extends DataType>(type: T, values: NoInfer<HostValues<T>>): Buffer<T>;
   /** An output buffer that holds `poisonOf(type)` throughout. */
   poisoned<T extends DataType>(type: T, length: number): Buffer<T>;
-  keep<B extends { dispose(): void }>(buffer: B): B;
+  /** Disposes of it when the case ends. */
+  keep<B extends Pick<Buffer, 'dispose'>>(buffer: B): B;
   /** Opens the same device again, through `backend` or a wrapper of it, until the case ends. */
   open(backend: Backend): Promise<Device>;
   /** Runs `work` once for consecutive cases of one batch, with values seeded by the batch's name. */
   shared<T>(work: (random: Random) => Promise<T>): Promise<T>;
+  /** Ends the case as skipped. */
   skip(reason: string): never;
 }
 
+/** One check of the suite. */
 export interface Case {
   /** Such as `ops/add/i32`: unique, and what filters match. */
   readonly address: string;

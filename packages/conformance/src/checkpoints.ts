@@ -4,6 +4,7 @@ import type { Case, Context } from './case.ts';
 import { interceptLaunches } from './intercept.ts';
 import { Random } from './random.ts';
 
+/** How often `checkpointCases` stops each launch. */
 export interface StopCounts {
   /** The most stops in a row at the very next yield point. A longer launch then goes on with random ones. */
   readonly everyPoint: number;

@@ -4,6 +4,7 @@ import { ConformanceFailure } from './expect.ts';
 import { Random } from './random.ts';
 import { poisonOf } from './values.ts';
 
+/** The verdict on one case on one device. */
 export interface Result {
   readonly case: string;
   readonly backend: string;
@@ -13,6 +14,7 @@ export interface Result {
   readonly reason: string;
 }
 
+/** For `Runner.open`. */
 export interface RunOptions {
   readonly seed?: number;
   /** The device's index, or part of its name. */
@@ -82,6 +84,7 @@ export class Runner {
     return { case: entry.address, backend: this.#backend.name, device: this.#deviceName, ...outcome };
   }
 
+  /** Closes its device. */
   async close(): Promise<void> {
     await this.#device?.close();
   }

@@ -43,6 +43,7 @@ export type Arguments<P extends Params> = string extends keyof P
       readonly [K in OptionalNames<P>]?: Argument<P[K]> | undefined;
     };
 
+/** For `device.alloc`. */
 export interface AllocOptions {
   /**
    * A promise that the first launch to be given the whole buffer to write will write all of it, or at least all that
@@ -53,6 +54,7 @@ export interface AllocOptions {
   readonly live?: boolean | undefined;
 }
 
+/** For `device.createStream`. */
 export interface StreamOptions {
   /** Where the device has priorities, a high one's groups start ahead of others that are waiting. */
   readonly priority?: Priority | undefined;
@@ -60,11 +62,14 @@ export interface StreamOptions {
   readonly name?: string | undefined;
 }
 
+/** For `recording.replay`. */
 export interface ReplayOptions {
   readonly stream?: Stream | undefined;
 }
 
+/** The types of a recording's variables, by name. */
 export type VariableTypes = Readonly<Record<string, ScalarType>>;
+/** The stand-ins that a recording's function is given. */
 export type Variables<V extends VariableTypes> = { readonly [K in keyof V]: Variable<V[K]> };
 
 /** Where a buffer's bytes are, for other users of the driver. */
@@ -110,6 +115,7 @@ export abstract class Device {
   abstract cached<T extends DataType>(key: string, make: (device: Device) => Buffer<T>): Buffer<T>;
   /** Drops the cached buffers, and gives the pool's idle memory back to the driver. */
   abstract trim(): void;
+  /** A sequence of commands that may run beside the others. */
   abstract createStream(options?: StreamOptions): Stream;
   /** Captures the commands that `body` enqueues, without running them. */
   abstract record(body: () => void): Recording<Record<never, ScalarType>>;
@@ -135,10 +141,12 @@ export abstract class Device {
   /** Waits for enqueued work, then frees every buffer. Reads already started still finish. */
   abstract close(): Promise<void>;
 
+  /** Closes it, for `await using`. */
   [Symbol.asyncDispose](): Promise<void> {
     return this.close();
   }
 
+  /** Starts closing it, for `using`. */
   [Symbol.dispose](): void {
     void this.close();
   }
@@ -156,9 +164,11 @@ export abstract class Buffer<T extends DataType = DataType> {
 
   /** Part of this buffer, sharing its memory. */
   abstract view(start: number, end?: number): Buffer<T>;
+  /** The elements, in a new array. */
   abstract read(start?: number, end?: number): Promise<HostArray<T>>;
   /** Fills `target` with the elements from `start` on. Leave it alone until the promise settles. */
   abstract readInto<A extends TypedArrayOf<T>>(target: A, start?: number): Promise<A>;
+  /** The contents, laid out as on the device. */
   abstract readBytes(): Promise<Uint8Array<ArrayBuffer>>;
   /** Copies the values in, from `start` on. The caller may change them at once. */
   abstract write(values: HostValues<T>, start?: number): this;
@@ -177,12 +187,14 @@ export abstract class Buffer<T extends DataType = DataType> {
   abstract expose<Handle = unknown>(): Promise<Exposure<Handle>>;
   /** Copies a buffer of the same type and length, which may overlap this one. */
   abstract copyFrom(source: Buffer<T>): this;
+  /** Sets every element. */
   abstract fill(value: ValueOf<T>): this;
   /** Whether the two share any byte. */
   abstract overlaps(other: Buffer): boolean;
   /** Frees the memory, for its views too, once enqueued work is done with it. On a view, ends only that view. */
   abstract dispose(): void;
 
+  /** For `using`. */
   [Symbol.dispose](): void {
     this.dispose();
   }
@@ -206,6 +218,7 @@ export abstract class Stream {
   /** Work already enqueued still runs. */
   abstract dispose(): void;
 
+  /** For `using`. */
   [Symbol.dispose](): void {
     this.dispose();
   }
@@ -226,9 +239,12 @@ export abstract class Variable<T extends ScalarType = ScalarType> {
 
 /** Commands that can be enqueued again and again. It keeps the memory of their buffers until it is disposed. */
 export abstract class Recording<V extends VariableTypes = VariableTypes> {
+  /** Enqueues the commands, with a value for each variable. */
   abstract replay(values?: { readonly [K in keyof V]: ValueOf<V[K]> }, options?: ReplayOptions): void;
+  /** Releases its buffers' memory. */
   abstract dispose(): void;
 
+  /** For `using`. */
   [Symbol.dispose](): void {
     this.dispose();
   }

@@ -4,6 +4,7 @@
  */
 import type { Dim3, Features, IrKernel, ScalarName } from '@lockstep-gpu/compiler';
 
+/** The most that a device allows. */
 export interface Limits {
   /** The largest buffer that can be allocated and passed to a kernel. */
   readonly maxBufferBytes: number;
@@ -39,10 +40,12 @@ export interface DeviceInfo extends Target {
   readonly memoryBytes?: number;
 }
 
+/** What `openDevice` takes: a way to find devices, open them and print code for them. */
 export interface Backend {
   readonly name: string;
   /** At least one device, the best first. Otherwise rejects with a `BackendUnavailableError` that says why. */
   devices(): Promise<readonly DeviceInfo[]>;
+  /** Opens one that `devices` listed. */
   open(device: DeviceInfo): Promise<BackendDevice>;
   /** A typical target, for generating code where there is no device. Needs no driver. */
   offlineTarget(architecture?: string): Target;
@@ -63,6 +66,7 @@ export interface ByteRange<Allocation = unknown> {
  */
 export type Ticket = number;
 
+/** A command that failed after it was enqueued. */
 export interface CommandFailure {
   readonly ticket: Ticket;
   readonly error: Error;
@@ -87,12 +91,14 @@ export interface KernelResources {
 export interface CacheEntry<T> {
   /** Exactly what was written, perhaps by another process, or undefined. */
   read(): T | undefined;
+  /** Keeps the value, if it can. */
   write(value: T): void;
 }
 
 /** The place for the driver's binary of a source text. Core adds the device and the driver to the key. */
 export type BinaryCache = (source: string) => CacheEntry<Uint8Array>;
 
+/** Of a stream. */
 export type Priority = 'normal' | 'high';
 
 /** Milliseconds on the device's clock, from any origin that all its queues share. */
@@ -101,6 +107,7 @@ export interface TimeSpan {
   end: number;
 }
 
+/** One command of a graph. */
 export type GraphCommand<Allocation = unknown, Program = unknown> =
   | { readonly kind: 'clear'; readonly target: ByteRange<Allocation> }
   | { readonly kind: 'copy'; readonly target: ByteRange<Allocation>; readonly source: ByteRange<Allocation> }
@@ -112,6 +119,7 @@ export type GraphCommand<Allocation = unknown, Program = unknown> =
       readonly groups: Dim3;
     };
 
+/** Recorded commands in a form that the driver replays quickly. */
 export interface BackendGraph {
   /** Enqueues its commands, which fail as one. `changed` lists those whose `words` have changed since the last call. */
   launch(changed: readonly number[], ticket: Ticket): void;
@@ -216,6 +224,7 @@ export type NativeArgument = {
     }
 );
 
+/** A kernel in the driver's own languages, with the places of its arguments. */
 export interface NativeKernel {
   readonly name: string;
   /** Alternatives, in no order. */
@@ -227,6 +236,7 @@ export interface NativeKernel {
   readonly constants?: Readonly<Record<string, number>> | undefined;
 }
 
+/** A native kernel that a driver has been given. */
 export interface LoadedKernel<Program = unknown> {
   readonly program: Program;
   /** Absent if any range can be passed. Core passes copies of those that cannot, or refuses the launch. */

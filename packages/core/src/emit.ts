@@ -6,6 +6,7 @@ import { Grid } from './grid.ts';
 import { type Extent, isKernel, type Kernel, shapeOf } from './kernel.ts';
 import { translate } from './translation.ts';
 
+/** For `emitKernel`. */
 export interface EmitOptions {
   /** `device.info`, or `backend.offlineTarget('sm_80')`. By default the backend's typical target. */
   readonly target?: Target | undefined;

@@ -26,6 +26,7 @@ interface TypedArrays<Storage extends ArrayBufferLike> {
   f16: Float32Array<Storage>;
 }
 
+/** A typed array of any scalar type that a buffer can hold. */
 export type TypedArray = TypedArrays<ArrayBufferLike>[ScalarName];
 
 /** The type of the buffer that a typed array uploads to. */

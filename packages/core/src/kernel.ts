@@ -31,6 +31,7 @@ export interface KernelShape {
   readonly fixed?: Readonly<Record<string, number>>;
 }
 
+/** What a device launches. `kernel`, the importers and `defineKernel` make one. */
 export interface Kernel<P extends Params = Params, B = unknown> {
   readonly name: string;
   readonly params: P;
@@ -50,6 +51,7 @@ export interface Kernel<P extends Params = Params, B = unknown> {
   translate(shape: KernelShape): IrKernel;
 }
 
+/** What every kernel declares, whatever its language. */
 export interface KernelSignature<P extends Params, B> {
   /** For messages and profiles. */
   readonly name: string;
@@ -61,6 +63,7 @@ export interface KernelSignature<P extends Params, B> {
   readonly groupsWait?: boolean | undefined;
 }
 
+/** Whether it is a kernel, of any front end. */
 export function isKernel(value: unknown): value is Kernel {
   const { name, params, translate, boxFor } = Object(value) as Partial<Kernel>;
   return (

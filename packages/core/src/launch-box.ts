@@ -3,6 +3,7 @@ import { KernelError } from '@lockstep-gpu/compiler';
 import type { Target } from './backend.ts';
 import { describe, isCount, isRecord } from './describe.ts';
 
+/** The values of a launch box that the runtime reads. */
 export interface StandardBox {
   /** Threads per group. */
   readonly nt: number;
@@ -22,10 +23,12 @@ type Widen<T> = T extends boolean ? boolean : T;
 /** The values of a box on one target. */
 export type Box<B = unknown> = StandardBox & { readonly [K in Exclude<keyof B, keyof StandardBox>]: Widen<B[K]> };
 
+/** Tuning values: `default`, and what a backend, a vendor or an architecture changes. */
 export type LaunchBoxTable<B = BoxDefaults> = { readonly default: B } & {
   readonly [key: string]: NoInfer<Partial<Box<B>>>;
 };
 
+/** A kernel's tuning values for each kind of device, or a function that gives them for a target. */
 export type LaunchBox<B = BoxDefaults> = LaunchBoxTable<B> | ((target: Target) => LaunchBoxTable<B>);
 
 const LEAST = { nt: 1, vt: 1, vt0: 0, occ: 0 };

@@ -6,6 +6,7 @@ import { describe, isCount, messageOf } from './describe.ts';
 import { OpenDevice } from './device.ts';
 import { ArgumentError, BackendUnavailableError } from './errors.ts';
 
+/** For `openDevice`. */
 export interface DeviceOptions {
   /** A place in the backend's list of devices, or part of a name in any case. By default the backend's best. */
   readonly device?: number | string | undefined;

@@ -3,6 +3,7 @@ import type { BackendDevice, ByteRange, DeviceInfo } from './backend.ts';
 import { ALIGNMENT, subrange } from './byte-range.ts';
 import { OutOfMemoryError } from './errors.ts';
 
+/** What a device's pool holds and has served. */
 export interface MemoryStatistics {
   /** Held by buffers and recordings, rounded up to the pool's sizes. */
   readonly usedBytes: number;

@@ -32,6 +32,7 @@ function rowsOf(commands: readonly ProfiledCommand[]): ProfileRow[] {
   return [...rows.values()].sort((a, b) => b.total - a.total);
 }
 
+/** The times of the commands that `device.profile` saw. */
 export class Profile {
   /** In the order of the calls. Those that never ran are left out. */
   readonly commands: readonly ProfiledCommand[];
@@ -45,6 +46,7 @@ export class Profile {
     this.#device = device;
   }
 
+  /** The rows as text, a line for each kernel and each kind of transfer. */
   table(): string {
     const all = this.rows.reduce((sum, { total }) => sum + total, 0);
     const lines = this.rows.map(({ kind, name, calls, total, mean, min, max }) => [

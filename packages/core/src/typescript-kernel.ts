@@ -4,6 +4,7 @@ import { ArgumentError } from './errors.ts';
 import { type Kernel, type KernelSignature, makeKernel } from './kernel.ts';
 import type { Box, BoxDefaults } from './launch-box.ts';
 
+/** What `kernel` takes. */
 export interface KernelDefinition<P extends Params, B> extends KernelSignature<P, B> {
   /** What the body takes from outside: `() => [helper, CONSTANT]`. Read once, when the kernel is defined. */
   readonly uses?: () => readonly unknown[];
@@ -11,6 +12,7 @@ export interface KernelDefinition<P extends Params, B> extends KernelSignature<P
   readonly checked?: boolean;
   /** For tools that generate kernels: the text to read in place of `body`, and where it stands. */
   readonly origin?: Parameters<typeof capture>[0]['origin'];
+  /** What each thread runs. It is compiled from its text, and never called. */
   body(params: BodyParams<NoInfer<P>>, gpu: Gpu, box: Box<NoInfer<B>>): void;
 }
 

@@ -48,6 +48,7 @@ function checkOptions(options: CpuOptions): void {
   }
 }
 
+/** A cpu backend with another subgroup size, or a sanitizer with another schedule. */
 export function createCpu(options: CpuOptions = {}): Backend {
   checkOptions(options);
   const { sanitize = false, subgroupSize = 32, groupOrder = 'forward', seed = 0, starve } = options;
@@ -79,5 +80,7 @@ export function createCpu(options: CpuOptions = {}): Backend {
   };
 }
 
+/** Runs kernels as JavaScript, with no driver. */
 export const cpu: Backend = createCpu();
+/** The cpu backend with every access checked, and groups in a shuffled order. */
 export const sanitizer: Backend = createCpu({ sanitize: true, groupOrder: 'shuffled' });

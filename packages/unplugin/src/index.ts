@@ -6,6 +6,7 @@ import path from 'node:path';
 import { createUnplugin, type FilterPattern, type UnpluginInstance } from 'unplugin';
 import { transform } from './transform.ts';
 
+/** Which modules the plugin reads, and how errors name them. */
 export interface Options {
   /** The modules to read. By default, every JavaScript and TypeScript module outside node_modules. */
   readonly include?: FilterPattern;
@@ -17,6 +18,7 @@ export interface Options {
 const SCRIPT = /\.(?:m?[jt]s|[jt]sx)$/;
 const NEVER = [/(?:^|[\\/])node_modules[\\/]/, /^\0/];
 
+/** The plugin, with a member for each bundler. */
 export const lockstep: UnpluginInstance<Options | undefined, false> = createUnplugin<Options | undefined, false>(
   ({ include, exclude = [], root } = {}) => {
     let bundlerRoot: string | undefined;

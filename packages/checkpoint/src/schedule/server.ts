@@ -4,8 +4,10 @@ import { ArgumentError } from '@lockstep-gpu/core';
 import { requireNode } from '../node.ts';
 import { checkPrivate, LAPSE_MILLISECONDS, receive, schedulerPath, send } from './socket.ts';
 
+/** A running scheduler, with the path of its socket. */
 export interface Scheduler {
   readonly path: string;
+  /** Stops listening. */
   close(): Promise<void>;
 }
 

@@ -24,6 +24,7 @@ export interface SnapshotParts extends Outline {
   readonly buffers: readonly (readonly Uint8Array[])[];
 }
 
+/** The buffers of a snapshot, and which parts of them are results. */
 export interface Layout {
   readonly buffers: readonly { readonly type: DataType; readonly length: number }[];
   /** For each launch, where the buffers that it may write lie, by parameter. */
@@ -78,6 +79,7 @@ export function layoutOf(outline: Outline): Layout {
   return { buffers, outputs: outputs.map(Object.fromEntries) };
 }
 
+/** Takes a snapshot apart, for a store that keeps what snapshots share once. */
 export function splitSnapshot(snapshot: Snapshot): SnapshotParts {
   const contents = contentsOf(snapshot);
   const frames = new Uint8Array(snapshot.stateBytes);

@@ -64,6 +64,7 @@ export class Snapshot {
     return sizeOf(this.#contents.buffers.flatMap(({ pieces }) => pieces));
   }
 
+  /** The snapshot in one array, which `Snapshot.fromBytes` opens. */
   toBytes(): Uint8Array<ArrayBuffer> {
     const pieces = [...encode(this.#contents)];
     const size = sizeOf(pieces);

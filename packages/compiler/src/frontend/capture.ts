@@ -3,6 +3,7 @@ import { LockstepError } from '../errors.ts';
 import { isDataType } from '../language/data-types.ts';
 import { gpu } from '../language/gpu.ts';
 
+/** A function of any signature. */
 export type AnyFunction = (...args: never[]) => unknown;
 
 /** A function as it was written, and where. It is read in place of the text that build tools left. */
@@ -17,6 +18,7 @@ export interface Origin {
   readonly names: readonly string[];
 }
 
+/** What `helper` takes. */
 export interface FunctionDefinition<Body extends AnyFunction = AnyFunction> {
   /** Everything that the body takes from outside, read once, now. */
   readonly uses?: () => readonly unknown[];
@@ -32,6 +34,7 @@ export interface Annotation extends Origin {
   readonly reads: readonly (() => unknown)[];
 }
 
+/** A function with the values of its outside names. */
 export interface CapturedFunction extends FunctionDefinition {
   /** What `uses` returned, copied so that later changes do not reach the kernel. */
   readonly values: readonly unknown[];
@@ -106,6 +109,7 @@ function readUses(uses: () => readonly unknown[]): unknown {
   }
 }
 
+/** Reads a function's `uses`, once. */
 export function capture({ uses, body, origin }: FunctionDefinition): CapturedFunction {
   if (typeof body !== 'function') throw new LockstepError('`body` must be a function');
   const values = uses === undefined ? [] : typeof uses === 'function' && readUses(uses);

@@ -32,6 +32,7 @@ export class Fingerprint {
     return this.#tokens.includes(gpu);
   }
 
+  /** Whether the two would compile to the same kernel. */
   equals(other: Fingerprint): boolean {
     const [own, others] = [this.#tokens, other.#tokens];
     if (own.length !== others.length) return false;

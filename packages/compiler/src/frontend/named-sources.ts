@@ -2,6 +2,7 @@
 import { LockstepError } from '../errors.ts';
 import type { Source } from '../ir/types.ts';
 
+/** Code that is evaluated at run time, with a name for errors to give. */
 export interface NamedSource {
   /** What errors call it. */
   readonly file: string;
@@ -14,7 +15,10 @@ export interface NamedSource {
 const named = new Set<Record<keyof NamedSource, string>>();
 
 /** Until the result is disposed, errors in a function that is part of `code` point at its place there. */
-export function nameSource({ file, code, text = code }: NamedSource): Disposable & { dispose(): void } {
+export function nameSource({ file, code, text = code }: NamedSource): Disposable & {
+  /** Forgets the name. */
+  dispose(): void;
+} {
   if (![file, code, text].every((value) => typeof value === 'string')) {
     throw new LockstepError('nameSource() takes { file, code, text? }, which are strings');
   }

@@ -23,6 +23,7 @@ import { Reading, type ReadingOptions } from './reading.ts';
 import { Site } from './site.ts';
 import { itemsOf, scalar, type Term, UNDEFINED } from './terms.ts';
 
+/** A TypeScript kernel as the front end takes it. */
 export interface KernelSource {
   readonly name: string;
   readonly params: Params;
@@ -103,6 +104,7 @@ function kernelArguments(cx: Reading, params: Params, absent: readonly string[])
   return frozenAggregate(cx, 'loaded', false, entries);
 }
 
+/** Turns a TypeScript kernel into IR, or throws a `KernelError`. */
 export function translateKernel(source: KernelSource, shape: KernelShape): IrKernel {
   try {
     return readKernel(source, shape);

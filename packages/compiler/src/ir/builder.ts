@@ -27,10 +27,12 @@ export class Builder {
     this.nextId = nextId;
   }
 
+  /** An id that nothing else in the kernel has. */
   id(): number {
     return this.nextId++;
   }
 
+  /** A new register, for a statement to define. */
   register(type: ValueType): Register {
     return { kind: 'register', id: this.id(), type };
   }
@@ -41,6 +43,7 @@ export class Builder {
     return last === 'break' || last === 'return';
   }
 
+  /** Appends a statement to the body being built. */
   emit(statement: Statement): void {
     if (!this.ended) this.body.push(statement.at || !this.at ? statement : { ...statement, at: this.at });
   }
@@ -68,6 +71,7 @@ export class Builder {
     return body;
   }
 
+  /** The result of an operation from the table. */
   op(op: OpName, ...args: Value[]): Value {
     const { result } = OPS[op];
     return this.opAs(result === 'T' ? operandType(op, args) : (result as ValueType), op, ...args);
@@ -85,10 +89,12 @@ export class Builder {
     return result;
   }
 
+  /** The value, converted to `type`. */
   convert(value: Value, type: ValueType): Value {
     return value.type === type ? value : this.opAs(type, 'convert', value);
   }
 
+  /** The same bits as `type`. */
   bitcast(value: Value, type: ValueType): Value {
     return value.type === type ? value : this.opAs(type, 'bitcast', value);
   }
@@ -101,6 +107,7 @@ export class Builder {
     return [this.convert(bits, 'u32'), this.convert(this.op('shr', bits, constant('u32', 32)), 'u32')];
   }
 
+  /** A value of `type` from its 32-bit words, low first. */
   fromWords([low, high]: readonly Value[], type: ValueType): Value {
     if (type === 'bool') return this.op('ne', low!, constant('u32', 0));
     if (!high) return this.bitcast(low!, type);
@@ -108,6 +115,7 @@ export class Builder {
     return this.bitcast(this.op('or', shifted, this.convert(low!, 'u64')), type);
   }
 
+  /** One axis of a thread's or a group's id, or of the grid. */
   builtin(name: Builtin['name'], axis: Axis): Value {
     const result = this.register('i32');
     this.emit({ kind: 'builtin', name, axis, result });
@@ -125,6 +133,7 @@ export class Builder {
     return index ?? constant('i32', 0);
   }
 
+  /** One of the launch's argument words, read as `type`. */
   argument(word: number, type: 'i32' | 'u32' | 'f32'): Value {
     const result = this.register(type);
     this.emit({ kind: 'argument', word, result });
@@ -138,43 +147,51 @@ export class Builder {
     return result;
   }
 
+  /** A new variable that starts from `value`. */
   declare(value: Value): Variable {
     const variable = { id: this.id(), type: value.type };
     this.emit({ kind: 'declare', variable, value });
     return variable;
   }
 
+  /** The variable's present value. */
   get(variable: Variable): Value {
     const result = this.register(variable.type);
     this.emit({ kind: 'get', variable, result, at: this.at });
     return result;
   }
 
+  /** Assigns to the variable. */
   set(variable: Variable, value: Value): void {
     this.emit({ kind: 'set', variable, value, at: this.at });
   }
 
+  /** Reads `lanes` neighbouring values. */
   load(address: Address, type: AccessType, lanes = 1, guard?: Value): Register[] {
     const results = Array.from({ length: lanes }, () => this.register(registerType(type)));
     this.emit({ kind: 'load', address, type, results, guard, at: this.at });
     return results;
   }
 
+  /** Writes neighbouring values. */
   store(address: Address, type: AccessType, values: readonly Value[], guard?: Value): void {
     this.emit({ kind: 'store', address, type, values, guard, at: this.at });
   }
 
+  /** A branch, whose sides the two functions build. */
   if(condition: Value, consequent: () => void, alternate: () => void = () => {}): void {
     const at = this.at;
     this.emit({ kind: 'if', condition, consequent: this.collect(consequent), alternate: this.collect(alternate), at });
   }
 
+  /** A block or a loop. `build` gets the label that breaks out of it. */
   labelled(kind: 'block' | 'loop', build: (label: number) => void): void {
     const at = this.at;
     const label = this.id();
     this.emit({ kind, label, body: this.collect(() => build(label)), at });
   }
 
+  /** Leaves the block or loop with this label. */
   break(label: number): void {
     this.emit({ kind: 'break', label });
   }

@@ -108,6 +108,7 @@ function memoryLine(memory: Memory): string {
   );
 }
 
+/** The IR as text, for people to read. */
 export function formatKernel(kernel: IrKernel): string {
   const lines = [
     words(

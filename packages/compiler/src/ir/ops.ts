@@ -14,6 +14,7 @@ import type { IntegerType, Literal, ValueType } from './types.ts';
 /** Gives the exact result, which `foldOp` then wraps or rounds; or undefined, which leaves it to the device. */
 type Fold = (args: readonly Literal[], type: ValueType, resultType: ValueType) => Literal | undefined;
 
+/** One row of the table of operations. */
 export interface OpInfo {
   /** `T` stands for one of `types`, the same throughout. */
   readonly params: readonly ('T' | ValueType)[];
@@ -288,13 +289,16 @@ const TABLE = {
   fastDiv: fast('Approximate quotient.', '2.5 ULP for divisors from 2^-126 to 2^126', binary),
 } satisfies Record<string, OpInfo>;
 
+/** The name of an operation. */
 export type OpName = keyof typeof TABLE;
+/** The table of operations, which drives typing, folding and error bounds. */
 export const OPS: Readonly<Record<OpName, OpInfo>> = TABLE;
 
 /** The type that `T` stands for in one use of an operation. */
 export const operandType = (op: OpName, args: readonly { readonly type: ValueType }[]): ValueType =>
   args[OPS[op].params.indexOf('T')]!.type;
 
+/** The result of an operation on constants, or undefined if it is left to the device. */
 export function foldOp(op: OpName, args: readonly Literal[], type: ValueType, resultType: ValueType) {
   const exact = OPS[op].fold?.(args, type, resultType);
   return exact === undefined ? undefined : coerceLiteral(resultType, exact);

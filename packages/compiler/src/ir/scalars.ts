@@ -2,16 +2,23 @@ import type { AccessType, Constant, FloatType, IntegerType, Literal, Value, Valu
 
 const SIZES = { i8: 1, u8: 1, i16: 2, u16: 2, i32: 4, u32: 4, f32: 4, i64: 8, u64: 8, f64: 8 } as const;
 
+/** The bytes of one value in memory. */
 export const sizeOf = (type: AccessType): number => SIZES[type];
 /** The type of the register that an access of this type reads into or writes from. */
 export const registerType = (type: AccessType): ValueType => (SIZES[type] < 4 ? 'i32' : (type as ValueType));
 
+/** Whether it is f32 or f64. */
 export const isFloat = (type: string): type is FloatType => type === 'f32' || type === 'f64';
+/** Whether it is i64 or u64, whose literals are bigints. */
 export const isBigInteger = (type: string): type is 'i64' | 'u64' => type === 'i64' || type === 'u64';
+/** Whether it is an integer type that a register can hold. */
 export const isInteger = (type: string): type is IntegerType => type === 'i32' || type === 'u32' || isBigInteger(type);
+/** Whether it is i32 or i64. */
 export const isSigned = (type: string): boolean => type === 'i32' || type === 'i64';
+/** The bits of a register of this type. */
 export const bitWidth = (type: ValueType): 32 | 64 => (isBigInteger(type) || type === 'f64' ? 64 : 32);
 
+/** The least and greatest value of each integer type. */
 export const INTEGER_RANGE: Readonly<Record<IntegerType, readonly [min: bigint, max: bigint]>> = {
   i32: [-(2n ** 31n), 2n ** 31n - 1n],
   u32: [0n, 2n ** 32n - 1n],
@@ -46,12 +53,14 @@ export function coerceLiteral(type: ValueType, value: Literal): Literal {
   }
 }
 
+/** A constant, with `value` brought into the type. */
 export const constant = (type: ValueType, value: Literal): Constant => ({
   kind: 'constant',
   type,
   value: coerceLiteral(type, value),
 });
 
+/** Whether the value is a constant and not a register. */
 export const isConstant = (value: Value): value is Constant => value.kind === 'constant';
 
 const scratch = new ArrayBuffer(8);
@@ -70,6 +79,7 @@ export function reinterpret(value: Literal, from: ValueType, to: ValueType): Lit
   return VIEWS[to as keyof typeof VIEWS][0]!;
 }
 
+/** Rounds to the nearest whole number, ties to even. */
 export function roundHalfEven(value: number): number {
   const rounded = Math.round(value);
   return Math.abs(value % 1) === 0.5 && rounded % 2 !== 0 ? rounded - 1 : rounded;
@@ -85,6 +95,7 @@ export function toHalfBits(value: number): number {
   return sign | ((exponent << 10) + roundHalfEven(magnitude * 2 ** (24 - exponent)));
 }
 
+/** The value of the f16 with these bits. */
 export function fromHalfBits(bits: number): number {
   const sign = bits & 0x8000 ? -1 : 1;
   const exponent = (bits >> 10) & 31;

@@ -7,12 +7,15 @@ export const TILE_STEP_BYTES = 128;
 export const TILE_ROW_PADDING = 8;
 /** Converted copies of an operand: one being written, and one for each half of the group to multiply by. */
 export const TILE_COPIES = 3;
+/** How many steps of k a tile engine may keep in shared memory. */
 export const TILE_STAGES = { least: 3, most: 16 } as const;
 /** For aligning the stages to 1024 bytes, and for their barriers. */
 const SPARE_BYTES = 1024 + 8 * (TILE_STAGES.most + 2);
 
+/** The bytes of one element of the tile's operands. */
 export const tileElementBytes = ({ operands }: TileShape): number => (operands === 'f16' ? 2 : 4);
 
+/** Whether a tile engine takes this shape in a group of this size. */
 export function isTileShape({ rows, columns, operands }: TileShape, [x, y, z]: Dim3): boolean {
   const widths = operands === 'split' ? [64, 128] : [64, 128, 256];
   const isGroup = (rows === 64 || rows === 128) && x === 2 * rows && y * z === 1;

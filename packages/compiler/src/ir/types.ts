@@ -11,8 +11,11 @@
  */
 import type { OpName } from './ops.ts';
 
+/** The integer types of registers. */
 export type IntegerType = 'i32' | 'u32' | 'i64' | 'u64';
+/** The float types of registers. */
 export type FloatType = 'f32' | 'f64';
+/** The type of a register, a variable or a constant. */
 export type ValueType = 'bool' | IntegerType | FloatType;
 /** 8- and 16-bit accesses load as, and store the low bits of, an i32. An f16 is a u16 and a conversion. */
 export type AccessType = IntegerType | FloatType | 'i8' | 'u8' | 'i16' | 'u16';
@@ -22,23 +25,29 @@ export type MatrixFormat = 'f16' | 'tf32' | 'f32' | 'f64';
 
 /** `bigint` for 64-bit integers; always exactly representable in its type. */
 export type Literal = number | bigint | boolean;
+/** A size or a place on three axes. */
 export type Dim3 = readonly [x: number, y: number, z: number];
+/** x, y or z. */
 export type Axis = 0 | 1 | 2;
 
+/** A value that one statement defines. */
 export interface Register {
   readonly kind: 'register';
   readonly id: number;
   readonly type: ValueType;
 }
 
+/** A value known at compile time. */
 export interface Constant {
   readonly kind: 'constant';
   readonly type: ValueType;
   readonly value: Literal;
 }
 
+/** An operand of a statement. */
 export type Value = Register | Constant;
 
+/** A thread's scalar that may be assigned again. */
 export interface Variable {
   readonly id: number;
   readonly type: ValueType;
@@ -97,6 +106,7 @@ export interface ConstantMemory extends MemoryBase {
   readonly words: readonly number[];
 }
 
+/** What an address may point into. */
 export type Memory = BufferMemory | ScratchMemory | ConstantMemory;
 
 /**
@@ -125,6 +135,7 @@ interface Access extends Located {
   readonly inBounds?: boolean;
 }
 
+/** Applies an operation from the table. */
 export interface Op extends Located {
   readonly kind: 'op';
   readonly op: OpName;
@@ -157,12 +168,14 @@ export interface Declare extends Located {
   readonly value: Value;
 }
 
+/** Reads a variable. */
 export interface GetVariable extends Located {
   readonly kind: 'get';
   readonly variable: Variable;
   readonly result: Register;
 }
 
+/** Assigns to a variable. */
 export interface SetVariable extends Located {
   readonly kind: 'set';
   readonly variable: Variable;
@@ -177,6 +190,7 @@ export interface Load extends Access {
   readonly uniform?: boolean;
 }
 
+/** Writes one or more neighbouring values to memory. */
 export interface Store extends Access {
   readonly kind: 'store';
   readonly values: readonly Value[];
@@ -184,6 +198,7 @@ export interface Store extends Access {
   readonly async?: boolean;
 }
 
+/** What an atomic statement does. */
 export type AtomicOp = 'load' | 'store' | 'exchange' | 'compareExchange' | 'add' | 'min' | 'max' | 'and' | 'or' | 'xor';
 
 /**
@@ -243,6 +258,7 @@ export interface TileOperand {
   readonly batchStride: LaunchCount;
 }
 
+/** What is known of a tile product at compile time. */
 export interface TileShape {
   readonly rows: number;
   readonly columns: number;
@@ -341,11 +357,13 @@ export interface Check extends Located {
   readonly message: Message;
 }
 
+/** Prints a line on the host. */
 export interface Log extends Located {
   readonly kind: 'log';
   readonly message: Message;
 }
 
+/** Calls one of the kernel's pure functions. */
 export interface Call extends Located {
   readonly kind: 'call';
   readonly callee: string;
@@ -353,6 +371,7 @@ export interface Call extends Located {
   readonly results: readonly Register[];
 }
 
+/** Runs one of two bodies. */
 export interface If extends Located {
   readonly kind: 'if';
   readonly condition: Value;
@@ -367,6 +386,7 @@ export interface Labelled extends Located {
   readonly body: Body;
 }
 
+/** Leaves the block or loop with this label. */
 export interface Break extends Located {
   readonly kind: 'break';
   readonly label: number;
@@ -378,6 +398,7 @@ export interface Return extends Located {
   readonly values: readonly Value[];
 }
 
+/** Any statement of the IR. */
 export type Statement =
   | Op
   | Builtin
@@ -407,6 +428,7 @@ export type Statement =
   | Break
   | Return;
 
+/** Statements, run in order. */
 export type Body = readonly Statement[];
 
 /**
@@ -421,6 +443,7 @@ export interface IrFunction {
   readonly body: Body;
 }
 
+/** A whole kernel, as plain data. */
 export interface IrKernel {
   /** The user's name for it, for messages only: it may hold any characters. */
   readonly name: string;

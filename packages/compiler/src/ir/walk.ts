@@ -2,6 +2,7 @@
 import { Builder } from './builder.ts';
 import type { Address, Atomic, Body, IrKernel, Load, Register, Statement, Store, Value } from './types.ts';
 
+/** Whether the statement has an address. */
 export const isAccess = (statement: Statement): statement is Load | Store | Atomic => 'address' in statement;
 
 const COLLECTIVES: ReadonlySet<Statement['kind']> = new Set([
@@ -18,11 +19,13 @@ const COLLECTIVES: ReadonlySet<Statement['kind']> = new Set([
 /** Whether the whole group must reach the statement together. */
 export const isCollective = ({ kind }: Statement): boolean => COLLECTIVES.has(kind);
 
+/** The registers that a statement defines. */
 export function resultsOf(statement: Statement): readonly Register[] {
   if ('results' in statement) return statement.results;
   return 'result' in statement && statement.result ? [statement.result] : [];
 }
 
+/** The bodies directly inside a statement. */
 export function bodiesOf(statement: Statement): readonly Body[] {
   if (statement.kind === 'if') return [statement.consequent, statement.alternate];
   return 'body' in statement ? [statement.body] : [];
@@ -104,6 +107,7 @@ export function visit(body: Body, visitor: (statement: Statement) => void): void
   }
 }
 
+/** Whether any statement, at any depth, passes the test. */
 export function contains(body: Body, test: (statement: Statement) => boolean): boolean {
   return body.some((statement) => test(statement) || bodiesOf(statement).some((nested) => contains(nested, test)));
 }

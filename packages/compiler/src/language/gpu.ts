@@ -4,13 +4,16 @@ import type { DataType, ScalarName, ScalarType, ValueOf } from './data-types.ts'
 import type { MatrixOperations } from './matrix.ts';
 import type { KernelArray, ReadonlyKernelArray } from './params.ts';
 
+/** A value of a `vec2` type. */
 export interface Vec2<T = number> {
   x: T;
   y: T;
 }
+/** A value of a `vec3` type. */
 export interface Vec3<T = number> extends Vec2<T> {
   z: T;
 }
+/** A value of a `vec4` type. */
 export interface Vec4<T = number> extends Vec3<T> {
   w: T;
 }
@@ -27,19 +30,29 @@ type Operator<T> = (left: T, right: T) => T;
 
 /** The hardware's f32 approximations. */
 export interface FastMath {
+  /** Within 2^-11 from -π to π. */
   sin(x: number): number;
+  /** Within 2^-11 from -π to π. */
   cos(x: number): number;
+  /** `exp2` of a product. */
   exp(x: number): number;
+  /** Within 3 + 2|x| ULP. */
   exp2(x: number): number;
+  /** A product of `log2`. */
   log(x: number): number;
+  /** Within 2^-21 from 0.5 to 2, and 3 ULP elsewhere. */
   log2(x: number): number;
   /** For a positive base. */
   pow(base: number, exponent: number): number;
+  /** Within 4 ULP. */
   sqrt(x: number): number;
+  /** The reciprocal square root, within 4 ULP. */
   rsqrt(x: number): number;
+  /** Within 2.5 ULP for divisors from 2^-126 to 2^126. */
   div(a: number, b: number): number;
 }
 
+/** What a kernel can ask of the device: ids, memory, atomics, subgroups and arithmetic that JavaScript lacks. */
 export interface Gpu extends Conversions {
   readonly globalId: Readonly<Vec3>;
   readonly localId: Readonly<Vec3>;
@@ -62,12 +75,16 @@ export interface Gpu extends Conversions {
   uniform<T>(value: T): Widen<T>;
   /** Constants to loop over: `for (const i of gpu.unroll(4))` compiles its body once for each. */
   unroll(end: number): readonly number[];
+  /** The constants from `start` up to but not including `end`. */
   unroll(start: number, end: number, step?: number): readonly number[];
 
   /** Four elements from `index` on, in one instruction where the compiler can tell that they are aligned. */
   load4<T extends Numeric>(array: Readonly<KernelArray<T>>, index: number): [T, T, T, T];
+  /** Writes four elements from `index` on. */
   store4<T extends Numeric>(array: KernelArray<T>, index: number, values: readonly T[]): void;
+  /** Two elements from `index` on. */
   load2<T extends Numeric>(array: Readonly<KernelArray<T>>, index: number): [T, T];
+  /** Writes two elements from `index` on. */
   store2<T extends Numeric>(array: KernelArray<T>, index: number, values: readonly T[]): void;
 
   /**
@@ -99,8 +116,11 @@ export interface Gpu extends Conversions {
   readonly atomicOr: AtomicUpdate;
   readonly atomicXor: AtomicUpdate;
   readonly atomicExchange: AtomicUpdate;
+  /** Stores `value` if the element has the bits of `expected`, and returns the old value. */
   atomicCompareExchange(array: KernelArray<number>, index: number, expected: number, value: number): number;
+  /** Reads an element that other threads may be changing with atomics. */
   atomicLoad(array: KernelArray<number>, index: number): number;
+  /** Writes an element that other threads may be reaching with atomics. */
   atomicStore(array: KernelArray<number>, index: number, value: number): void;
 
   /** A power of two up to 32 that divides the group, known at compile time. It differs between devices. */
@@ -111,16 +131,21 @@ export interface Gpu extends Conversions {
   readonly lane: number;
   /** The value that another lane passes. `lane` is taken modulo the subgroup size. */
   subgroupShuffle<T>(value: T, lane: number): Widen<T>;
+  /** The value that lane `gpu.lane ^ mask` passes. */
   subgroupShuffleXor<T>(value: T, mask: number): Widen<T>;
   /** The value from `delta` lanes below, or the thread's own where there is no such lane. */
   subgroupShuffleUp<T>(value: T, delta: number): Widen<T>;
+  /** The value from `delta` lanes above, or the thread's own where there is no such lane. */
   subgroupShuffleDown<T>(value: T, delta: number): Widen<T>;
   /** A u32 with bit n set where lane n passes true. */
   subgroupBallot(condition: boolean): number;
+  /** Whether any lane passes true. */
   subgroupAny(condition: boolean): boolean;
+  /** Whether every lane passes true. */
   subgroupAll(condition: boolean): boolean;
   /** Combines every lane's value in lane order with an associative operator, addition by default. */
   subgroupReduce<T>(value: T, operator?: Operator<T>): Widen<T>;
+  /** The values of the lanes up to and including this one, combined. */
   subgroupInclusiveScan<T>(value: T, operator?: Operator<T>): Widen<T>;
   /** The first lane gets `identity`, zero by default. */
   subgroupExclusiveScan<T>(value: T, operator?: Operator<T>, identity?: T): Widen<T>;
@@ -137,39 +162,57 @@ export interface Gpu extends Conversions {
   bitcast<T extends ScalarType>(type: T, value: Numeric): ValueOf<T>;
   /** A value as u32 words: one for each scalar, and two, low first, for one of 64 bits. */
   toWords<T extends DataType>(type: T, value: ValueOf<T>): number[];
+  /** The inverse of `toWords`. */
   fromWords<T extends DataType>(type: T, words: readonly number[]): ValueOf<T>;
   /** The type of a number, or of an array's elements, at compile time: `gpu.typeOf(x) === gpu.f64`. */
   typeOf(value: number | ReadonlyKernelArray<number>): ScalarType<Exclude<ScalarName, 'i64' | 'u64'>>;
+  /** The type of a 64-bit integer. */
   typeOf(value: bigint | ReadonlyKernelArray<bigint>): ScalarType<'i64' | 'u64'>;
+  /** The type of any other value or array. */
   typeOf(value: Numeric | ArrayLike<unknown>): DataType;
 
+  /** The leading zero bits of an integer. */
   clz(x: Numeric): number;
+  /** The trailing zero bits of an integer. */
   ctz(x: Numeric): number;
+  /** The set bits of an integer. */
   popcount(x: Numeric): number;
+  /** An integer's bits in reverse order. */
   reverseBits<T extends Numeric>(x: T): Widen<T>;
+  /** Shifts left, and brings the bits that leave back in at the right. */
   rotateLeft<T extends Numeric>(x: T, count: number): Widen<T>;
   /** The high half of the full product. */
   mulHi<T extends Numeric>(a: T, b: T): Widen<T>;
 
   /** `a * b + c`, rounded once. Nothing else is fused. */
   fma(a: number, b: number, c: number): number;
+  /** Rounds to the nearest whole number, ties to even. */
   roundEven(x: number): number;
   /** The nearest f32 that a tf32 product reads whole. Ties go away from zero. */
   roundTf32(x: number): number;
+  /** The error function. */
   erf(x: number): number;
+  /** `x`, kept from `low` to `high`. */
   clamp<T extends Numeric>(x: T, low: T, high: T): Widen<T>;
   readonly fast: FastMath;
 
+  /** Makes `{ x, y }`. */
   vec2<T extends Numeric>(x: T, y: T): Vec2<Widen<T>>;
+  /** Makes `{ x, y, z }`. */
   vec3<T extends Numeric>(x: T, y: T, z: T): Vec3<Widen<T>>;
+  /** Makes `{ x, y, z, w }`. */
   vec4<T extends Numeric>(x: T, y: T, z: T, w: T): Vec4<Widen<T>>;
   readonly add: Componentwise;
   readonly sub: Componentwise;
   readonly mul: Componentwise;
   readonly div: Componentwise;
+  /** The dot product. */
   dot<V extends Vec2<Numeric>>(a: V, b: V): V['x'];
+  /** The cross product. */
   cross(a: Vec3, b: Vec3): Vec3;
+  /** The Euclidean length. */
   length(v: Vec2): number;
+  /** The vector divided by its length. */
   normalize<V extends Vec2>(v: V): V;
 
   /** Philox4x32-10: four random u32 for a counter and a key, the same on every backend. */

@@ -38,12 +38,14 @@ export type MatrixLayout = { readonly columnMajor?: boolean } & (
     }
 );
 
+/** One of the elements of a fragment that a thread holds. */
 export interface FragmentElement {
   readonly value: number;
   readonly row: number;
   readonly column: number;
 }
 
+/** `gpu.matrix`: small matrices that lie in the registers of a subgroup. */
 export interface MatrixOperations {
   /** Whether the device has matrix instructions for the format. Known at compile time. */
   isNative(format: MatrixFormat): boolean;
@@ -58,11 +60,13 @@ export interface MatrixOperations {
     array: ReadonlyKernelArray<number>,
     layout: MatrixLayout,
   ): Fragment<Role>;
+  /** Writes a fragment to a buffer or a shared array, converting as assignment does. */
   store(fragment: Fragment, array: KernelArray<number>, layout: MatrixLayout): void;
   /** `left × right + sum`. The whole group must reach it. */
   multiplyAdd(left: Fragment<'left'>, right: Fragment<'right'>, sum: Fragment<'sum'>): Fragment<'sum'>;
   /** Adds two fragments of one type, element by element, rounding to nearest. */
   add<Role extends FragmentRole>(a: Fragment<Role>, b: Fragment<Role>): Fragment<Role>;
+  /** A new fragment, with each element changed. */
   map<Role extends FragmentRole>(
     fragment: Fragment<Role>,
     change: (value: number, row: number, column: number, i: number) => number,

@@ -1,8 +1,10 @@
 import { LaunchHeader } from '../ir/arguments.ts';
 import { type DataType, leavesOf, type ValueOf } from './data-types.ts';
 
+/** What a kernel may do with a buffer. */
 export type BufferAccess = 'input' | 'output' | 'inout';
 
+/** A parameter that takes a buffer: what `input`, `output` and `inout` give. */
 export interface BufferParam<
   T extends DataType = DataType,
   Access extends BufferAccess = BufferAccess,
@@ -20,7 +22,9 @@ export interface BufferParam<
   readonly align?: number;
 }
 
+/** A parameter of a kernel: a value of a type, or a buffer. */
 export type Param = DataType | BufferParam;
+/** A kernel's parameters, by name. */
 export type Params = Readonly<Record<string, Param>>;
 
 const bufferParam =
@@ -47,6 +51,7 @@ export interface KernelArray<T> {
   readonly length: number;
 }
 
+/** An `input` buffer as a body sees it. */
 export interface ReadonlyKernelArray<T> {
   readonly [index: number]: Readonly<T>;
   readonly length: number;

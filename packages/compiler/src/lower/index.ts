@@ -37,6 +37,7 @@ export { tileEngineTestOf, tileProductsOf } from './tile-products.ts';
 /** Where this module was loaded from. What keeps lowered kernels must be able to tell when the compiler changes. */
 export const locateCompiler = (): string => import.meta.url;
 
+/** A kernel that is ready for a backend's printer. */
 export interface Lowered {
   readonly kernel: IrKernel;
   /** Present when the kernel can fail or log. Its last buffer is then the report buffer. */

@@ -62,6 +62,7 @@ export interface ReportTable {
   readonly slots: number;
 }
 
+/** A failed check or assertion, decoded from the report buffer. */
 export interface ReportedFailure {
   readonly reason: 'bounds' | 'assertion';
   /** Finished: it names the kernel and the cause, and shows the source line. */
@@ -69,6 +70,7 @@ export interface ReportedFailure {
   readonly location?: SourceLocation | undefined;
 }
 
+/** One line from `gpu.log`, with the report slot of its launch. */
 export interface LogLine {
   readonly slot: number;
   readonly text: string;

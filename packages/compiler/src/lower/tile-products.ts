@@ -9,6 +9,7 @@ const ALIGNMENT = 16;
 
 type WordsTest = (words: Uint32Array) => boolean;
 
+/** The kernel's tile product statements, in order. */
 export function tileProductsOf(kernel: IrKernel): TileProduct[] {
   const found: TileProduct[] = [];
   visit(kernel.body, (s) => s.kind === 'tileProduct' && found.push(s));

@@ -26,6 +26,7 @@ export type OpTemplate = (operands: readonly string[], types: { operand: ValueTy
 export type OpTable = { readonly [Key in OpName | `${OpName}.${ValueType | 'signed' | 'float'}`]?: OpTemplate };
 
 export type Field = readonly [name: string, type: string];
+/** Gives a value's text in the target language. */
 export type Spell = (value: Value) => string;
 
 /** The statements that every language spells its own way. None has a guard by the time it is printed. */
@@ -50,12 +51,17 @@ export interface Dialect {
 
   /** The left side of a definition. */
   constant(name: string, type: string): string;
+  /** Declares a variable. */
   variable(name: string, type: string): string;
+  /** The head of a function. */
   signature(name: string, params: readonly Field[], result: string): string;
+  /** Declares a struct. */
   struct(name: string, fields: readonly Field[]): string;
+  /** A value of a struct. */
   structValue(name: string, values: readonly string[]): string;
   /** The first and last line of a construct that `break` leaves. */
   readonly block: readonly [open: string, close: string];
+  /** The text before and after a loop's body. */
   loop(label: number, spell: Spell): readonly [open: string, close: string];
 }
 
@@ -64,6 +70,7 @@ const infix =
   ([a, b]) =>
     `${a} ${operator} ${b}`;
 
+/** Prints an operation as a call of the named function. */
 export const callTemplate =
   (name: string): OpTemplate =>
   (operands) =>

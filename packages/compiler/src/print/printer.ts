@@ -18,6 +18,7 @@ import {
 import { flattenExits } from './exits.ts';
 import { expandGuards } from './guards.ts';
 
+/** What generated code calls a memory. */
 export const memoryName = (id: number): string => `m${id}`;
 
 const INDENT = '  ';

@@ -1,6 +1,7 @@
 /** What the two forms of `#disk` have in common: files in Node, and nothing in a browser. */
 import type { CacheEntry } from '../backend.ts';
 
+/** Where the disk cache lies, and how large it may grow. */
 export interface CacheOptions {
   /** By default `LOCKSTEP_CACHE_DIR`, else `lockstep` in the user's cache directory. */
   readonly directory?: string | undefined;

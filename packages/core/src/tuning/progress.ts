@@ -8,6 +8,7 @@ export type Trial<B = unknown> = { readonly box: Box<B> } & (
   | { readonly status: 'skipped' | 'wrong'; readonly reason: string }
 );
 
+/** What `tune` reports after each box. */
 export interface TuneProgress<B = unknown> {
   /** The number of boxes tried so far, and in all if the budget allows. The kernel's own box is the first. */
   readonly done: number;

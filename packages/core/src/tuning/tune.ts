@@ -10,6 +10,7 @@ import { showProgress, type Trial, type TuneProgress } from './progress.ts';
 import { Scratch } from './scratch.ts';
 import { boxesIn, changesFrom, type Space, takeNearest } from './space.ts';
 
+/** For `tune`. */
 export interface TuneOptions<P extends Params, B> {
   readonly space: Space<B>;
   /** Leaves out the combinations that make no sense. */
@@ -24,6 +25,7 @@ export interface TuneOptions<P extends Params, B> {
   readonly onProgress?: ((progress: TuneProgress<B>) => void) | undefined;
 }
 
+/** The box that `tune` chose, and what it measured. */
 export interface Tuning<B = unknown> {
   readonly box: Box<B>;
   /** Of one launch with that box, and with the kernel's own. */

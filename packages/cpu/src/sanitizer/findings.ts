@@ -3,6 +3,7 @@ import { LaunchError } from '@lockstep-gpu/core';
 import type { Launch } from '../program.ts';
 import type { Site } from './regions.ts';
 
+/** The kind of fault that the sanitizer found. */
 export type Finding = 'range' | 'unwritten' | 'race' | 'unawaited' | 'divergence' | 'spin';
 
 /** The sanitizer found a fault in a running kernel, and stopped the launch there. */

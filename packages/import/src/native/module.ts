@@ -28,6 +28,7 @@ export interface NativeCode {
   readonly wgsl?: string;
 }
 
+/** How one kernel of a native module is called. */
 export interface NativeSignature {
   /** In the order of the code's own. In WGSL, named as its bindings. */
   readonly params: Params;
@@ -38,6 +39,7 @@ export interface NativeSignature {
 
 type Signatures = Readonly<Record<string, NativeSignature>>;
 
+/** What `nativeModule` takes. */
 export interface NativeModuleDefinition<K extends Signatures = Signatures> {
   readonly code: NativeCode;
   readonly kernels: K;

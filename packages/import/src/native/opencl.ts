@@ -8,6 +8,7 @@ import { selfContained } from './c-source.ts';
 import { type NativeModuleDefinition, nativeModule } from './module.ts';
 import { constPointer, pointer, sharedLength } from './params.ts';
 
+/** For `nativeOpenCL`. */
 export interface NativeOpenCLOptions<Name extends string = string> extends Omit<OpenCLOptions<Name>, 'checked'> {
   /** For the driver's compiler, such as `-cl-fast-relaxed-math`. */
   readonly options?: readonly string[] | undefined;

@@ -13,6 +13,7 @@ import {
 } from '@lockstep-gpu/core';
 import { composite } from '../shared/composite.ts';
 
+/** What `pointer` and `constPointer` give: a parameter that takes a buffer or null. */
 export type PointerParam<T extends DataType, Access extends 'input' | 'inout'> = BufferParam<T, Access, false> & {
   readonly nullable: true;
 };

@@ -9,6 +9,7 @@ import { checkArguments } from '../shared/options.ts';
 import { type NativeModuleDefinition, nativeModule } from './module.ts';
 import { anySign, pointer, sharedElementBytes, sharedLength } from './params.ts';
 
+/** For `nativePtx`. */
 export interface NativePtxOptions {
   readonly file?: string | undefined;
   /** By entry, its parameters in order: new names for those that are inferred, or names with types. */

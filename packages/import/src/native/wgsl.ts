@@ -4,6 +4,7 @@ import { plainText } from './c-source.ts';
 import { type NativeModuleDefinition, nativeModule } from './module.ts';
 import { type Constants, listWgsl } from './wgsl-bindings.ts';
 
+/** For `nativeWgsl`. */
 export interface NativeWgslOptions<Name extends string = string> {
   readonly file?: string | undefined;
   /** The entry points to take; by default all. */

@@ -10,6 +10,7 @@ import { Preprocessor, type PreprocessorOptions } from './syntax/preprocessor.ts
 import { parseCondition, parseFile } from './syntax/statements.ts';
 import type { Definition } from './syntax/tree.ts';
 
+/** For `importOpenCL`. */
 export interface OpenCLOptions<Name extends string = string> extends PreprocessorOptions {
   /** The kernels to import; by default all. */
   readonly kernels?: readonly Name[] | undefined;

@@ -30,6 +30,7 @@ import {
   type Type,
 } from './types.ts';
 
+/** One parameter of an OpenCL kernel. */
 export type OpenCLParam = {
   /** As in the source; `arg0` and so on where it gives none. */
   readonly name: string;
@@ -50,6 +51,7 @@ export type OpenCLParam = {
   | { readonly kind: 'opaque' }
 );
 
+/** An OpenCL kernel's name, parameters and required group size. */
 export interface OpenCLSignature {
   readonly name: string;
   readonly params: readonly OpenCLParam[];

@@ -9,6 +9,7 @@ import { planKernels, type StatedParams } from './plan.ts';
 import { entriesOf, requiredGroupSize } from './signatures.ts';
 import { parsePtx } from './syntax/parse.ts';
 
+/** For `importPtx`. */
 export interface ImportPtxOptions<P = Readonly<Record<string, StatedParams>>> {
   /** For messages. */
   readonly file?: string;
@@ -22,6 +23,7 @@ export interface ImportPtxOptions<P = Readonly<Record<string, StatedParams>>> {
   readonly keepSubnormals?: boolean;
 }
 
+/** A module's kernels by entry name, typed where `params` gave types. */
 export type ImportedPtx<P> = { readonly [K in keyof P]: P[K] extends Params ? Kernel<P[K]> : Kernel } & Readonly<
   Record<string, Kernel>
 >;

@@ -5,6 +5,7 @@ import { Refusal, reporting } from '../shared/refusal.ts';
 import { parsePtx } from './syntax/parse.ts';
 import type { PtxFunction, PtxModule, Variable } from './syntax/tree.ts';
 
+/** A parameter as PTX declares it. */
 export interface PtxParameter {
   readonly name: string;
   /** As declared, without the dot: `u64`, `f32`, or `b8` for the bytes of a struct. */
@@ -14,6 +15,7 @@ export interface PtxParameter {
   readonly align: number;
 }
 
+/** A kernel as PTX declares it. */
 export interface PtxEntry {
   readonly name: string;
   readonly params: readonly PtxParameter[];
@@ -21,6 +23,7 @@ export interface PtxEntry {
   readonly groupSize: Dim3 | undefined;
 }
 
+/** What `listPtx` finds in a module. */
 export interface PtxListing {
   /** Of the PTX language, such as `7.5`. */
   readonly version: string;

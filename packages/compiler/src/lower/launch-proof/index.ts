@@ -12,6 +12,7 @@ import { Ranges } from './ranges.ts';
 import { OutOfSteps, Terms } from './terms.ts';
 import { type Site, traceAccesses } from './trace.ts';
 
+/** The bounds checks that the host can do in place of the device. */
 export interface LaunchProof {
   /** The kernel with `inBounds` on the accesses that `holds` vouches for. */
   readonly kernel: IrKernel;
