@@ -68,8 +68,15 @@ function evenFactors(length: number, count: number): number[] {
   return factors;
 }
 
-/** A pass that moves runs of this many bytes takes as long as this many copies of its data, on an H100. */
-const costOfRuns = (bytes: number) => (bytes >= 128 ? 1 : bytes >= 64 ? 1.2 : 1.6);
+/** Measured on an H100: narrow runs waste memory's bandwidth, and a large tile leaves a multiprocessor one group. */
+function costOfTile(budget: Budget, elements: number, runBytes: number): number {
+  if (budget.isSmall) return 1;
+  const ofRuns = runBytes >= 128 ? 1 : runBytes >= 64 ? 1.1875 : 1.5625;
+  return ofRuns + (elements * budget.complexBytes > budget.usualTileBytes ? 0.125 : 0);
+}
+
+/** Enough to keep a fold from being chosen where it gains nothing. */
+const FOLD_COST = 1 / 32;
 
 const WHOLE: End = { format: 'complex', reach: 1, isShort: false, hasChirp: false };
 
@@ -106,6 +113,7 @@ function passesOf(budget: Budget, axis: Axis, lengths: readonly number[]): Pass[
       planes?.[1] ?? chooseTiling(budget, { length, route, channels, abreast, elementBytes, isResting: isTangled });
     if (!tiling) return undefined;
     const lines = (abreast * axis.outer) / channels;
+    const runBytes = tiling.lines >= abreast ? Number.POSITIVE_INFINITY : tiling.lines * elementBytes;
     // Untangling doubles the spectrum.
     const scale = isLast ? axis.scale / (isTangled ? 2 : 1) : 1;
     const isConjugated = isLast && !fold && (direction !== 'forward') !== hasChirp;
@@ -131,7 +139,7 @@ function passesOf(budget: Budget, axis: Axis, lengths: readonly number[]): Pass[
       targetLength: inner * targetCount * axis.outer * (target.format === 'pairs' ? 2 : 1),
       worksInPlace:
         !isTwisted && !fold && sourceCount === targetCount && source.format === target.format && !source.rows,
-      cost: budget.isSmall || tiling.lines >= abreast ? 1 : costOfRuns(tiling.lines * elementBytes),
+      cost: costOfTile(budget, tiling.lines * length * channels, runBytes) + (fold ? FOLD_COST : 0),
     });
   }
   return passes;
@@ -179,7 +187,7 @@ export function foldedPasses(budget: Budget, x: Axis, y: Axis, radix: number): P
   const [rows] =
     (x.source.format === 'real' ? tangledPasses(budget, folded) : passesOf(budget, folded, [x.length])) ?? [];
   const columns = passesOf(budget, y, [radix, parts])?.[1];
-  return rows && columns && [{ ...rows, cost: 1 + radix / 32 }, columns];
+  return rows && columns && [rows, columns];
 }
 
 /** Real data goes as complex numbers of twice the bytes, or in pairs with a pass to untangle them. */
@@ -189,6 +197,7 @@ export function axisPasses(budget: Budget, axis: Axis): Pass[] {
   const pairs = length / 2;
   const paired = !budget.isSmall && inPairs({ ...axis, scale: 1 }, { format: 'complex', count: pairs });
   const halved = paired && cheapestPasses(budget, paired);
+  // As complex numbers, each pass moves twice the bytes, but for the first's reads and the last's writes.
   if (!halved || 2 * costOf(whole) - 1 <= costOf(halved) + 1) return whole;
   const isInverse = axis.direction === 'inverse';
   const untangling: Pass = {

@@ -80,27 +80,27 @@ export function planPasses(problem: Problem, budget: Budget): Pass[] {
   const isPaired = isReal && tangledPasses(budget, axisOf(0, 'forward')) !== undefined;
   const rows = isPaired && isInternal ? pitched(spectrum[0]!, budget.complexBytes) : undefined;
 
-  /** Out from x, or back to it, along the first `count` axes of the order. */
-  const passesOf = (way: 'forward' | 'inverse', count: number): Pass[] => {
-    let byAxis = order.slice(0, count).map((i) => {
-      const axis = axisOf(i, way, rows);
-      return isPaired && i === 0 ? tangledPasses(budget, axis, rows)! : axisPasses(budget, axis);
-    });
-    if (
-      isPlainPlane &&
-      !planes &&
-      !budget.isSmall &&
-      (direction === 'forward' || (direction === 'inverse' && !isReal))
-    ) {
-      for (const radix of budget.folds) {
-        const folded = foldedPasses(budget, axisOf(0, way), axisOf(1, way), radix);
-        if (folded && costOf(folded) < costOf(byAxis.slice(0, 2).flat())) byAxis = [folded, [], ...byAxis.slice(2)];
-      }
-    }
-    return (way === 'forward' ? byAxis : byAxis.reverse()).flat();
-  };
+  const passesAlong = (way: Direction, i: number) =>
+    isPaired && i === 0 ? tangledPasses(budget, axisOf(i, way), rows)! : axisPasses(budget, axisOf(i, way, rows));
 
-  if (direction !== 'convolve') return passesOf(direction, order.length);
-  const turn = axisPasses(budget, axisOf(order.at(-1)!, 'convolve', rows));
-  return [...passesOf('forward', order.length - 1), ...turn, ...passesOf('inverse', order.length - 1)];
+  if (direction === 'convolve') {
+    const outward = order.slice(0, -1);
+    return [
+      ...outward.flatMap((i) => passesAlong('forward', i)),
+      ...passesAlong('convolve', order.at(-1)!),
+      ...outward.toReversed().flatMap((i) => passesAlong('inverse', i)),
+    ];
+  }
+
+  let byAxis = order.map((i) => passesAlong(direction, i));
+  if (isPlainPlane && !planes && !budget.isSmall && !(isReal && direction === 'inverse')) {
+    const folds = [2, 4].map((radix) => foldedPasses(budget, axisOf(0, direction), axisOf(1, direction), radix));
+    const unfolded = byAxis.slice(0, 2).flat();
+    const cheapest = folds.reduce<Pass[]>(
+      (best, fold) => (fold && costOf(fold) < costOf(best) ? fold : best),
+      unfolded,
+    );
+    byAxis = [cheapest, ...byAxis.slice(2)];
+  }
+  return (direction === 'forward' ? byAxis : byAxis.reverse()).flat();
 }

@@ -12,12 +12,11 @@ export interface Budget {
   readonly radix: number;
   readonly usualThreads: number;
   readonly mostThreads: number;
-  /** A tile lives in registers, and is larger than usual only to reach `leastRunBytes`. */
+  /** A tile lives in registers, and is larger than usual only for long lines or to widen narrow runs. */
   readonly usualTileBytes: number;
   readonly mostTileBytes: number;
   readonly sharedBytes: number;
   readonly prefersSplit: boolean;
-  readonly folds: readonly number[];
   /** The consecutive bytes that a tile takes from a strided axis: ideally, and at least. */
   readonly runBytes: number;
   readonly leastRunBytes: number;
@@ -46,7 +45,6 @@ export function budgetFor({ backend, features, limits, vendor }: DeviceInfo, typ
     sharedBytes: limits.maxSharedBytes,
     // WebGPU clears shared memory for every group.
     prefersSplit: backend === 'webgpu' && !isSmall,
-    folds: [2, 4],
     runBytes: isSmall ? 32 : 128,
     leastRunBytes: 32,
     stagedBytes: isSmall ? 0 : 64,
@@ -115,6 +113,7 @@ export function chooseTiling(budget: Budget, request: TileRequest): Tiling | und
   const least = linesFor(budget.leastRunBytes);
   if (least * lineBytes > budget.mostTileBytes) return undefined;
 
+  // A thread holds up to twice the usual values when it has several channels.
   const usualRadix = Math.max(4, budget.radix / 2 ** Math.ceil(Math.log2(Math.ceil(channels / 2))));
   for (const radix of [usualRadix, 2 * usualRadix]) {
     const { radices, threads } = splitLine(length, radix, budget.largestPrime);
