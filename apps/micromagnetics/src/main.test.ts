@@ -36,16 +36,18 @@ async function run(args, onOutput = () => {}) {
   for (const stream of [child.stdout, child.stderr]) {
     stream.on('data', (text) => {
       output += text;
-      onOutput(child);
+      onOutput(child, output);
     });
   }
   const [status] = await once(child, 'close');
   return { status, output };
 }
 
+const interruptAfter = (text) => (child, output) => child.killed || (output.includes(text) && child.kill('SIGINT'));
+
 test('Ctrl-C saves the run, and the same command finishes it', async () => {
   const args = [problemFile(JSON.stringify(CUBE)), '--backend', 'cpu', '--out', folder];
-  const stopped = await run(args, (child) => child.killed || child.kill('SIGINT'));
+  const stopped = await run(args, interruptAfter('Ctrl-C'));
   expect(stopped).toEqual({ status: 130, output: expect.stringContaining('Stopped') });
   expect(await run(args)).toEqual({ status: 0, output: expect.stringContaining('Resuming') });
 
@@ -55,6 +57,33 @@ test('Ctrl-C saves the run, and the same command finishes it', async () => {
   expect(lines[51].split(',').map(Number)).toEqual([1e-9, ...turned]);
   expect(readFileSync(join(folder, 'plot.svg'), 'utf8')).toContain('⟨mz⟩');
   expect(readFileSync(join(folder, 'field.svg'), 'utf8')).toContain('data:image/png');
+});
+
+test('Ctrl-C does not wait for the tensor', async () => {
+  const film = JSON.stringify({ ...CUBE, cells: [2048, 2048, 1], size: [1e-5, 1e-5, 5e-9] });
+  const args = [problemFile(film), '--backend', 'cpu', '--out', join(folder, 'film')];
+  expect(await run(args, interruptAfter('Preparing'))).toEqual({
+    status: null,
+    output: expect.stringMatching(/^.*\n$/),
+  });
+});
+
+test('files that are not of a saved run are left alone', async () => {
+  const out = mkdtempSync(join(folder, 'paper-'));
+  writeFileSync(join(out, 'plot.svg'), 'mine');
+  expect(await run(['--out', out])).toEqual({
+    status: 1,
+    output: expect.stringMatching(/plot\.svg is not of a saved/),
+  });
+  expect(readFileSync(join(out, 'plot.svg'), 'utf8')).toBe('mine');
+});
+
+test.each([
+  [{ gamma: 2.211e5 }, 'rad/(T s)'],
+  [{ duration: 1 }, 'seconds'],
+  [{ size: [0.5, 0.125, 0.1] }, 'metres'],
+])('%j is refused for its unit', async (wrong, unit) => {
+  await expect(readProblem(problemFile(JSON.stringify({ ...CUBE, ...wrong })))).rejects.toThrow(unit);
 });
 
 test('a problem may have a byte order mark and CRLF, and its mistakes are named', async () => {

@@ -1,7 +1,7 @@
 import { openDevice } from '@lockstep-gpu/core';
 import { cpu } from '@lockstep-gpu/cpu';
 import { afterAll, expect, test } from 'vitest';
-import { Problem } from './problem.ts';
+import { Problem, readProblem, shippedProblem } from './problem.ts';
 import { initialState, simulate } from './simulation.ts';
 
 const device = await openDevice(cpu);
@@ -57,6 +57,12 @@ test.each([0, 1, 2])('a spin wave along axis %i turns at the frequency of its ex
   const angle = ((GAMMA * duration * 2 * exchange) / saturation / side ** 2) * (2 - 2 * Math.cos(Math.PI / count));
   const expected = [Math.cos(angle), Math.sin(angle)].flatMap((part) => wave.map((a) => a * part));
   expect([...m.subarray(0, 2 * count)].map((value) => value / tilt)).toEqual(near(expected, 3));
+});
+
+test('standard problem 4 relaxes as it does in mumax3', async () => {
+  const problem = await readProblem(shippedProblem('standard-problem-4'));
+  const { table } = await run(initialState(problem), ({ phase }) => phase === 'running');
+  expect([...table]).toEqual(near([0.96697, 0.12527, 0], 3));
 });
 
 const BAR = Problem.parse({

@@ -1,6 +1,6 @@
 /** A whole run: relaxation if the problem asks for it, then the motion in the applied field. */
 import type { Device, Recording } from '@lockstep-gpu/core';
-import { type Clock, startDynamics } from './dynamics.ts';
+import { type Clock, EVALUATIONS, startDynamics } from './dynamics.ts';
 import { Magnet } from './magnet.ts';
 import { type Problem, volumeOf } from './problem.ts';
 import { type Descent, startRelaxation } from './relaxation.ts';
@@ -28,8 +28,9 @@ export const isFinished = ({ problem, table }: State): boolean => table.length =
 export interface Progress {
   readonly phase: 'relaxing' | 'running';
   readonly fraction: number;
-  /** Steps taken in this phase since the call, and the seconds that they took. */
+  /** Steps taken in this phase since the call, the cells' torques in them, and the seconds that they took. */
   readonly steps: number;
+  readonly updates: number;
   readonly seconds: number;
   /** Reads the run as it stands. */
   state(): Promise<State>;
@@ -62,12 +63,14 @@ function meanOf(m: Float32Array): Float32Array {
 /** Carries a run on from `from`, and reports after each batch of steps. Its buffers last as long as the device. */
 export async function* simulate(device: Device, from: State): AsyncGenerator<Progress> {
   const { problem } = from;
+  const cellCount = volumeOf(problem.cells);
   const magnet = new Magnet(device, problem, from.m);
   if (problem.relax && !from.clock) {
     const relaxation = startRelaxation(magnet, from.descent);
     for await (const { descent, fraction, seconds } of batches(relaxation)) {
       const state = async () => ({ ...from, m: await magnet.m.read(), descent });
-      yield { phase: 'relaxing', fraction, steps: descent.steps - (from.descent?.steps ?? 0), seconds, state };
+      const steps = descent.steps - (from.descent?.steps ?? 0);
+      yield { phase: 'relaxing', fraction, steps, updates: steps * cellCount, seconds, state };
     }
     for (const held of [relaxation.step, ...relaxation.buffers]) held.dispose();
   }
@@ -79,6 +82,7 @@ export async function* simulate(device: Device, from: State): AsyncGenerator<Pro
       table: await dynamics.table.read(0, clock.row),
       clock,
     });
-    yield { phase: 'running', fraction, steps: clock.steps - (from.clock?.steps ?? 0), seconds, state };
+    const steps = clock.steps - (from.clock?.steps ?? 0);
+    yield { phase: 'running', fraction, steps, updates: EVALUATIONS * steps * cellCount, seconds, state };
   }
 }
