@@ -3,6 +3,7 @@ import { cpu } from '@lockstep-gpu/cpu';
 import { opencl } from '@lockstep-gpu/opencl';
 import { describe, expect, test } from 'vitest';
 import { deviceOrSkip } from '../../test/native-device.ts';
+import { openCLSignatures } from '../opencl/index.ts';
 import { selfContained } from './c-source.ts';
 import { nativeModule } from './module.ts';
 import { nativeOpenCL } from './opencl.ts';
@@ -125,6 +126,27 @@ test('a guard ends an include cycle, and without one the compiler is told to sto
   const expand = (text) => selfContained('#include "a.h"', { includes: { 'a.h': text } });
   expect(expand('// a\n#ifndef A\n#define A\n#include "a.h"\n#endif')).not.toMatch(/#error|#include/);
   expect(expand('#include "a.h"')).toContain('#error "a.h" includes itself');
+});
+
+test('`#include MACRO` brings the file of whichever definition is in force, and keeps line numbers', () => {
+  const includes = { 'wide.h': 'typedef double real;', 'dir/thin.h': 'typedef float real;' };
+  const whole = selfContained(
+    `#ifdef WIDE
+    #define HEADER "wide.h" /* a comment
+    #define HEADER "none.h" */
+    #else
+    #define HEADER \\
+      <dir/thin.h>
+    #endif
+    #include HEADER
+    __attribute__((reqd_work_group_size(__LINE__, 1, 1))) kernel void k(global real* y) {}`,
+    { includes },
+  );
+  const read = (defines) => openCLSignatures(whole, { defines }).map((k) => [k.params[0].type.name, k.groupSize[0]]);
+  expect([...read({}), ...read({ WIDE: 1 })]).toEqual([
+    ['f32', 9],
+    ['f64', 9],
+  ]);
 });
 
 test('a fallback does not drop the macros that only the driver is given', async () => {
