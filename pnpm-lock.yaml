@@ -529,6 +529,10 @@ importers:
       '@lockstep-gpu/kernels':
         specifier: workspace:^
         version: link:../../kernels
+    devDependencies:
+      '@lockstep-gpu/cpu':
+        specifier: workspace:^
+        version: link:../cpu
 
   packages/checkpoint:
     dependencies:

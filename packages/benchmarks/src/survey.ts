@@ -95,29 +95,36 @@ export interface Rate {
   readonly rate: number;
 }
 
-/** The last is several times any GPU's cache. */
-const LENGTHS = { firstOnCpu: 4 ** 6, firstOnGpu: 4 ** 9, last: 4 ** 13 };
+/** The last outgrows the caches. A CPU would take longer to make more random data than to run the work. */
+const LENGTHS = { gpu: { first: 4 ** 9, last: 4 ** 13 }, cpu: { first: 4 ** 6, last: 4 ** 12 } };
 const MOST_CALL_MS = 20;
-/** Enough that the wait at their end does not pass for work. */
-const TRIAL_CALLS = 4;
+/** The first batch compiles. The last is long enough that the wait at its end does not pass for work. */
+const TRIAL_CALLS = [1, 2, 4];
 /** A workload's buffers, with those of the trials before it, leave most of the memory alone. */
 const MEMORY_PER_BUFFER = 16;
 
 /** Grows the workload until a larger call would be too slow or too large. Its buffers are freed with the device. */
 export async function survey(device: Device, name: SurveyName): Promise<Rate> {
-  const { amount, prepare, describe, longest = LENGTHS.last }: Scalable = WORKLOADS[name];
   const { type, limits, memoryBytes = Number.POSITIVE_INFINITY } = device.info;
+  const { first, last } = type === 'cpu' ? LENGTHS.cpu : LENGTHS.gpu;
+  const { amount, prepare, describe, longest = last }: Scalable = WORKLOADS[name];
   const most = Math.min(longest, limits.maxBufferBytes / 4, memoryBytes / MEMORY_PER_BUFFER / 4);
-  let length = Math.min(type === 'gpu' ? LENGTHS.firstOnGpu : LENGTHS.firstOnCpu, longest);
-  for (;;) {
+  let length = Math.min(first, longest);
+  /** Gives whether the length grew. */
+  const grow = (callMs: number) => {
+    const [tried, affordable] = [length, (amount(length) * MOST_CALL_MS) / callMs];
+    while (4 * length <= most && amount(4 * length) <= affordable) length *= 4;
+    return length > tried;
+  };
+  for (let measurements = 0; ; ) {
     const workload = prepare(device, length);
     workload.reset?.();
-    await timeBatch(device, workload.run, 1);
-    const affordable = (amount(length) * MOST_CALL_MS) / (await timeBatch(device, workload.run, TRIAL_CALLS));
-    const tried = length;
-    while (4 * length <= most && amount(4 * length) <= affordable) length *= 4;
-    if (length > tried) continue;
+    let best = Number.POSITIVE_INFINITY;
+    for (const calls of TRIAL_CALLS) best = Math.min(best, await timeBatch(device, workload.run, calls));
+    if (grow(best)) continue;
     const milliseconds = await measureChecked(device, workload);
+    // A trial may have run JavaScript that was not yet optimised, and so have stopped far too soon.
+    if (++measurements === 1 && milliseconds < MOST_CALL_MS / 16 && grow(milliseconds)) continue;
     const size = describe?.(length) ?? `2^${Math.log2(length)} items`;
     return { size, milliseconds, rate: (1000 * amount(length)) / milliseconds };
   }

@@ -3,10 +3,13 @@ import type { Reply, Request } from './child.ts';
 import { service } from './service.ts';
 import { messageOf } from './terminal.ts';
 
+/** `openDevice` lists its backends, and here it is given only one. */
+const ONE_BACKEND = /^no device could be opened\n {2}[^:\n]+: /;
+
 process.on('message', async ({ method, args }: Request) => {
   const reply: Reply = await (service[method] as (...args: unknown[]) => Promise<unknown>)(...args).then(
     (value) => ({ value }),
-    (error) => ({ error: messageOf(error) }),
+    (error) => ({ error: messageOf(error).replace(ONE_BACKEND, '') }),
   );
   process.send!(reply);
 });

@@ -1,6 +1,7 @@
 import { type ChildProcess, fork } from 'node:child_process';
 import { extname } from 'node:path';
 import type { service } from './service.ts';
+import { cleanUpOnExit, printable } from './terminal.ts';
 
 type Service = typeof service;
 export type Request = { readonly method: keyof Service; readonly args: readonly unknown[] };
@@ -9,15 +10,15 @@ export type Reply = { readonly value: unknown } | { readonly error: string };
 const ENTRY = new URL(`./child-main${extname(import.meta.url)}`, import.meta.url);
 /** Compiling makes much short-lived garbage. */
 const ROOMY_HEAP = '--max-semi-space-size=64';
+/** Loading modules and a driver is slow on a busy machine, however short the limit for other calls. */
+export const OPEN_SECONDS = 120;
 const OUTPUT_KEPT = 2000;
 const living = new Set<ChildProcess>();
 
 // A child that is stuck in a driver cannot notice that its parent has gone.
-process.on('exit', () => {
+cleanUpOnExit(() => {
   for (const child of living) child.kill('SIGKILL');
 });
-process.once('SIGINT', () => process.exit(130));
-process.once('SIGTERM', () => process.exit(143));
 
 /** A process that serves one call at a time. A call rejects if the process dies, or takes too long and is killed. */
 export class Child {
@@ -26,6 +27,7 @@ export class Child {
     silent: true,
     serialization: 'advanced',
   });
+  readonly #closed = new Promise((resolve) => this.#process.once('close', resolve));
   /** The end of what it has printed, where a driver explains a crash. */
   #output = '';
   #death: Error | undefined;
@@ -65,6 +67,13 @@ export class Child {
 
   stop(): void {
     this.#die('the process was stopped');
+  }
+
+  /** Stops it, and gives what it printed during its last call. */
+  async lastWords(): Promise<string> {
+    this.stop();
+    await this.#closed;
+    return printable(this.#output).trim();
   }
 
   #die(cause: string): void {

@@ -1,37 +1,50 @@
-/** How the commands speak: colour, tables, progress and exit codes. */
+/** How the commands speak and end. `--help` loads this, so it imports no library. */
+import { constants } from 'node:os';
 import { stripVTControlCharacters, styleText } from 'node:util';
 
 export const ExitCode = { failure: 1, usage: 2 } as const;
+
+/** As a shell reports a process that the signal ended. */
+export const exitFor = (signal: NodeJS.Signals): never => process.exit(128 + constants.signals[signal]);
+
+const cleanUps: (() => void)[] = [];
+
+/** By default a signal ends the process without running its `exit` listeners. */
+export function cleanUpOnExit(cleanUp: () => void): void {
+  if (cleanUps.push(cleanUp) > 1) return;
+  process.on('exit', () => {
+    for (const each of cleanUps) each();
+  });
+  for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP'] as const) process.once(signal, exitFor);
+}
 
 /** The command line, or a module that it names, is wrong. */
 export class UsageError extends Error {}
 
 export const messageOf = (error: unknown): string => (error instanceof Error ? error.message : String(error));
 
+/** Without the characters that a terminal would obey, or that XML forbids. */
+export const printable = (text: string): string =>
+  stripVTControlCharacters(text).replace(/(?![\t\n])[\p{Cc}\p{Cs}\ufffe\uffff]/gu, '');
+
 /** Plain text where the stream is no terminal, or NO_COLOR is set. */
 export const paint = (
-  style: 'red' | 'green' | 'yellow' | 'bold' | 'dim',
+  style: 'red' | 'green' | 'yellow' | 'cyan' | 'bold' | 'dim',
   text: string,
   stream: NodeJS.WriteStream = process.stdout,
 ): string => (stream.isTTY && stream.hasColors() ? styleText(style, text) : text);
 
 export const indent = (text: string, spaces: number): string => text.replace(/^/gm, ' '.repeat(spaces));
 
-export const printJson = (value: unknown): void => console.log(JSON.stringify(value, undefined, 2));
+export const counted = (count: number, noun: string): string => `${count} ${noun}${count === 1 ? '' : 's'}`;
 
-export function table(rows: readonly (readonly string[])[]): string {
-  const visible = (cell: string) => stripVTControlCharacters(cell).length;
-  const widths: number[] = [];
-  for (const row of rows) for (const [i, cell] of row.entries()) widths[i] = Math.max(widths[i] ?? 0, visible(cell));
-  const line = (row: readonly string[]) => row.map((cell, i) => cell + ' '.repeat(widths[i]! - visible(cell)));
-  return rows.map((row) => line(row).join('  ').trimEnd()).join('\n');
-}
+/** Taken now, because standard output is closed to everything else before a user's module loads. */
+export const writeOut = process.stdout.write.bind(process.stdout);
 
-/** Rewrites one line of a terminal's standard error. An empty text clears it. */
-export function showProgress(text: string): void {
-  const { stderr } = process;
-  if (!stderr.isTTY) return;
-  stderr.cursorTo(0);
-  stderr.write(text.slice(0, (stderr.columns || 80) - 1));
-  stderr.clearLine(1);
+export const print = (text: string): void => void writeOut(`${text}\n`);
+export const printJson = (value: unknown): void => print(JSON.stringify(value, undefined, 2));
+
+export function printFailure(message: string, exitCode: number = ExitCode.failure): void {
+  console.error(`${paint('red', 'error:', process.stderr)} ${message.trimEnd()}`);
+  process.exitCode = exitCode;
 }

@@ -1,12 +1,9 @@
 /** Loads the modules that a command line names. */
-import { Console } from 'node:console';
 import { existsSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { resolve } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { type Backend, isKernel, type Kernel } from '@lockstep-gpu/core';
-import * as commonJs from 'tsx/cjs/api';
-import * as esm from 'tsx/esm/api';
 import { messageOf, UsageError } from './terminal.ts';
 
 type Exports = Readonly<Record<string, unknown>>;
@@ -24,17 +21,14 @@ function locate(specifier: string): string {
 export async function importUserModule(specifier: string): Promise<Exports> {
   const url = pathToFileURL(locate(specifier)).href;
   // Not `tsImport`, which would give even an ES module a copy of Lockstep of its own, with other error classes.
-  esm.register();
-  commonJs.register();
-  // What the module prints as it loads must not end up in JSON or generated code.
-  const { console } = globalThis;
-  globalThis.console = new Console(process.stderr);
+  (await import('tsx/esm/api')).register();
+  (await import('tsx/cjs/api')).register();
+  // What the module prints, now or later, must not end up in JSON or generated code.
+  process.stdout.write = process.stderr.write.bind(process.stderr);
   try {
     return await import(url);
   } catch (error) {
     throw new UsageError(`cannot load ${specifier}: ${messageOf(error)}`);
-  } finally {
-    globalThis.console = console;
   }
 }
 

@@ -1,8 +1,10 @@
 import { describe, expect, test } from 'vitest';
+import { program } from '../src/program.ts';
 import { project } from './lockstep.ts';
 
 const KERNELS = `\ufeffimport { f32, helper, input, kernel, output } from '@lockstep-gpu/core';
 console.log('loading');
+process.stdout.write('still loading');
 setInterval(() => {}, 1000);
 const GAIN: number = 3;
 const amplify = helper({ uses: () => [GAIN], body: (x: number) => x * GAIN });
@@ -26,6 +28,10 @@ export const tuned = kernel({
 
 const lockstep = project({
   'kernels.ts': KERNELS,
+  'hooks.js': `export const resolve = (name, context, next) =>
+    next(name, /^@lockstep-gpu\\/(cuda|opencl|webgpu|cluster)$/.test(name) ? { ...context, parentURL: 'file:///absent/' } : context);`,
+  'only-cpu.js': "(await import('node:module')).register('./hooks.js', import.meta.url);",
+  'k.cl': 'kernel void k(global float* y) { y[0] = 1; }',
   'empty.js': 'export const answer = 42;',
   'throws.js': 'throw new Error("no settings file");',
   'refused.js': `import { f32, i32, kernel, output } from '@lockstep-gpu/core';
@@ -39,6 +45,51 @@ test('--help names the commands', async () => {
     code: 0,
     stdout: expect.stringMatching(/devices.*conform.*compile/s),
   });
+});
+
+test.each([program, ...program.commands].map((command) => [command.name(), command]))(
+  'the help of %s has exit codes, and examples whose options exist',
+  (_, command) => {
+    let help = '';
+    command.configureOutput({ writeOut: (text) => (help += text) }).outputHelp();
+    const examples = [...help.matchAll(/^ {2}lockstep (\w+)(.*)/gm)];
+    expect([examples.length > 1, help]).toEqual([true, expect.stringContaining('Exit codes:')]);
+    for (const [, name, rest] of examples) {
+      const { options } = program.commands.find((each) => each.name() === name);
+      const known = ['--help', ...options.flatMap(({ short, long }) => [short, long])];
+      expect(known).toEqual(expect.arrayContaining(rest.match(/(?<= )-[\w-]+/g) ?? []));
+    }
+  },
+);
+
+test('with only the cpu package, devices says what to install and wrap still works', async () => {
+  const bare = (...args) => lockstep.start(args, { node: ['--import', './only-cpu.js'] }).done;
+  const listed = await bare('devices', '-b', 'webgpu,cpu');
+  expect([listed.code, listed.stdout]).toEqual([
+    1,
+    expect.stringMatching(/npm install @lockstep-gpu\/webgpu.*JavaScript/s),
+  ]);
+  expect(JSON.parse((await bare('wrap', 'k.cl', '--json')).stdout)).toEqual({
+    wrappers: [{ path: 'k.cl.ts', sources: ['k.cl'], status: 'written', kernels: ['k'] }],
+  });
+});
+
+test.each([
+  [['conform', '--json', '--jobs', '0'], 2, /from 1 to 64/],
+  [['compile', 'refused.js', '-t', 'js', '--json'], 1, /divides two integers/],
+])('%j prints its error as JSON', async (args, exitCode, message) => {
+  const { code, stdout } = await lockstep(...args);
+  expect([code, JSON.parse(stdout)]).toEqual([
+    exitCode,
+    { error: { exitCode, message: expect.stringMatching(message) } },
+  ]);
+});
+
+test('a closed pipe ends it quietly', async () => {
+  const { child, done } = lockstep.start(['--help']);
+  child.stdout.destroy();
+  const { code, stderr } = await done;
+  expect([code, stderr]).toEqual([141, '']);
 });
 
 test('devices lists each backend, with devices or a reason', async () => {
@@ -78,8 +129,13 @@ describe('compile', () => {
 
 test.each([
   [['conform', '--backend', 'cpu,metal'], 'no backend "metal"'],
-  [['conform', '--jobs', '0'], 'from 1 to 64'],
-  [['conform', 'no-such-case'], 'no case matches "no-such-case"'],
+  [['bench', '--backend', 'cdua'], 'Did you mean cuda?'],
+  [['confrom'], 'Did you mean conform?'],
+  [['bench', '--chart', 'chart.png'], 'must end in .svg or .html'],
+  [
+    ['conform', 'buffers,atmoics'],
+    'no case matches "atmoics"; `lockstep conform --list` prints them. Did you mean atomics?',
+  ],
   [['conform', '--kernels', 'empty.js'], 'exports no kernel'],
   [['compile', 'kernels.ts'], '--target'],
   [['compile', 'missing.ts', '-t', 'js'], 'no file or installed package "missing.ts"'],

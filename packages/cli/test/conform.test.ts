@@ -1,4 +1,8 @@
-import { describe, expect, test } from 'vitest';
+import { once } from 'node:events';
+import { readFile } from 'node:fs/promises';
+import { XMLParser } from 'fast-xml-parser';
+import { parseHTML } from 'linkedom';
+import { describe, expect, test, vi } from 'vitest';
 import { project } from './lockstep.ts';
 
 /** A third party's backend: memory and a queue of its own, and the cpu backend as its "driver". `fault` runs on every clear. */
@@ -65,7 +69,11 @@ export const far = kernel({
 });
 ${examples}`;
 
+const NASTY = '<img src=x onerror="go()">&amp;]]></script>é';
+
 const lockstep = project({
+  'nasty.js': kernels(`export { saxpy as ${JSON.stringify(`${NASTY}\u0001`)} };`),
+  'stuck.ts': plugin("process.getBuiltinModule('fs').writeFileSync('pid', String(process.pid)); for (;;);"),
   'acme.ts': plugin(),
   'wrong.ts': plugin('', SUBTRACTING),
   'crashes.ts': plugin("console.error('bad page'); process.kill(process.pid, 'SIGKILL')"),
@@ -143,6 +151,49 @@ describe('--plugin', () => {
       [{ status: 'fail', reason: expect.stringContaining('install the driver') }],
     ]);
   });
+});
+
+test.runIf(process.platform === 'linux')(
+  'rows come before the run ends, and an interrupt takes a stuck process with it',
+  async () => {
+    const filter = 'buffers/round-trip,buffers/zeroed-after-reuse';
+    const { child, done } = lockstep.start(['conform', filter, '--plugin', 'stuck.ts', '--jobs', '1']);
+    expect(String(await once(child.stdout, 'data'))).toMatch(/round-trip +pass/);
+    const pid = await vi.waitFor(() => /\d+/.exec(lockstep.read('pid'))[0], 30_000);
+    child.kill('SIGINT');
+    expect((await done).code).toBe(130);
+    // Where nothing reaps orphans, a process that was killed stays as a zombie.
+    const status = () => readFile(`/proc/${pid}/status`, 'utf8').catch(() => 'gone');
+    await expect.poll(status, { timeout: 10_000 }).toMatch(/gone|zombie/);
+  },
+);
+
+test("the reports put failures first, and keep users' text as text", async () => {
+  const reports = ['--junit', 'out/junit.xml', '--html', 'out/report.html'];
+  expect(
+    (await lockstep('conform', '--kernels', 'nasty.js', '-b', 'cpu', '--plugin', 'wrong.ts', ...reports)).code,
+  ).toBe(1);
+  const parser = new XMLParser({ ignoreAttributes: false, attributeNamePrefix: '' });
+  const { testsuites } = parser.parse(lockstep.read('out/junit.xml'), true);
+  expect(testsuites).toMatchObject({ tests: '6', failures: '2' });
+  expect(testsuites.testsuite[1]).toMatchObject({
+    name: 'acme',
+    skipped: '1',
+    testcase: [
+      { name: `kernels/${NASTY}`, failure: { message: expect.stringContaining('out[0]') } },
+      { skipped: {} },
+      {},
+    ],
+  });
+  const { document } = parseHTML(lockstep.read('out/report.html'));
+  expect(
+    [...document.querySelectorAll('#cases tbody tr')].map((row) => [...row.children].map((cell) => cell.textContent)),
+  ).toEqual([
+    [`kernels/${NASTY}`, 'pass', 'fail'],
+    ['kernels/saxpy', 'pass', 'fail'],
+    ['kernels/far', 'skip', 'skip'],
+  ]);
+  expect(document.querySelectorAll('[src], link')).toHaveLength(0);
 });
 
 describe('--kernels', () => {

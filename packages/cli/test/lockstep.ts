@@ -1,9 +1,10 @@
 import { execFile } from 'node:child_process';
-import { mkdirSync, mkdtempSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
+import { mkdirSync, mkdtempSync, readFileSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { fileURLToPath, pathToFileURL } from 'node:url';
+import { promisify } from 'node:util';
 import { afterAll } from 'vitest';
 
 const inPackage = (path) => fileURLToPath(new URL(`../${path}`, import.meta.url));
@@ -18,18 +19,23 @@ export function project(files) {
   for (const [name, text] of Object.entries({ 'package.json': '{ "type": "module" }', ...files })) {
     writeFileSync(join(cwd, name), text);
   }
-  return (...args) =>
-    new Promise((resolve) => {
-      const node = ['--conditions=lockstep-source', '--import', tsx, inPackage('src/main.ts')];
-      execFile(process.execPath, [...node, ...args], { cwd, maxBuffer: 2 ** 26 }, (error, stdout, stderr) =>
-        resolve({
-          code: error?.code ?? 0,
-          stdout,
-          stderr,
-          get results() {
-            return JSON.parse(stdout).results;
-          },
-        }),
-      );
-    });
+  /** `node` holds further options for Node. */
+  const start = (args, { env, node = [] } = {}) => {
+    const flags = ['--conditions=lockstep-source', '--import', tsx, ...node];
+    const options = { cwd, env: { ...process.env, ...env }, maxBuffer: 2 ** 26 };
+    const running = promisify(execFile)(process.execPath, [...flags, inPackage('src/main.ts'), ...args], options);
+    const done = running
+      .catch((failed) => failed)
+      .then(({ code = 0, stdout, stderr }) => ({
+        code,
+        stdout,
+        stderr,
+        get results() {
+          return JSON.parse(stdout).results;
+        },
+      }));
+    return { child: running.child, done };
+  };
+  const read = (name) => readFileSync(join(cwd, name), 'utf8');
+  return Object.assign((...args) => start(args).done, { start, read });
 }

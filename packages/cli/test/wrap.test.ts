@@ -7,6 +7,8 @@ import { cpu } from '@lockstep-gpu/cpu';
 import { afterAll, afterEach, expect, test, vi } from 'vitest';
 import { wrap } from '../src/commands/wrap.ts';
 
+vi.mock('../src/terminal.ts', async (original) => ({ ...(await original()), print() {} }));
+
 // Inside the package, so that a wrapper's imports resolve.
 const scratch = fileURLToPath(new URL('.scratch', import.meta.url));
 mkdirSync(scratch, { recursive: true });
@@ -24,7 +26,6 @@ const spell = ({ params }) =>
 /** Gives what the command reports as errors. */
 async function run(files, options = {}) {
   const errors = [];
-  vi.spyOn(console, 'log').mockImplementation(() => {});
   vi.spyOn(console, 'error').mockImplementation((text) => errors.push(text));
   for (const [name, text] of Object.entries(files)) writeFileSync(at(name), text);
   await wrap(Object.keys(files).map(at), { fallback: true, ...options });
@@ -74,6 +75,22 @@ test('--check finds every change but line ends and a BOM', async () => {
   expect(await check()).toContain('has been edited');
   writeFileSync(at('real.h'), 'typedef double real;');
   expect(await check()).toContain('is stale');
+});
+
+test.for(['cl', 'cu'])('--check follows `#include MACRO` in .%s', async (extension, { skip }) => {
+  const kernel = extension === 'cl' ? 'kernel void k(global real* y)' : '__global__ void k(real* y)';
+  const files = {
+    [`computed.${extension}`]: `#define TEXT(x) #x\n#define NAME(type) TEXT(as_##type.h)\n#define PICK(type) NAME(type)
+      #include PICK(REAL)\n${kernel} { y[0] = 1; }`,
+  };
+  skip(extension === 'cu' && !hasNvcc, 'nvcc is not on the path');
+  const options = { define: ['REAL=float'] };
+  writeFileSync(at('as_float.h'), 'typedef float real;');
+  expect(await run(files, options)).toBe('');
+  writeFileSync(at('as_double.h'), '// never included');
+  expect(await run(files, { ...options, check: true })).toBe('');
+  writeFileSync(at('as_float.h'), 'typedef int real;');
+  expect(await run(files, { ...options, check: true })).toContain('is stale');
 });
 
 test('PTX for several targets becomes one map', async () => {

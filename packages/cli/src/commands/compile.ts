@@ -1,6 +1,7 @@
 import { emitKernel } from '@lockstep-gpu/core';
 import { loadBackend, TARGET_BACKENDS } from '../backends.ts';
-import { printJson, UsageError } from '../terminal.ts';
+import { suggest } from '../suggest.ts';
+import { print, printJson, UsageError } from '../terminal.ts';
 import { importUserModule, kernelsOf } from '../user-module.ts';
 
 interface Options {
@@ -15,8 +16,9 @@ export async function compile(module: string, options: Options): Promise<void> {
   const exported = Object.entries(kernelsOf(await importUserModule(module), module));
   const chosen = exported.filter(([name, kernel]) => [undefined, name, kernel.name].includes(options.kernel));
   if (chosen.length === 0) {
-    const names = exported.map(([name]) => name).join(', ');
-    throw new UsageError(`${module} exports no kernel "${options.kernel}"; it has ${names}`);
+    const names = exported.map(([name]) => name);
+    const hint = suggest(options.kernel ?? '', names);
+    throw new UsageError(`${module} exports no kernel "${options.kernel}"; it has ${names.join(', ')}.${hint}`);
   }
   const backend = await loadBackend(TARGET_BACKENDS[options.target]);
   const target = backend.offlineTarget(options.arch);
@@ -26,5 +28,5 @@ export async function compile(module: string, options: Options): Promise<void> {
   });
   if (options.json) return printJson({ target: options.target, kernels });
   // All four languages take this kind of comment.
-  console.log(kernels.map(({ name, code }) => `// ${name.replace(/[^\w$]/g, '_')}\n${code.trimEnd()}`).join('\n\n'));
+  print(kernels.map(({ name, code }) => `// ${name.replace(/[^\w$]/g, '_')}\n${code.trimEnd()}`).join('\n\n'));
 }

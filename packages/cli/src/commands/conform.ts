@@ -1,16 +1,17 @@
+import { writeFileSync } from 'node:fs';
 import { availableParallelism } from 'node:os';
-import { type Result, selectCases } from '@lockstep-gpu/conformance';
-import { type BackendName, DEFAULT_BACKENDS } from '../backends.ts';
-import { loadCases } from '../cases.ts';
-import { runInChildren } from '../pool.ts';
-import { type Column, formatReport } from '../report.ts';
-import type { BackendSource } from '../service.ts';
-import { ExitCode, messageOf, printJson, showProgress, UsageError } from '../terminal.ts';
+import { type Case, type Result, selectCases } from '@lockstep-gpu/conformance';
+import { type BackendOptions, type BackendSource, chooseBackends, labelOf } from '../backends.ts';
+import { loadCases, type SuiteSource } from '../conform/cases.ts';
+import { runInChildren } from '../conform/pool.ts';
+import { type Column, countOf, resultsOf } from '../conform/results.ts';
+import { formatSummary, streamTable } from '../conform/text-report.ts';
+import { prepareToWrite } from '../files.ts';
+import { Progress } from '../progress.ts';
+import { suggest } from '../suggest.ts';
+import { ExitCode, messageOf, print, printFailure, printJson, UsageError } from '../terminal.ts';
 
-interface Options {
-  readonly backend?: readonly BackendName[];
-  readonly device?: string;
-  readonly plugin?: string;
+interface Options extends BackendOptions {
   readonly kernels?: string;
   readonly tolerance?: number;
   readonly checkpoint?: boolean;
@@ -21,63 +22,85 @@ interface Options {
   readonly list?: boolean;
   readonly verbose?: boolean;
   readonly json?: boolean;
+  readonly junit?: string;
+  readonly html?: string;
 }
 
 /** Each process holds a driver's context, and so some of the device's memory. */
 const MOST_DEFAULT_JOBS = 4;
 const DEFAULT_STOPS = 1024;
 
-export async function conform(filter: string | undefined, options: Options): Promise<void> {
-  const { plugin, kernels, tolerance, seed, device } = options;
+function suiteOf({ kernels, tolerance, checkpoint, stops }: Options): SuiteSource {
   if (tolerance !== undefined && kernels === undefined) throw new UsageError('--tolerance applies only with --kernels');
-  if (options.stops !== undefined && !options.checkpoint)
-    throw new UsageError('--stops applies only with --checkpoint');
-  const suite = { kernels, tolerance, stops: options.checkpoint ? (options.stops ?? DEFAULT_STOPS) : undefined };
-  const cases = selectCases(await loadCases(suite), filter);
-  if (cases.length === 0)
-    throw new UsageError(`no case matches "${filter ?? ''}"; \`lockstep conform --list\` prints them`);
-  if (options.list) {
-    const addresses = cases.map(({ address }) => address);
-    return options.json ? printJson({ cases: addresses }) : console.log(addresses.join('\n'));
-  }
+  if (stops !== undefined && !checkpoint) throw new UsageError('--stops applies only with --checkpoint');
+  return { kernels, tolerance, stops: checkpoint ? (stops ?? DEFAULT_STOPS) : undefined };
+}
 
-  const named = options.backend !== undefined || plugin !== undefined;
-  const sources: BackendSource[] = (named ? (options.backend ?? []) : DEFAULT_BACKENDS).map((name) => ({ name }));
-  if (plugin !== undefined) sources.push({ plugin });
-  const share = Math.floor(availableParallelism() / sources.length);
-  const done = new Map<string, number>();
+/** Each part of the filter must match, or a typing error would pass as a clean run. */
+function choose(all: readonly Case[], filter: string | undefined): readonly Case[] {
+  const idle = filter?.split(',').find((part) => selectCases(all, part).length === 0);
+  if (idle === undefined) return selectCases(all, filter);
+  const words = [...new Set(all.flatMap(({ address }) => [address, ...address.split('/')]))];
+  throw new UsageError(`no case matches "${idle}"; \`lockstep conform --list\` prints them.${suggest(idle, words)}`);
+}
+
+async function runEverywhere(cases: readonly Case[], suite: SuiteSource, options: Options): Promise<Column[]> {
+  const { sources, areNamed } = chooseBackends(options);
+  const columns = sources.map((): Column => ({ results: new Map() }));
+  const progress = new Progress('opening devices');
+  const addresses = cases.map(({ address }) => address);
+  const printRows = streamTable(addresses, columns, options.verbose ?? false, (text) => progress.print(text));
   let failed = 0;
-  const onResult = ({ backend, status }: Result) => {
-    done.set(backend, (done.get(backend) ?? 0) + 1);
-    if (status === 'fail') failed++;
-    const counts = [...done].map(([name, count]) => `${name} ${count}/${cases.length}`);
-    showProgress([...counts, failed ? `${failed} failed` : ''].join('  '));
+  const show = () => {
+    const running = columns.flatMap(({ results, missing }, i) =>
+      missing ? [] : [[labelOf(sources[i]!), results.size] as const],
+    );
+    const done = running.reduce((total, [, count]) => total + count, 0);
+    const counts = running.map(([name, count]) => `${name} ${count}`).join(', ');
+    progress.update(
+      done,
+      running.length * cases.length,
+      `${failed ? `${failed} failed; ` : ''}${counts} of ${cases.length}`,
+    );
+    if (!options.json) printRows();
   };
+  const share = Math.floor(availableParallelism() / sources.length);
+  const jobs = options.jobs ?? Math.max(1, Math.min(share, MOST_DEFAULT_JOBS));
 
-  const runColumn = async (source: BackendSource): Promise<Column> => {
-    try {
-      const results = await runInChildren(source, cases, {
-        suite,
-        jobs: options.jobs ?? Math.max(1, Math.min(share, MOST_DEFAULT_JOBS)),
-        timeoutSeconds: options.timeout,
-        device: device !== undefined && /^\d+$/.test(device) ? Number(device) : device,
-        seed,
-        onResult,
-      });
-      return { opened: true, results };
-    } catch (error) {
-      const backend = 'name' in source ? source.name : source.plugin;
-      const status = named ? 'fail' : 'skip';
-      return { opened: false, results: [{ case: 'open', backend, device: '', status, reason: messageOf(error) }] };
-    }
+  const fill = async (column: Column, source: BackendSource) => {
+    const onResult = (result: Result) => {
+      column.results.set(result.case, result);
+      if (result.status === 'fail') failed++;
+      show();
+    };
+    const { timeout: timeoutSeconds, device, seed } = options;
+    await runInChildren(source, cases, { suite, jobs, timeoutSeconds, device, seed, onResult }).catch((error) => {
+      const status = areNamed ? 'fail' : 'skip';
+      column.missing = { case: 'open', backend: labelOf(source), device: '', status, reason: messageOf(error) };
+      show();
+    });
   };
-  showProgress('Opening devices');
-  const columns = await Promise.all(sources.map(runColumn));
-  showProgress('');
+  await Promise.all(sources.map((source, i) => fill(columns[i]!, source)));
+  progress.stop();
+  return columns;
+}
 
-  const results = columns.flatMap((column) => column.results);
+export async function conform(filter: string | undefined, options: Options): Promise<void> {
+  const { junit, html, seed } = options;
+  const suite = suiteOf(options);
+  const cases = choose(await loadCases(suite), filter);
+  const addresses = cases.map(({ address }) => address);
+  if (options.list) return options.json ? printJson({ cases: addresses }) : print(addresses.join('\n'));
+  prepareToWrite('--junit', junit);
+  prepareToWrite('--html', html);
+
+  const columns = await runEverywhere(cases, suite, options);
+  const backends = columns.map((column) => resultsOf(column, addresses));
+  const results = backends.flat();
+  if (junit) writeFileSync(junit, (await import('../conform/junit-report.ts')).formatJUnit(backends, seed));
+  if (html) writeFileSync(html, (await import('../conform/html-report.ts')).formatHtml(addresses, columns, seed));
   if (options.json) printJson({ results });
-  else console.log(formatReport(columns, options.verbose ?? false));
-  if (results.some(({ status }) => status === 'fail')) process.exitCode = ExitCode.failure;
-  else if (!results.some(({ status }) => status === 'pass')) throw new Error('no case passed');
+  else print(formatSummary(addresses, columns));
+  if (countOf(results, 'fail') > 0) process.exitCode = ExitCode.failure;
+  else if (countOf(results, 'pass') === 0) printFailure('no case passed');
 }

@@ -1,11 +1,12 @@
 import { once } from 'node:events';
-import { startWorker } from '@lockstep-gpu/cluster';
-import { openDevice } from '@lockstep-gpu/core';
+import { type Backend, openDevice } from '@lockstep-gpu/core';
 import { type BackendName, DEFAULT_BACKENDS, loadBackend } from '../backends.ts';
+import { ifInstalled } from '../packages.ts';
+import { print } from '../terminal.ts';
 
 interface Options {
   readonly backend?: readonly BackendName[];
-  readonly device?: string;
+  readonly device?: number | string;
   readonly redis?: string;
   readonly store?: string;
   readonly queue?: string;
@@ -19,11 +20,21 @@ interface Options {
 
 const GPU_BACKENDS = DEFAULT_BACKENDS.filter((name) => name !== 'cpu');
 
+/** A package that is not installed becomes one more reason for `openDevice` to try the next. */
+const loadOrExplain = (name: BackendName): Promise<Backend> =>
+  loadBackend(name).catch((error) => {
+    const refuse = (): never => {
+      throw error;
+    };
+    return { name, devices: refuse, open: refuse, offlineTarget: refuse, emit: refuse };
+  });
+
 export async function worker(options: Options): Promise<void> {
-  const { backend = GPU_BACKENDS, device: wanted = '0', saveEvery, lease, maxJobSize, ...cluster } = options;
-  const onLog = (line: string) => console.log(`${new Date().toISOString()} ${line}`);
-  const backends = await Promise.all(backend.map(loadBackend));
-  const device = await openDevice(backends, { device: /^\d+$/.test(wanted) ? Number(wanted) : wanted, onLog });
+  const { backend = GPU_BACKENDS, device: wanted, saveEvery, lease, maxJobSize, ...cluster } = options;
+  const onLog = (line: string) => print(`${new Date().toISOString()} ${line}`);
+  const { startWorker } = await ifInstalled('cluster', import('@lockstep-gpu/cluster'));
+  const backends = await Promise.all(backend.map(loadOrExplain));
+  const device = await openDevice(backends, { device: wanted, onLog });
   try {
     const running = await startWorker(device, {
       ...cluster,

@@ -1,10 +1,13 @@
 /** Compiles CUDA C++ through nvcc or NVRTC. */
-import { execFile } from 'node:child_process';
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { mkdtempSync, rmSync } from 'node:fs';
 import { mkdtemp, readFile, rm, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { basename, join } from 'node:path';
-import { promisify } from 'node:util';
-import { compileCuda } from '@lockstep-gpu/cuda';
+import { text as textOf } from 'node:stream/consumers';
+import { ifInstalled } from '../packages.ts';
+import { cleanUpOnExit } from '../terminal.ts';
 
 export type CompilerName = 'nvcc' | 'nvrtc';
 
@@ -21,19 +24,38 @@ export interface CompiledCuda {
   readonly preprocessed: string | undefined;
 }
 
-const run = promisify(execFile);
+const HAS_GROUPS = process.platform !== 'win32';
 const virtualOf = (architecture: string) => architecture.replace('sm_', 'compute_');
 
+const running = new Set<number>();
+let scratch: string | undefined;
+
+cleanUpOnExit(() => {
+  for (const pid of running) process.kill(HAS_GROUPS ? -pid : pid, 'SIGKILL');
+  if (scratch) rmSync(scratch, { recursive: true, force: true, maxRetries: 3 });
+});
+
+/** In a process group of its own, so that the programs that it starts can be ended with it. */
+async function runNvcc(args: readonly string[]): Promise<void> {
+  const env = { ...process.env, TMPDIR: scratch };
+  const child = spawn('nvcc', args, { detached: HAS_GROUPS, env, stdio: ['ignore', 'pipe', 'pipe'] });
+  if (child.pid) running.add(child.pid);
+  child.once('exit', () => running.delete(child.pid!));
+  const [stdout, stderr, [code]] = await Promise.all([
+    textOf(child.stdout),
+    textOf(child.stderr),
+    once(child, 'close'),
+  ]);
+  if (code !== 0) throw new Error(`nvcc refused it\n${stderr || stdout}`);
+}
+
 async function throughNvcc({ file, text, architectures, options }: CudaJob): Promise<CompiledCuda> {
-  const folder = await mkdtemp(join(tmpdir(), 'lockstep-wrap-'));
+  scratch ??= mkdtempSync(join(tmpdir(), 'lockstep-wrap-'));
+  const folder = await mkdtemp(join(scratch, 'job-'));
   // nvcc passes names to a shell, so it is given none of the user's; `#line` keeps them in its messages.
   const [source, ptx] = [join(folder, 'source.cu'), join(folder, 'source.ptx')];
   const nvcc = async (output: string, ...args: string[]) => {
-    await run('nvcc', [...options, ...args, '-o', output], { maxBuffer: 2 ** 26 }).catch(
-      ({ stderr, stdout, message }) => {
-        throw new Error(`nvcc refused it\n${stderr || stdout || message}`);
-      },
-    );
+    await runNvcc([...options, ...args, '-o', output]);
     return readFile(output);
   };
   try {
@@ -55,6 +77,7 @@ async function throughNvcc({ file, text, architectures, options }: CudaJob): Pro
 }
 
 async function throughNvrtc({ file, text, architectures, options }: CudaJob): Promise<CompiledCuda> {
+  const { compileCuda } = await ifInstalled('cuda', import('@lockstep-gpu/cuda'));
   const code: Record<string, string | Uint8Array> = {};
   for (const architecture of architectures) {
     const { ptx, cubin } = await compileCuda(
@@ -72,7 +95,10 @@ let hasNvcc: Promise<boolean> | undefined;
 
 export async function compileWith(compiler: CompilerName | undefined, job: CudaJob): Promise<CompiledCuda> {
   if (compiler === 'nvrtc') return throughNvrtc(job);
-  hasNvcc ??= run('nvcc', ['--version']).then(Boolean, () => false);
+  hasNvcc ??= runNvcc(['--version']).then(
+    () => true,
+    () => false,
+  );
   if (await hasNvcc) return throughNvcc(job);
   if (compiler === 'nvcc') throw new Error('nvcc is not on the path');
   return throughNvrtc(job).catch(({ message }) => {

@@ -83,7 +83,7 @@ export function readSource(file: string, settings: Settings): WrapSource {
       return { name, inputs: [selfContained(text, reading), options, fallback], describe };
     }
     default: {
-      const whole = selfContained(text, { file, includeDirs });
+      const whole = selfContained(text, reading);
       const macros = Object.entries(defines).map(([macro, value]) => `-D${macro}=${value}`);
       const describe = async () => {
         const folders = [dirname(file), ...includeDirs].map((folder) => `-I${resolve(folder)}`);

@@ -1,9 +1,9 @@
 /** Runs cases on one backend, sharing them out between child processes and replacing those that fail. */
 import type { Case, Result, RunOptions } from '@lockstep-gpu/conformance';
+import type { BackendSource } from '../backends.ts';
+import { Child, OPEN_SECONDS } from '../child.ts';
+import { messageOf } from '../terminal.ts';
 import type { SuiteSource } from './cases.ts';
-import { Child } from './child.ts';
-import type { BackendSource } from './service.ts';
-import { messageOf } from './terminal.ts';
 
 export interface PoolOptions extends RunOptions {
   readonly suite: SuiteSource;
@@ -11,9 +11,6 @@ export interface PoolOptions extends RunOptions {
   readonly timeoutSeconds: number;
   onResult(result: Result): void;
 }
-
-/** Loading modules and a driver is slow on a busy machine, however short the limit for a case. */
-export const OPEN_SECONDS = 120;
 
 function batchesOf(cases: readonly Case[]): string[][] {
   const batches = new Map<string, string[]>();
@@ -30,13 +27,13 @@ function splitLongest(shares: readonly string[][][]): string[][] {
   return longest.splice(longest.length >> 1);
 }
 
-/** Gives a result for every case, in order. Rejects only if the backend does not open at all. */
+/** Reports a result for every case. Rejects only if the backend does not open at all. */
 export async function runInChildren(source: BackendSource, cases: readonly Case[], options: PoolOptions) {
-  const { suite, jobs, onResult, ...runOptions } = options;
+  const { suite, jobs, onResult: record, ...runOptions } = options;
   const start = async () => {
     const child = new Child();
     try {
-      return { child, names: await child.call(OPEN_SECONDS, 'open', source, suite, runOptions) };
+      return { child, names: await child.call(OPEN_SECONDS, 'openSuite', source, suite, runOptions) };
     } catch (error) {
       child.stop();
       throw error;
@@ -44,11 +41,6 @@ export async function runInChildren(source: BackendSource, cases: readonly Case[
   };
   const { child: first, names } = await start();
   const shares = Array.from({ length: jobs }, (_, job) => (job === 0 ? batchesOf(cases) : []));
-  const results = new Map<string, Result>();
-  const record = (result: Result) => {
-    results.set(result.case, result);
-    onResult(result);
-  };
   const failure = (address: string, reason: string): Result => ({ case: address, ...names, status: 'fail', reason });
   let whyStopped = '';
 
@@ -80,5 +72,4 @@ export async function runInChildren(source: BackendSource, cases: readonly Case[
   await Promise.all(shares.slice(0, shares[0]!.length).map((share, job) => work(share, job ? undefined : first)));
   for (const address of shares.flat(2))
     record(failure(address, `not run, as the device did not reopen: ${whyStopped}`));
-  return cases.map(({ address }) => results.get(address)!);
 }

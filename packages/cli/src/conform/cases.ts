@@ -1,6 +1,6 @@
 import { type Case, checkpointCases, type KernelExamples, suite, userKernelCases } from '@lockstep-gpu/conformance';
-import { loadBackend } from './backends.ts';
-import { importUserModule, kernelsOf, membersOf } from './user-module.ts';
+import { loadBackend } from '../backends.ts';
+import { importUserModule, kernelsOf, membersOf } from '../user-module.ts';
 
 /** The built-in suite, unless `kernels` names a module. */
 export interface SuiteSource {
