@@ -15,8 +15,8 @@ import pRetry from 'p-retry';
 import { ClusterError, describeError, MalformedJobError, StoreError } from './errors.ts';
 import { readPieces } from './host.ts';
 import type { Ledger, SweepRecord } from './ledger.ts';
-import { afterDeath, failed, type JobRecord, refused, released } from './records.ts';
-import { chunksOf, cut, type Manifest, newSaveName, type Shelf, START } from './shelf.ts';
+import { afterDeath, failed, hasEnded, type JobRecord, refused, released } from './records.ts';
+import { attemptOf, chunksOf, cut, type Manifest, newAttemptName, type Shelf, START } from './shelf.ts';
 
 export interface Station {
   readonly id: string;
@@ -60,12 +60,16 @@ export class Attempt {
   readonly #ended = new AbortController();
   /** Aborted once the job is no longer this attempt's. */
   readonly #lost = new AbortController();
+  /** The name of each save that it has begun starts with this. */
+  readonly #name: string;
+  #saves = 0;
   #job: Job | undefined;
   #record: JobRecord | undefined;
 
   constructor(station: Station, assignment: Assignment) {
     this.#station = station;
     this.#assignment = assignment;
+    this.#name = newAttemptName(assignment.record.attempt);
     this.#record = assignment.record;
   }
 
@@ -77,10 +81,11 @@ export class Attempt {
     this.#ended.abort();
     await beating;
     if (loss) this.#station.onDeviceLost(loss);
-    if (this.#lost.signal.aborted) this.#assignment.log('dropped, as it was cancelled or given to another worker');
+    const isDropped = this.#lost.signal.aborted;
+    if (isDropped) this.#assignment.log('dropped, as it was cancelled or given to another worker');
     await this.#change(work.status === 'fulfilled' ? work.value : this.#outcomeOf(loss ?? work.reason));
     await this.#prune();
-    if (work.status === 'rejected' && isOutage(work.reason)) throw work.reason;
+    if (work.status === 'rejected' && isOutage(work.reason) && !isDropped) throw work.reason;
     return this.#record;
   }
 
@@ -161,19 +166,18 @@ export class Attempt {
   }
 
   async #save(snapshot: Snapshot, from: Manifest, progress: number): Promise<void> {
-    const { shelf, index, record } = this.#assignment;
-    const save = newSaveName(record.attempt);
+    const { shelf, index } = this.#assignment;
+    const save = `${this.#name}-${this.#saves++}`;
     const parts = splitSnapshot(snapshot);
     try {
       const lists = [[Buffer.from(parts.programs)], cut(parts.frames), ...parts.buffers];
-      const [programs, frames, ...buffers] = await shelf.putLists(index, save, lists);
-      await shelf.putManifest(index, save, {
+      await shelf.putSave(index, save, lists, ([programs, frames, ...buffers]) => ({
         ...from,
         header: parts.header,
         programs: programs!,
         frames: frames!,
         buffers,
-      });
+      }));
       await this.#change((latest) => ({ ...latest, save, progress, deathsSinceSave: 0, isLastRound: false }));
     } finally {
       await this.#prune();
@@ -181,14 +185,11 @@ export class Attempt {
   }
 
   async #storeResult(job: Job, from: Manifest, { outputs }: Layout): Promise<string> {
-    const { shelf, index, record, log } = this.#assignment;
+    const { shelf, index, log } = this.#assignment;
     const written = new Set(outputs.flatMap((launch) => Object.values(launch).map(({ buffer }) => buffer)));
     const lists = await Promise.all(job.buffers.map((buffer, i) => (written.has(i) ? readPieces(buffer) : [])));
-    const save = newSaveName(record.attempt);
-    const store = async () => {
-      const buffers = await shelf.putLists(index, save, lists);
-      await shelf.putManifest(index, save, { ...from, frames: [], buffers });
-    };
+    const save = `${this.#name}-result`;
+    const store = () => shelf.putSave(index, save, lists, (buffers) => ({ ...from, frames: [], buffers }));
     await pRetry(store, {
       ...RESULT_RETRIES,
       onFailedAttempt: ({ error }) => log(`its result is not stored yet: ${describeError(error)}`),
@@ -219,7 +220,11 @@ export class Attempt {
     const { shelf, sweep, index, record: claim, log } = this.#assignment;
     try {
       const record = await this.#station.ledger.job(sweep.uuid, index);
-      await (record ? shelf.prune(index, claim.attempt, record.save) : shelf.remove());
+      if (!record) return await shelf.remove();
+      // Once another attempt has the job, its number may be no higher: Redis can lose its last second.
+      const isOvertaken = !hasEnded(record) && record.token !== claim.token;
+      const isOld = (save: string) => (isOvertaken ? save.startsWith(this.#name) : attemptOf(save) <= claim.attempt);
+      await shelf.prune(index, (save) => save !== record.save && isOld(save));
     } catch (error) {
       log(`old snapshots were not removed: ${describeError(error)}`);
     }

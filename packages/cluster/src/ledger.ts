@@ -22,8 +22,9 @@ export const SweepRecord = z.object({
 });
 export type SweepRecord = z.infer<typeof SweepRecord>;
 
-/** A worker's id, backend and device. */
+/** Checks what a worker announces of itself. */
 const WorkerInfo = z.object({ id: z.string(), backend: z.string(), device: z.string() });
+/** A worker's id, backend and device. */
 export type WorkerInfo = z.infer<typeof WorkerInfo>;
 
 export interface Tally {

@@ -4,6 +4,7 @@ import { Redis } from 'ioredis';
 import { ClusterError, messageWithout } from './errors.ts';
 
 const RECONNECT_MILLISECONDS = { step: 100, most: 2000 };
+const OPEN_SECONDS = 5;
 
 function readUrl(text: string): { host: string; secrets: string[] } {
   try {
@@ -38,16 +39,21 @@ export class Connection {
     });
   }
 
-  /** Rejects at once if Redis cannot be reached. Later on, commands wait for it to come back. */
+  /** Rejects if Redis cannot be reached or stays silent. Later on, commands wait for it to come back. */
   static async open(url: string): Promise<Connection> {
     const connection = new Connection(url);
     let reason: unknown;
     connection.client.on('error', (error) => {
       reason ??= error;
     });
+    const timer = setTimeout(() => {
+      reason ??= new Error(`no answer within ${OPEN_SECONDS} s; it may be frozen, or still loading its data`);
+      connection.close();
+    }, OPEN_SECONDS * 1000);
     await connection.client.connect().catch((error) => {
       reason ??= error;
     });
+    clearTimeout(timer);
     if (reason) {
       connection.close();
       throw new ClusterError(`cannot connect to ${connection.describe(reason)}`);

@@ -8,7 +8,7 @@
 import { randomUUID } from 'node:crypto';
 import type { Outline } from '@lockstep-gpu/checkpoint';
 import { z } from 'zod';
-import { MalformedJobError } from './errors.ts';
+import { MalformedJobError, StoreError } from './errors.ts';
 import { mapAndSettle } from './parallel.ts';
 import { Count, readJson } from './schema.ts';
 import type { Store } from './store/store.ts';
@@ -44,8 +44,11 @@ export type Manifest = z.infer<typeof Manifest>;
 
 export const chunksOf = ({ programs, frames, buffers }: Manifest): Chunk[] => [programs, frames, ...buffers].flat();
 
-/** Starts with its attempt, and is never used twice. */
-export const newSaveName = (attempt: number): string => `${attempt}-${randomUUID()}`;
+/** Starts with the attempt's number, and is never used twice. */
+export const newAttemptName = (attempt: number): string => `${attempt}-${randomUUID()}`;
+
+/** NaN for `START`. */
+export const attemptOf = (save: string): number => Number.parseInt(save, 10);
 
 export const cut = (bytes: Uint8Array): Uint8Array[] =>
   Array.from({ length: Math.ceil(bytes.length / CHUNK_BYTES) }, (_, i) =>
@@ -103,10 +106,18 @@ export class Shelf {
     return this.#store.put(`${this.sweep}/${index}/${save}/manifest`, Buffer.from(JSON.stringify(manifest)));
   }
 
-  /** Stores each list of pieces in a save, but for those that are zeros or inputs. */
-  async putLists(index: number, save: string, lists: readonly (readonly Uint8Array[])[]): Promise<Chunk[][]> {
+  /** Stores each list of pieces, but for those that are zeros or inputs, and then the manifest of their chunks. */
+  async putSave(
+    index: number,
+    save: string,
+    lists: readonly (readonly Uint8Array[])[],
+    manifestOf: (chunks: Chunk[][]) => Manifest,
+  ): Promise<void> {
     const written = new Map<string, Promise<void>>();
-    return inParallel(lists, (piece) => this.#putChunk(piece, `${index}/${save}`, written));
+    await this.#requirePresent();
+    const chunks = await inParallel(lists, (piece) => this.#putChunk(piece, `${index}/${save}`, written));
+    await this.putManifest(index, save, manifestOf(chunks));
+    await this.#requirePresent();
   }
 
   async getManifest(index: number, save: string): Promise<Manifest> {
@@ -127,13 +138,15 @@ export class Shelf {
     return inParallel(lists, (chunk) => this.#getChunk(chunk, `${index}/${save}`));
   }
 
-  /** Removes a job's saves from attempts up to `attempt`, but for `kept`. Later attempts look after their own. */
-  async prune(index: number, attempt: number, kept: string | undefined): Promise<void> {
+  async prune(index: number, isStale: (save: string) => boolean): Promise<void> {
     for (const save of await this.#store.list(`${this.sweep}/${index}`)) {
-      if (save !== kept && Number.parseInt(save, 10) <= attempt) {
-        await this.#store.remove(`${this.sweep}/${index}/${save}`);
-      }
+      if (isStale(save)) await this.#store.remove(`${this.sweep}/${index}/${save}`);
     }
+  }
+
+  /** Writes to a share that is no longer mounted succeed, on a disk that no other machine sees. */
+  async #requirePresent(): Promise<void> {
+    if (!(await this.exists())) throw new StoreError(`${this.sweep} is no longer in ${this.#store.name}`);
   }
 
   async #putChunk(piece: Uint8Array, folder: string, written: Map<string, Promise<void>>): Promise<Chunk> {

@@ -148,22 +148,52 @@ describe.skipIf(lacksRedis)('faults, with redis-server', () => {
     expect(await sweep.jobs[2].result()).toEqual(expectedChurn(quick));
   });
 
-  test('an attempt that finishes after a later one began commits nothing, and leaves nothing', async () => {
-    const { cluster, place } = await newCluster();
-    const { id } = await cluster.submit(churn, quick, config);
-    const link = await Link.open(place);
-    const { ledger, store } = link;
-    const later = { ...UNTOUCHED, state: 'running', attempt: 2, token: 'later' };
-    await ledger.job(id, 0, () => later);
-    await store.put(`${id}/0/2-unfinished/manifest`, new Uint8Array(1));
+  // A Redis that lost its last second can give the later attempt the same number, or a lower one.
+  test.each([1, 2, 3])(
+    'attempt %i, overtaken by attempt 2, commits nothing and removes only its own',
+    async (attempt) => {
+      const { cluster, place } = await newCluster();
+      const { id } = await cluster.submit(churn, quick, config);
+      const link = await Link.open(place);
+      const { ledger, store } = link;
+      const later = { ...UNTOUCHED, state: 'running', attempt: 2, token: 'later' };
+      await ledger.job(id, 0, () => later);
+      await store.put(`${id}/0/2-unfinished/manifest`, new Uint8Array(1));
 
-    const device = await openDevice(cpu);
-    const station = { device, ledger, saveEvery: 60_000, maxJobBytes: 2 ** 20, stopping: new AbortController().signal };
-    const record = { ...later, attempt: 1, token: 'earlier' };
-    const assignment = { sweep: await ledger.sweep(id), index: 0, shelf: new Shelf(store, id), record, log() {} };
-    expect(await new Attempt(station, assignment).run()).toEqual(later);
-    expect(await store.list(`${id}/0`)).toEqual(['2-unfinished', 'start']);
-    await Promise.all([device.close(), link.close()]);
+      const device = await openDevice(cpu);
+      const station = {
+        device,
+        ledger,
+        saveEvery: 60_000,
+        maxJobBytes: 2 ** 20,
+        stopping: new AbortController().signal,
+      };
+      const record = { ...later, attempt, token: 'earlier' };
+      const assignment = { sweep: await ledger.sweep(id), index: 0, shelf: new Shelf(store, id), record, log() {} };
+      expect(await new Attempt(station, assignment).run()).toEqual(later);
+      expect(await store.list(`${id}/0`)).toEqual(['2-unfinished', 'start']);
+      await Promise.all([device.close(), link.close()]);
+    },
+  );
+
+  test('a result is not committed to the bare mount point of a store that has gone', async () => {
+    const { cluster, place, addWorker } = await newCluster();
+    const args = churnArgs(20_000);
+    const job = await cluster.submit(churn, args, config);
+    const worker = await addWorker();
+    const away = `${scratchFolder()}/away`;
+    await until(() => worker.device.memory.usedBytes > 0);
+    renameSync(place.store, away);
+    await until(() => worker.lines.some((line) => /not stored yet|done/.test(line)));
+    expect(await job.status()).toMatchObject({ state: 'running' });
+    renameSync(away, place.store);
+    expect(await job.result()).toEqual(expectedChurn(args));
+  });
+
+  test('a Redis that accepts a connection and never answers is reported', async () => {
+    const server = await startRedis();
+    server.freeze();
+    await expect(connect({ redis: server.url, store: scratchFolder() })).rejects.toThrow(/cannot connect.*no answer/);
   });
 
   test('a Redis that could lose jobs is refused', async () => {

@@ -74,6 +74,7 @@ export async function startRedis(...settings) {
       await server.says(/Ready to accept/);
     },
     kill: () => server.kill(),
+    freeze: () => server.child.kill('SIGSTOP'),
   };
   await redis.start();
   return redis;
