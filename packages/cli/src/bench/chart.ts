@@ -38,7 +38,7 @@ function plot(machines: readonly Machine[], rows: Rows): Element {
     marks: [
       heading(0, 'Speed as a share of the fastest backend: longer is faster', { fontWeight: 'bold' }),
       machines.map(({ device }, i) => heading(i + 1, `${names[i]}: ${printable(device)}`, { fill: COLOURS[i] })),
-      Plot.axisFy({ anchor: 'left', label: null, tickSize: 0, textAnchor: 'start', dx: -182, fontWeight: 'bold' }),
+      Plot.axisFy({ anchor: 'left', label: null, tickSize: 0, textAnchor: 'start', dx: -176, fontWeight: 'bold' }),
       Plot.barX(bars, { x: 'share', y: 'place', fy: 'workload', fill: 'place' }),
       Plot.ruleX([0]),
       Plot.text(bars, { x: 'share', y: 'place', fy: 'workload', text: 'text', textAnchor: 'start', dx: 6 }),
