@@ -1,4 +1,4 @@
-/** docs/importing.md states these. */
+/** docs/limits.md states these. */
 export const LIMITS = {
   /** Of the source and its includes together. */
   characters: 2 ** 23,

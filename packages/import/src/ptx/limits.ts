@@ -1,4 +1,4 @@
-/** docs/importing.md states these. */
+/** docs/limits.md states these. */
 export const PTX_LIMITS = {
   characters: 2 ** 26,
   /** Of braces, brackets, calls, loops and branches. */
