@@ -60,7 +60,7 @@ export class Builder {
   }
 
   /** The statement whose one result is this register, found by searching the open blocks. */
-  definitionOf({ id }: Register): Statement | undefined {
+  findDefinition({ id }: Register): Statement | undefined {
     return [...this.#enclosing, this.body].flat().findLast((s) => 'result' in s && s.result?.id === id);
   }
 
@@ -115,7 +115,7 @@ export class Builder {
     return this.bitcast(this.op('or', shifted, this.convert(low!, 'u64')), type);
   }
 
-  /** One axis of a thread's or a group's id, or of the grid. */
+  /** One axis of the thread's or the group's id. */
   builtin(name: Builtin['name'], axis: Axis): Value {
     const result = this.register('i32');
     this.emit({ kind: 'builtin', name, axis, result });

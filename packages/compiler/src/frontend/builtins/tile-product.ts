@@ -18,7 +18,7 @@ const fieldOf = (cx: Reading, object: Term, name: string) => readMember(cx, obje
 function toLaunchCount(cx: Reading, value: Value, factor = 1): LaunchCount | undefined {
   if (value.type !== 'i32' && value.type !== 'u32') return undefined;
   if (value.kind === 'constant') return Math.imul(Number(value.value), factor);
-  const source = cx.builder.definitionOf(value);
+  const source = cx.builder.findDefinition(value);
   if (source?.kind === 'argument') return { word: source.word, factor };
   if (source?.kind !== 'op') return undefined;
   if (source.op === 'convert' || source.op === 'bitcast') return toLaunchCount(cx, source.args[0]!, factor);
