@@ -48,9 +48,9 @@ describe.each([
 
 test('f32 takes tf32 products only as asked, and splits only long sums', () => {
   const precisionFor = (k, asked) => planFor(H100, f32, [512, 512, k], asked).box.precision;
-  expect(precisionFor(255, 'split')).toBe('plain');
-  expect(precisionFor(256, 'split')).toBe('split');
-  expect(precisionFor(256, 'plain')).toBe('plain');
+  expect(precisionFor(511, 'split')).toBe('plain');
+  expect(precisionFor(512, 'split')).toBe('split');
+  expect(precisionFor(512, 'plain')).toBe('plain');
   expect(precisionFor(16, 'tf32')).toBe('tf32');
 });
 

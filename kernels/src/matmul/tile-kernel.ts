@@ -34,8 +34,26 @@ export const tileKernel = specialize((_, operands: Operands, finish: Finish, box
       const tileColumn = quotient(place, height);
       const tileRow = band * BAND + place - tileColumn * height;
       const { load, store } = resultOf(args, { adds, epilogue }, batch, slice);
+      const { a, b, m, n, k, batches, sliceLength } = productOf(args, operands);
       tileProduct(
-        { ...productOf(args, operands), rows, columns, precision, stages, tuning, tileRow, tileColumn, batch, slice },
+        {
+          a,
+          b,
+          m,
+          n,
+          k,
+          batches,
+          sliceLength,
+          rows,
+          columns,
+          precision,
+          stages,
+          tuning,
+          tileRow,
+          tileColumn,
+          batch,
+          slice,
+        },
         store,
         load,
       );

@@ -24,10 +24,12 @@ const stager = helper({
     // Neighbouring threads read neighbouring runs of 16 bytes, free of bank conflicts.
     const run = Math.min(count, 16 / type.size);
     const places = gpu.unroll(count).map((i) => rank * run + (i - (i % run)) * threads + (i % run));
-    const rest = { ...side };
+    const rest = { origin: side.origin, depth: side.depth };
     const loadNext = () => {
-      const next = loadQuads(rest, sources, { across: width, deep: depth });
-      rest.origin += side.alongDepth ? depth : depth * side.stride;
+      const { data, alongDepth, stride } = side;
+      const from = { data, alongDepth, stride, width: side.width, origin: rest.origin, depth: rest.depth };
+      const next = loadQuads(from, sources, { across: width, deep: depth });
+      rest.origin += alongDepth ? depth : depth * stride;
       rest.depth -= depth;
       return next;
     };

@@ -35,7 +35,9 @@ export function sidesOf({ a, b, m, n, k }: Pick<Tile, 'a' | 'b' | 'm' | 'n' | 'k
 
 /** The side from a further corner, and at most `depth` deep. */
 export const sideFrom = (whole: Side, across: number, deep: number, depth: number): Side => ({
-  ...whole,
+  data: whole.data,
+  alongDepth: whole.alongDepth,
+  stride: whole.stride,
   origin: whole.origin + (whole.alongDepth ? across * whole.stride + deep : deep * whole.stride + across),
   width: whole.width - across,
   depth: Math.min(whole.depth - deep, depth),

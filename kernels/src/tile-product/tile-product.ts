@@ -34,7 +34,25 @@ export const tileProduct = helper({
   body<P = undefined>(described: ProductTile, visit: Visit<P>, prepare: Prepare<P> = () => undefined as P): void {
     const { precision = 'plain', stages = 4, batches = 1, batch = 0, sliceLength = described.k, slice = 0 } = described;
     const [a, b] = [completeMatrix(described.a), completeMatrix(described.b)];
-    const tile: Tile = { ...described, a, b, precision, stages, batches, batch, sliceLength, slice };
+    const { rows, columns, tuning, m, n, k, tileRow, tileColumn } = described;
+    const tile: Tile = {
+      rows,
+      columns,
+      precision,
+      stages,
+      tuning,
+      a,
+      b,
+      m,
+      n,
+      k,
+      batches,
+      sliceLength,
+      tileRow,
+      tileColumn,
+      batch,
+      slice,
+    };
     const engine = gpu.engineProduct(tile);
     if (engine?.isDone) visitSums(tile, engine.sums, engine.stride, visit, prepare);
     else portableTileProduct(tile, visit, prepare);

@@ -65,7 +65,7 @@ function hardInputs(random: Random, k: number): Record<string, [Draw, Draw]> {
     'one sign': [positive(0), positive(0)],
     'scaled lines': [byLine, byLine],
     'scaled depth': [scaled((_, deep) => ((deep * 29) % 121) - 60), scaled((_, deep) => 60 - ((deep * 29) % 121))],
-    'growing terms': [scaled((_, deep) => Math.floor((deep * 40) / k) - 20), near(0)],
+    'growing terms': [scaled((_, deep) => Math.floor((deep * 80) / k) - 40), near(0)],
     'scattered exponents': [scattered(10), scattered(10)],
     'widely scattered exponents': [scattered(50), scattered(50)],
     'tiny times large': [near(-126), near(100)],
@@ -107,9 +107,8 @@ const quickCases = batchOf('library/matmul', {
       [7, 67, 17],
       [19, 21, 259],
     ]),
-  'f32-accuracy': (context) =>
-    checkHardInputs(context, [19, 21, 259], {}, ['one sign', 'scattered exponents', 'tiny times large']),
-  'f32-special-values': (context) => sweep(context, f32, [[19, 21, 259]], withSpecials(context, f32)),
+  'f32-accuracy': (context) => checkHardInputs(context, [19, 21, 515], {}, ['one sign', 'tiny times large']),
+  'f32-special-values': (context) => sweep(context, f32, [[19, 21, 515]], withSpecials(context, f32)),
   f64: (context) => sweep(context, f64, [[35, 19, 21]], { transposeB: true }),
   f16: (context) => sweep(context, f16, [[40, 24, 72]], { transposeA: true }),
   async 'every-option'(context) {
@@ -169,7 +168,7 @@ const isSlow = ({ device: { info } }: Context, type: Float) =>
 const typedCases = [f64, f32, f16].flatMap((type) =>
   casesOf(`library/matmul/${type.name}`, {
     async transposes(context) {
-      for (const trial of TRANSPOSES) await checkProduct(context, type, [131, 67, 267], trial);
+      for (const trial of TRANSPOSES) await checkProduct(context, type, [131, 67, 523], trial);
     },
     async 'small-sides'(context) {
       await checkProduct(context, type, [1, 1, 1]);
@@ -179,7 +178,7 @@ const typedCases = [f64, f32, f16].flatMap((type) =>
     '1001x999x1003': (context) =>
       sweep(context, type, [isSlow(context, type) ? [101, 99, 103] : [1001, 999, 1003]], { transposeB: true }),
     async 'large-tiles'(context) {
-      const shape: Shape = context.device.info.type === 'gpu' ? [1032, 1000, 264] : [136, 72, 264];
+      const shape: Shape = context.device.info.type === 'gpu' ? [1032, 1000, 520] : [136, 72, 520];
       await checkEverything(context, type, shape, TRANSPOSES[type.size % 3]!, 8);
     },
     'sliced-depth': (context) => checkEverything(context, type, [20, 24, 8200], { transposeB: true }, 8),
@@ -198,7 +197,7 @@ const typedCases = [f64, f32, f16].flatMap((type) =>
         ],
         { batches: 301 },
       ),
-    'special-values': (context) => sweep(context, type, [[131, 67, 267]], withSpecials(context, type)),
+    'special-values': (context) => sweep(context, type, [[131, 67, 523]], withSpecials(context, type)),
   }),
 );
 
@@ -211,7 +210,7 @@ const moreCases = casesOf('library/matmul', {
   async 'f32-accuracy-unsliced'(context) {
     const batches = context.device.info.type === 'gpu' ? 132 : 8;
     const trial = { transposeB: true, batches, batchStrideA: 0, batchStrideB: 0 };
-    await checkHardInputs(context, [64, 64, 256], trial);
+    await checkHardInputs(context, [64, 64, 512], trial);
     await checkHardInputs(context, [32, 32, 8192], trial, ['one sign']);
   },
   async precisions(context) {
