@@ -163,7 +163,8 @@ export const storeLines = helper({
       const setChannels = (at: number, values: Complex[]) =>
         (folds ? butterfly(values) : values).forEach((value, channel) => {
           const { x, y } = folds && channel > 0 ? times(value, folds[channel - 1]!) : value;
-          set(at + channel * (pitch * inner), { x: x * args.$scaleX, y: y * args.$scaleY });
+          // Adding zero is free, and keeps the conjugation from turning 0 into -0.
+          set(at + channel * (pitch * inner), { x: x * args.$scaleX, y: gpu.fma(y, args.$scaleY, 0) });
         });
       turnsOf(shape.tiling, stage).forEach(({ index, isReal }, turn) => {
         if (!exists || !isReal) return;

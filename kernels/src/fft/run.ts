@@ -1,8 +1,9 @@
 /** Keeps plans, and enqueues their passes with the tables and temporaries that they need. */
 import { type Buffer, type DataType, type Device, type Kernel, vec2 } from '@lockstep-gpu/core';
 import { OVERWRITTEN, withTemporaries } from '../operands.ts';
+import { specialize } from '../specialize.ts';
 import type { Pass } from './axis.ts';
-import { type Filter, type Float, rowsOfPlanes } from './pass.ts';
+import { type Filter, type Float, passParams, rowsOfPlanes } from './pass.ts';
 import { passKernel } from './pass-kernel.ts';
 import { type Problem, planPasses } from './plan.ts';
 import { product } from './stages.ts';
@@ -20,8 +21,10 @@ import { untangleKernel } from './untangle.ts';
 
 interface Step extends Pass {
   kernelFor(filter: Filter | undefined): Kernel;
-  /** By the name of the kernel's parameter. */
-  readonly tables: Readonly<Record<string, Table>>;
+  /** With the name of the kernel's parameter. */
+  readonly tables: readonly (readonly [string, Table])[];
+  /** The scalars, and a place for each buffer, in the order that a launch checks fastest. */
+  readonly args: Readonly<Record<string, unknown>>;
 }
 
 export interface Plan {
@@ -48,7 +51,12 @@ function chirpSpectrum(type: Float, length: number, period: number): Table {
 
 function stepOf(type: Float, pass: Pass): Step {
   const { shape, period, chirpLength } = pass;
-  if (!shape) return { ...pass, tables: { $roots: longRoots(type, period) }, kernelFor: () => untangleKernel(type) };
+  const step = (params: object, tables: Record<string, Table>, kernelFor: Step['kernelFor']): Step => {
+    const names = ['$target', '$source', ...Object.keys(params)];
+    const args = Object.fromEntries(names.map((name) => [name, pass.scalars[name]]));
+    return { ...pass, args, tables: Object.entries(tables), kernelFor };
+  };
+  if (!shape) return step(untangleKernel(type).params, { $roots: longRoots(type, period) }, () => untangleKernel(type));
   const { source, target, route } = shape;
   const tables: Record<string, Table> = {};
   // First, since making it runs a transform that has tables of its own.
@@ -59,9 +67,15 @@ function stepOf(type: Float, pass: Pass): Step {
   if (shape.isTwisted) tables.$roots = longRoots(type, period);
   if (shape.isFolded) tables.$foldRoots = longRoots(type, shape.channels * pass.scalars.$parts!);
   if (source.hasChirp || target.hasChirp) tables.$chirp = chirp(type, chirpLength!);
-  if (pass.isFiltered) return { ...pass, tables, kernelFor: (filter) => passKernel(shape, filter) };
+  // The plan knows the shape, so a call need only recognise its filter.
+  if (pass.isFiltered)
+    return step(
+      passParams(type),
+      tables,
+      specialize((_, filter) => passKernel(shape, filter)),
+    );
   const kernel = passKernel(shape, route.isDouble ? 'place' : undefined);
-  return { ...pass, tables, kernelFor: () => kernel };
+  return step(passParams(type), tables, () => kernel);
 }
 
 export const makePlan = (problem: Problem, budget: Budget): Plan => ({
@@ -72,18 +86,33 @@ export const makePlan = (problem: Problem, budget: Budget): Plan => ({
 /** For each device. Past this many, the plan that has gone unused for longest is dropped. */
 const KEPT_PLANS = 64;
 
-const plansByDevice = new WeakMap<Device, Map<string, Plan>>();
+/** The latest used first. */
+const plansByDevice = new WeakMap<Device, { problem: Problem; plan: Plan }[]>();
+
+const sameLengths = (a: readonly number[], b: readonly number[]) =>
+  a.length === b.length && a.every((length, i) => length === b[i]);
+
+const sameProblem = (a: Problem, b: Problem) =>
+  sameLengths(a.shape, b.shape) &&
+  sameLengths(a.size, b.size) &&
+  a.type.name === b.type.name &&
+  a.direction === b.direction &&
+  a.isReal === b.isReal &&
+  a.batch === b.batch &&
+  a.channels === b.channels &&
+  a.scale === b.scale;
 
 export function planFor(device: Device, problem: Problem): Plan {
-  const { type, direction, isReal, shape, size, batch, channels, scale } = problem;
-  const key = `${type.name} ${direction} ${isReal} ${shape} ${size} ${batch} ${channels} ${scale}`;
-  const plans = plansByDevice.get(device) ?? new Map<string, Plan>();
-  plansByDevice.set(device, plans);
-  const plan = plans.get(key) ?? makePlan(problem, budgetFor(device.info, type, product(shape) * batch * channels));
-  plans.delete(key);
-  if (plans.size === KEPT_PLANS) plans.delete(plans.keys().next().value!);
-  plans.set(key, plan);
-  return plan;
+  const kept = plansByDevice.get(device) ?? plansByDevice.set(device, []).get(device)!;
+  const place = kept.findIndex((entry) => sameProblem(entry.problem, problem));
+  if (place === 0) return kept[0]!.plan;
+  const { type, shape, size, batch, channels } = problem;
+  const entry = (place > 0 && kept.splice(place, 1)[0]) || {
+    problem: { ...problem, shape: [...shape], size: [...size] },
+    plan: makePlan(problem, budgetFor(device.info, type, product(shape) * batch * channels)),
+  };
+  if (kept.unshift(entry) > KEPT_PLANS) kept.pop();
+  return entry.plan;
 }
 
 /** `out` may overlap `source`, but not the filter's buffers. */
@@ -105,9 +134,11 @@ export function runPlan({ complex, steps }: Plan, source: Buffer, out: Buffer, b
         const isReused = isTemporary && step.worksInPlace;
         target = isReused ? current : temporary(device.alloc(type, step.targetLength, OVERWRITTEN));
       }
-      const args: Record<string, unknown> = { $source: current, $target: target, ...step.scalars };
+      const args: Record<string, unknown> = { ...step.args };
+      args.$target = target;
+      args.$source = current;
+      for (const [name, { key, make }] of step.tables) args[name] = device.cached(key, make);
       if (step.isFiltered) Object.assign(args, bound!.args);
-      for (const name in step.tables) args[name] = device.cached(step.tables[name]!.key, step.tables[name]!.make);
       device.launch(step.kernelFor(bound?.filter), args, step.config);
       if (isTemporary && target !== current) current.dispose();
       current = target;

@@ -37,7 +37,7 @@ export function budgetFor({ backend, features, limits, vendor }: DeviceInfo, typ
   return {
     complexBytes: 2 * type.size,
     largestPrime: isEmulated ? 7 : 31,
-    radix: isEmulated ? 4 : isSmall ? 8 : 16,
+    radix: isEmulated ? 2 : isSmall ? 8 : 16,
     usualThreads: Math.min(isSmall ? 32 : 128, limits.maxGroupThreads),
     mostThreads: Math.min(limits.maxGroupThreads, limits.maxGroupSize[0], isNvidia ? 1024 : 256),
     usualTileBytes: 2 ** 16,
@@ -114,7 +114,7 @@ export function chooseTiling(budget: Budget, request: TileRequest): Tiling | und
   if (least * lineBytes > budget.mostTileBytes) return undefined;
 
   // A thread holds up to twice the usual values when it has several channels.
-  const usualRadix = Math.max(4, budget.radix / 2 ** Math.ceil(Math.log2(Math.ceil(channels / 2))));
+  const usualRadix = Math.max(2, budget.radix / 2 ** Math.ceil(Math.log2(Math.ceil(channels / 2))));
   for (const radix of [usualRadix, 2 * usualRadix]) {
     const { radices, threads } = splitLine(length, radix, budget.largestPrime);
     const isStaged = abreast === 1 && channels === 1 && needsStaging(budget, length, threads * elementBytes);

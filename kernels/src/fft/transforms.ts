@@ -23,6 +23,7 @@ export interface FftOptions<T extends DataType> extends Extents, OutputOption<T>
   readonly norm?: 'backward' | 'forward' | 'ortho' | undefined;
 }
 
+/** For `convolve`. */
 export interface ConvolveOptions<T extends DataType, P extends Params>
   extends Extents,
     OutputOption<T>,
@@ -50,7 +51,8 @@ function checkExtents(call: string, { shape, size = shape, batch = 1 }: Extents)
     throw refuse(call, `\`size\` must have a length for each axis of the shape ${shape.join('×')}`);
   }
   checkCounts(call, { batch });
-  for (const [axis, length] of shape.entries()) {
+  for (let axis = 0; axis < shape.length; axis++) {
+    const length = shape[axis];
     if (!Number.isInteger(length) || length < 1 || length > LONGEST_AXIS) {
       throw refuse(call, `\`shape[${axis}]\` is ${String(length)}, not an integer from 1 to ${LONGEST_AXIS}`);
     }
@@ -65,14 +67,15 @@ function checkExtents(call: string, { shape, size = shape, batch = 1 }: Extents)
 function withShape(options: Extents | undefined, input: Buffer, lengthOf = (count: number) => count): Extents {
   if (options?.shape !== undefined) return options;
   const batch = options?.batch ?? (input.length === 0 ? 0 : 1);
-  return { ...options, batch, shape: [Math.max(1, lengthOf(Math.floor(input.length / batch) || 1))] };
+  return { size: options?.size, batch, shape: [Math.max(1, lengthOf(Math.floor(input.length / batch) || 1))] };
 }
 
-const stacked = (extents: readonly number[], ...counts: number[]) => [...extents, ...counts.filter((n) => n !== 1)];
+/** For messages, which leave out a count of 1. */
+const stacked = (extents: readonly number[], count: number) => (count === 1 ? extents : [...extents, count]);
 
 function compute(input: Buffer, problem: Problem, type: DataType, length: number, out?: Buffer, bound?: BoundFilter) {
   const { device } = input;
-  const tables = Object.values(bound?.args ?? {}).filter((value) => value instanceof Buffer);
+  const tables = bound ? Object.values(bound.args).filter((value) => value instanceof Buffer) : [];
   return produce({ device, type }, length, out, tables, (result) => {
     if (length > 0) runPlan(planFor(device, problem), input, result, bound);
   });
@@ -150,8 +153,8 @@ export function convolve<T extends Float | ComplexType, P extends Params = Recor
     call,
     withShape(options, input, (count) => Math.floor(count / channels)),
   );
-  checkShape(call, 'input', input, stacked(size, channels, batch));
-  checkShape(call, 'out', out, stacked(size, channels, batch));
+  checkShape(call, 'input', input, stacked(stacked(size, channels), batch));
+  checkShape(call, 'out', out, stacked(stacked(size, channels), batch));
   const [type, isReal] = [floatOf(input), input.type.kind === 'scalar'];
 
   let bound: BoundFilter;

@@ -6,28 +6,28 @@ const MOST_BUFFERS = 256;
 const MOST_BYTES = 2 ** 28;
 
 export class BufferCache {
-  /** The one that has gone unused for longest comes first. */
-  readonly #buffers = new Map<string, Buffer>();
+  readonly #entries = new Map<string, { readonly buffer: Buffer; lastUse: number }>();
+  #uses = 0;
 
   get(key: string): Buffer | undefined {
-    const buffer = this.#buffers.get(key);
-    if (buffer && this.#buffers.delete(key)) this.#buffers.set(key, buffer);
-    return buffer;
+    const entry = this.#entries.get(key);
+    if (entry) entry.lastUse = this.#uses++;
+    return entry?.buffer;
   }
 
   add(key: string, buffer: Buffer): void {
-    const buffers = this.#buffers.set(key, buffer);
-    for (const [oldestKey, oldest] of buffers) {
-      const sizes = Array.from(buffers.values(), ({ byteLength }) => byteLength);
+    const entries = this.#entries.set(key, { buffer, lastUse: this.#uses++ });
+    for (const [oldestKey, oldest] of [...entries].sort(([, a], [, b]) => a.lastUse - b.lastUse)) {
+      const sizes = Array.from(entries.values(), (entry) => entry.buffer.byteLength);
       const total = sizes.reduce((sum, size) => sum + size);
-      if (buffers.size <= MOST_BUFFERS && total <= Math.max(MOST_BYTES, 2 * Math.max(...sizes))) return;
-      buffers.delete(oldestKey);
-      oldest.dispose();
+      if (entries.size <= MOST_BUFFERS && total <= Math.max(MOST_BYTES, 2 * Math.max(...sizes))) return;
+      entries.delete(oldestKey);
+      oldest.buffer.dispose();
     }
   }
 
   clear(): void {
-    for (const buffer of this.#buffers.values()) buffer.dispose();
-    this.#buffers.clear();
+    for (const { buffer } of this.#entries.values()) buffer.dispose();
+    this.#entries.clear();
   }
 }

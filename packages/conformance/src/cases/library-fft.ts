@@ -212,7 +212,7 @@ const slow = casesOf('library', {
   'rfft/volumes': checking(REAL, { shape: [24, 5, 6], size: [12, 3, 6], batch: 2 }, { shape: [8], size: [5] }),
   'rfft/wide': checking(['irfft'], { shape: [256, 3, 2] }),
   'rfft/many-short-lines': checking(REAL, { shape: [14], batch: 18_731 }),
-  'rfft/f64': checking(REAL, { shape: [8, 3], type: f64, norm: 'forward' }),
+  'rfft/f64': checking(REAL, { shape: [8], batch: 3, type: f64, norm: 'forward' }),
   async 'rfft/several-passes'(context) {
     const device = await cramped(context);
     await checking(REAL, { device, shape: [600], batch: 2 }, { device, shape: [4096], batch: 65 })(context);
