@@ -1,21 +1,25 @@
 import { type BufferMemory, type Dim3, type IrKernel, threadsIn } from '@lockstep-gpu/compiler';
-import { type EmitOptions, type EmittedKernel, ENTRY, emitKernel } from './emit/kernel.ts';
+import { type EmitOptions, type EmittedKernel, ENTRY, emitKernel, FINISHED } from './emit/kernel.ts';
 import { ARRAY_TYPES, paddedBytes, SLOT_BYTES, type View } from './emit/storage.ts';
 import { allocate, type Range } from './memory.ts';
 import type { Task } from './queue.ts';
 import * as runtime from './runtime.ts';
 
+/** Gives the fuel that is left. */
+type SegmentCode = (group: Group, fuel: number) => number;
+
 export interface Program extends Omit<EmittedKernel, 'source'> {
   readonly kernel: IrKernel;
   readonly buffers: readonly BufferMemory[];
-  /** Returns the fuel that is left, which is negative if it ran out. */
-  readonly run: (group: Group, fuel: number) => number;
+  readonly link: (shared: typeof runtime, scratch: readonly ArrayBufferView[]) => readonly SegmentCode[];
+  /** The group of an earlier launch. V8's best code is for that group's arrays. */
+  idle?: Group | undefined;
 }
 
 export function compile(kernel: IrKernel, options: EmitOptions): Program {
   const { source, ...layout } = emitKernel(kernel, options);
   const buffers = kernel.memories.filter((memory) => memory.space === 'buffer');
-  return { ...layout, kernel, buffers, run: new Function('runtime', source)(runtime) };
+  return { ...layout, kernel, buffers, link: new Function('runtime', 'scratch', source) as Program['link'] };
 }
 
 export interface Launch {
@@ -36,87 +40,119 @@ export interface Watcher {
 /** Statements to run between two looks at the clock. */
 export const FUEL = 2 ** 17;
 
-/** The state of one running group, reused for the next. Generated code reads and writes the public fields. */
+/** A group with more scratch memory than this is not kept between launches. */
+const MOST_IDLE_BYTES = 2 ** 22;
+
+const viewOf = (type: View['type'], { allocation, byteOffset, byteLength }: Range) =>
+  new ARRAY_TYPES[type](allocation, byteOffset, Math.floor(byteLength / ARRAY_TYPES[type].BYTES_PER_ELEMENT));
+
+/**
+ * The state of one running group, reused for the next. A round takes each thread to its next collective. Generated code
+ * reads and writes the public fields.
+ */
 export class Group {
   x = 0;
   y = 0;
   z = 0;
-  /** The thread to run next. A round takes each thread to its next collective. */
+  /** Where the running segment goes on: the thread, and the number of the loop that it left, if any. */
   thread = 0;
-  /** Whether any thread has stopped at a collective in this round. */
-  waiting = false;
+  resume = 0;
   /** Shuffles and ballots write one half of `exchange`, from this index, while they read the last round's half. */
   sent = 0;
-  readonly exchange: Int32Array;
+  views: readonly ArrayBufferView[] = [];
+  words: Int32Array = new Int32Array();
   readonly resumeAt: Int32Array;
-  readonly views: readonly ArrayBufferView[];
-  readonly words: Int32Array;
   readonly watcher: Watcher | undefined;
-  readonly #run: Program['run'];
-  readonly #threads: number;
+  readonly scratchBytes: number;
+  readonly #program: Program;
+  readonly #segments: readonly SegmentCode[];
   readonly #shared: Uint8Array[] = [];
+  /** The segments that threads have come to and may enter in this round, and the one that they wait to enter. */
+  readonly #ready: number[] = [];
+  #awaited = FINISHED;
+  #running = FINISHED;
 
-  constructor({ program, buffers, words }: Launch, watcher?: Watcher) {
-    this.#run = program.run;
-    this.#threads = threadsIn(program.kernel.groupSize);
-    this.exchange = new Int32Array(program.waitsAt.some(Boolean) ? 2 * this.#threads : 0);
-    this.resumeAt = new Int32Array(program.waitsAt.length > ENTRY + 1 ? this.#threads : 0);
-    this.words = words;
+  constructor(program: Program, watcher?: Watcher) {
+    const { kernel, scratchViews, copies, frameSlots } = program;
+    const threads = threadsIn(kernel.groupSize);
+    const ranges = new Map<View['of'], Range>();
+    for (const of of new Set(scratchViews.map((view) => view.of))) {
+      const isShared = of !== 'frames' && of.space === 'shared';
+      const oneCopy = of !== 'frames' && 'length' in of ? paddedBytes(of) : frameSlots * SLOT_BYTES;
+      const allocation = allocate(oneCopy * (isShared ? 1 : copies), "a group's threads");
+      if (isShared) this.#shared.push(new Uint8Array(allocation));
+      ranges.set(of, { allocation, byteOffset: 0, byteLength: allocation.byteLength });
+    }
+    const [resumeAt, exchange] = [1, 2].map((halves) => new Int32Array(new ArrayBuffer(4 * halves * threads)));
+    const scratch = scratchViews.map(({ of, type }) => viewOf(type, ranges.get(of)!));
+    this.#segments = program.link(runtime, [resumeAt!, exchange!, ...scratch]);
+    this.#program = program;
+    this.resumeAt = resumeAt!;
     this.watcher = watcher;
-
-    const ranges = new Map<View['of'], Range>(program.buffers.map((memory, i) => [memory, buffers[i]!]));
-    this.views = program.views.map(({ of, type }) => {
-      if (!ranges.has(of)) ranges.set(of, this.#allocate(of, program));
-      const { allocation, byteOffset, byteLength } = ranges.get(of)!;
-      return new ARRAY_TYPES[type](
-        allocation,
-        byteOffset,
-        Math.floor(byteLength / ARRAY_TYPES[type].BYTES_PER_ELEMENT),
-      );
-    });
+    this.scratchBytes = [...ranges.values()].reduce((sum, { byteLength }) => sum + byteLength, 0);
   }
 
-  #allocate(of: View['of'], { copies, frameSlots }: Program): Range {
-    const shared = of !== 'frames' && of.space === 'shared';
-    const oneCopy = of !== 'frames' && 'length' in of ? paddedBytes(of) : frameSlots * SLOT_BYTES;
-    const allocation = allocate(oneCopy * (shared ? 1 : copies), "a group's threads");
-    if (shared) this.#shared.push(new Uint8Array(allocation));
-    return { allocation, byteOffset: 0, byteLength: allocation.byteLength };
+  bind({ program, buffers, words }: Launch): this {
+    this.views = program.bufferViews.map(({ of, type }) =>
+      viewOf(type, buffers[program.buffers.indexOf(of as never)]!),
+    );
+    this.words = words;
+    return this;
   }
 
   start(x: number, y: number, z: number): void {
     this.x = x;
     this.y = y;
     this.z = z;
-    if (this.resumeAt.length) this.resumeAt.fill(ENTRY);
     for (const bytes of this.#shared) bytes.fill(0);
-    this.#nextRound();
+    this.#awaited = ENTRY;
+  }
+
+  /** A thread has come to this segment. */
+  reach(segment: number): void {
+    if (this.#program.waitsAt[segment]) this.#awaited = segment;
+    else if (segment !== FINISHED && !this.#ready.includes(segment)) this.#ready.push(segment);
   }
 
   get roundEnded(): boolean {
-    return this.thread === this.#threads;
+    return this.#running === FINISHED && this.#ready.length === 0;
+  }
+
+  /** Whether any thread has stopped at a collective in this round. */
+  get waiting(): boolean {
+    return this.#awaited !== FINISHED;
   }
 
   get finished(): boolean {
     return this.roundEnded && !this.waiting;
   }
 
-  #nextRound(): void {
-    this.thread = 0;
-    this.waiting = false;
-    this.sent = this.#threads - this.sent;
+  /** Runs one segment, or as much as the fuel allows. Returns what is left, which is negative if it ran out. */
+  advance(fuel: number): number {
+    if (this.#running === FINISHED) {
+      this.#running = this.#ready.shift() ?? this.#startRound();
+      this.thread = 0;
+    }
+    const segment = this.#running;
+    const left = this.#segments[segment]!(this, fuel);
+    if (this.thread < this.resumeAt.length) return left;
+    this.#running = FINISHED;
+    return left - this.#program.costs[segment]!;
   }
 
-  /** Runs until the round ends or the fuel runs out, and returns what is left. */
-  advance(fuel: number): number {
-    if (this.roundEnded) this.#nextRound();
-    return this.#run(this, fuel);
+  #startRound(): number {
+    const segment = this.#awaited;
+    this.#awaited = FINISHED;
+    this.sent = this.resumeAt.length - this.sent;
+    return segment;
   }
 }
 
 export function* runInOrder(launch: Launch): Task {
-  const [width, height, depth] = launch.groups;
-  const group = new Group(launch);
+  const { program, groups } = launch;
+  const [width, height, depth] = groups;
+  const group = (program.idle ?? new Group(program)).bind(launch);
+  program.idle = undefined;
   let fuel = FUEL;
   for (let z = 0; z < depth; z++) {
     for (let y = 0; y < height; y++) {
@@ -132,4 +168,6 @@ export function* runInOrder(launch: Launch): Task {
       }
     }
   }
+  group.views = [];
+  if (group.scratchBytes <= MOST_IDLE_BYTES) program.idle ??= group;
 }

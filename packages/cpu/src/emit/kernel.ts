@@ -1,6 +1,7 @@
 /**
- * A kernel as the body of a function that takes the runtime and returns `run(group, fuel)`. That takes the threads of
- * a group, one after another, to their next collective or their end, and returns early once it has used up its fuel.
+ * A kernel as the body of a function that takes the runtime and a group's scratch arrays, and returns a function for each
+ * segment. That takes the threads which have come to the segment through it, one after another. V8 optimises small
+ * functions much sooner than large ones, and treats the arrays that they close over as constants.
  */
 import {
   type Body,
@@ -17,6 +18,7 @@ import {
 } from '@lockstep-gpu/compiler';
 import * as runtime from '../runtime.ts';
 import { printOperation, TEMPORARIES } from './operations.ts';
+import { Resumption } from './resumption.ts';
 import { type Segment, splitIntoSegments } from './segments.ts';
 import { type Access, argumentName, print, StatementPrinter, type Surroundings, zeroOf } from './statements.ts';
 import { ARRAY_TYPES, Storage, type View } from './storage.ts';
@@ -35,13 +37,16 @@ export interface EmitOptions {
 
 export interface EmittedKernel {
   readonly source: string;
-  /** What `group.views` must hold. */
-  readonly views: readonly View[];
+  /** What `group.views` and `scratch` must hold. */
+  readonly bufferViews: readonly View[];
+  readonly scratchViews: readonly View[];
   readonly frameSlots: number;
   /** How many threads of a group are under way at once, each with its own frame and local memory. */
   readonly copies: number;
   /** For each place to resume, the collective that threads wait at there. */
   readonly waitsAt: readonly (Statement | undefined)[];
+  /** For each place to resume, the fuel that the group burns there, besides that for loops. */
+  readonly costs: readonly number[];
   /** The watched accesses, by the number that the watcher is given. */
   readonly sites: readonly Access[];
 }
@@ -84,7 +89,7 @@ class KernelEmitter {
   readonly #segments: readonly Segment[];
   readonly #sites: Access[] = [];
   readonly #functionCosts = new Map<string, number>();
-  /** For a segment's label, the `next` that leads there: its number, complemented if the thread must wait first. */
+  /** For a segment's label, its number. */
   readonly #jumps: Map<number, number>;
   /** Registers that are the same wherever a thread reads them, and so need no slot. */
   readonly #fixed = new Map<number, string>();
@@ -96,7 +101,7 @@ class KernelEmitter {
     this.#storage = new Storage(kernel);
     this.#printer = new StatementPrinter(kernel, this.#storage, options.subgroupSize);
     this.#segments = splitIntoSegments(kernel, ({ kind }) => options.holdAtAtomics && kind === 'atomic');
-    this.#jumps = new Map(this.#segments.map(({ label, after }, i) => [label, after ? ~(ENTRY + i) : ENTRY + i]));
+    this.#jumps = new Map(this.#segments.map(({ label }, i) => [label, ENTRY + i]));
     visit(kernel.body, (s) => {
       if (s.kind === 'builtin') this.#fixed.set(s.result.id, `${s.name}${s.axis}`);
       if (s.kind !== 'argument') return;
@@ -107,29 +112,32 @@ class KernelEmitter {
 
   emit(): EmittedKernel {
     const threads = threadsIn(this.#kernel.groupSize);
-    const copies = this.#segments.some(({ after }) => after) ? threads : 1;
     const functions = this.#kernel.functions.flatMap((callee) => this.#function(callee));
-    const loop = this.#threadLoop(threads, copies);
-    const allViews = [...this.#storage.views.values()];
-    const views = allViews.filter(({ of }) => of === 'frames' || of.space !== 'constant');
+    const usages = this.#segments.map(({ body, after }) => new Usage(body, after));
+    const kept = new Set(usages.flatMap(({ inputs }) => inputs.map(({ id }) => id)));
+    const bodies = this.#segments.map((segment, i) => this.#oneThread(segment, usages[i]!, kept));
+    const views = [...this.#storage.views.values()];
+    const bufferViews = views.filter(({ of }) => of !== 'frames' && of.space === 'buffer');
+    const scratchViews = views.filter(({ of }) => of === 'frames' || of.space === 'shared' || of.space === 'local');
     const lines = [
       `'use strict';`,
       `const { ${Object.keys(runtime).join(', ')} } = runtime;`,
-      ...allViews.flatMap(constantTable),
+      `const [resumeAt, exchange, ${scratchViews.map(({ name }) => name).join(', ')}] = scratch;`,
+      ...views.flatMap(constantTable),
       ...functions,
-      'return function run(group, fuel) {',
-      'const { views, words, resumeAt, exchange, sent, watcher, x: groupId0, y: groupId1, z: groupId2 } = group;',
-      `const received = ${threads} - sent;`,
-      ...views.map(({ name }, i) => `const ${name} = views[${i}];`),
-      ...[...this.#arguments].map(([name, value]) => `const ${name} = ${value};`),
-      TEMPORARIES,
-      ...loop,
-      `group.thread = ${threads};`,
-      'return fuel;',
-      '};',
+      ...bodies.flatMap((body, i) => this.#everyThread(ENTRY + i, body, bufferViews)),
+      `return [undefined, ${bodies.map((_, i) => `segment${ENTRY + i}`).join(', ')}];`,
     ];
-    const waitsAt = [undefined, ...this.#segments.map(({ after }) => after)];
-    return { source: indent(lines), views, frameSlots: this.#storage.slotCount, copies, waitsAt, sites: this.#sites };
+    return {
+      source: indent(lines),
+      bufferViews,
+      scratchViews,
+      frameSlots: this.#storage.slotCount,
+      copies: bodies.length > 1 ? threads : 1,
+      waitsAt: [undefined, ...this.#segments.map(({ after }) => after)],
+      costs: [0, ...this.#segments.map(({ body }) => this.#cost(body) * threads)],
+      sites: this.#sites,
+    };
   }
 
   /** Fuel is counted in statements, whether or not they are reached. */
@@ -155,64 +163,86 @@ class KernelEmitter {
     ];
   }
 
-  #threadLoop(threads: number, copies: number): string[] {
-    const usages = this.#segments.map(({ body, after }) => new Usage(body, after));
-    const kept = new Set(usages.flatMap(({ inputs }) => inputs.map(({ id }) => id)));
-    const bodies = this.#segments.map((segment, i) => this.#segment(segment, ENTRY + i, usages[i]!, kept));
-    const costs = this.#segments.map(({ body }) => this.#cost(body));
+  /** A segment's function, which gives the fuel that is left. It returns early if its loops use that up. */
+  #everyThread(number: number, body: readonly string[], bufferViews: readonly View[]): string[] {
     const [width, height, depth] = this.#kernel.groupSize;
-    const head = [
-      `for (let thread = group.thread; thread < ${threads}; thread++) {`,
-      `const localId0 = ${width === threads ? 'thread' : `thread % ${width}`};`,
-      `const localId1 = ${height === 1 ? 0 : `(thread / ${width} | 0) % ${height}`};`,
-      `const localId2 = ${depth === 1 ? 0 : `thread / ${width * height} | 0`};`,
-      `const copy = ${copies > 1 ? 'thread' : 0}, frame = copy * ${this.#storage.slotCount}, frame2 = frame * 2;`,
-    ];
-    if (bodies.length === 1) return [...head, 'let next = 0;', ...bodies[0]!, '}', `fuel -= ${costs[0]! * threads};`];
+    const threads = width * height * depth;
+    const isAlone = this.#segments.length === 1;
+    const copy = isAlone ? '0' : 'thread';
+    const names = new Set(body.join(' ').match(/\b(?!v\d)[a-z]\w+/g));
+    const burnsFuel = names.has('fuel');
+    const needed = (values: Iterable<readonly [string, string]>) =>
+      [...values].flatMap(([name, value]) => (names.has(name) ? `const ${name} = ${value};` : []));
+    const forGroup = { groupId0: 'group.x', groupId1: 'group.y', groupId2: 'group.z', watcher: 'group.watcher' };
+    const forThread = {
+      localId0: width === threads ? 'thread' : `thread % ${width}`,
+      localId1: height === 1 ? '0' : `(thread / ${width} | 0) % ${height}`,
+      localId2: depth === 1 ? '0' : `thread / ${width * height} | 0`,
+      copy,
+      frame: `${copy} * ${this.#storage.slotCount}`,
+      frame2: `${copy} * ${2 * this.#storage.slotCount}`,
+    };
     return [
-      ...head,
-      'let next = resumeAt[thread];',
-      `if (next === ${FINISHED}) continue;`,
-      'do {',
-      'if (fuel < 0) { resumeAt[thread] = next; group.thread = thread; return fuel; }',
-      'switch (next) {',
-      ...bodies.flatMap((body, i) => [`case ${ENTRY + i}: {`, `fuel -= ${costs[i]};`, ...body, 'break;', '}']),
+      `function segment${number}(group, fuel) {`,
+      `const { views, words } = group, sent = group.sent, received = ${threads} - sent;`,
+      ...needed(Object.entries(forGroup)),
+      ...needed(bufferViews.map(({ name }, i) => [name, `views[${i}]`])),
+      ...needed(this.#arguments),
+      TEMPORARIES,
+      ...(names.has('resume') ? ['let resume = group.resume | 0;', 'group.resume = 0;'] : []),
+      `for (let thread = ${burnsFuel ? 'group.thread' : 0}, last = ${FINISHED}; thread < ${threads}; thread++) {`,
+      ...(burnsFuel ? ['if (fuel < 0) { group.thread = thread; return fuel; }'] : []),
+      ...(isAlone || number === ENTRY ? [] : [`if (resumeAt[thread] !== ${number}) continue;`]),
+      ...needed(Object.entries(forThread)),
+      `let next = ${FINISHED};`,
+      ...body,
+      ...(isAlone ? [] : ['resumeAt[thread] = next;', 'if (next !== last) group.reach(last = next);']),
       '}',
-      '} while (next > 0);',
-      'resumeAt[thread] = ~next;',
-      `if (next !== ${~FINISHED}) group.waiting = true;`,
+      `group.thread = ${threads};`,
+      'return fuel;',
       '}',
     ];
   }
 
   /** Works on JavaScript locals, between fetching its inputs from the thread's frame and putting back what changed. */
-  #segment({ body, after }: Segment, number: number, usage: Usage, kept: ReadonlySet<number>): string[] {
+  #oneThread({ body, after }: Segment, usage: Usage, kept: ReadonlySet<number>): string[] {
     const fetch = (value: Register | Variable) =>
       this.#fixed.get(value.id) ?? `${this.#storage.slot(value)}${value.type === 'bool' ? ' !== 0' : ''}`;
-    const keep = (value: Register | Variable) =>
-      kept.has(value.id) && !this.#fixed.has(value.id)
-        ? `${this.#storage.slot(value)} = v${value.id}${value.type === 'bool' ? ' ? 1 : 0' : ''};`
-        : '';
+    const save = (value: Register | Variable) =>
+      this.#fixed.has(value.id)
+        ? ''
+        : `${this.#storage.slot(value)} = v${value.id}${value.type === 'bool' ? ' ? 1 : 0' : ''};`;
+    const keep = (value: Register | Variable) => (kept.has(value.id) ? save(value) : '');
+    const resumption = new Resumption(body);
     const jump = (next: number) => `next = ${next}; break segment;`;
     const { watch, holdAtAtomics } = this.#options;
     const around: Surroundings = {
+      resumption,
       leave: (label) => (this.#jumps.has(label) ? jump(this.#jumps.get(label)!) : `break l${label};`),
-      finish: () => jump(~FINISHED),
+      finish: () => jump(FINISHED),
       afterDefining: keep,
-      afterIteration: (loop) => `if ((fuel -= ${this.#cost(loop)}) < 0) { ${jump(number)} }`,
+      afterIteration: (loop) =>
+        `if ((fuel -= ${this.#cost(loop.body)}) < 0) { resume = ${resumption.loopsIn(loop)!.first}; break segment; }`,
       beforeAccess: (access, index) =>
         watch ? `watcher.access(${this.#sites.push(access) - 1}, thread, ${index});` : '',
       onCopies: (s) => (watch ? `watcher.${s.kind}(thread${s.kind === 'waitCopies' ? `, ${s.pending}` : ''});` : ''),
       afterAtomic: () => (holdAtAtomics ? 'if (watcher.holding) fuel = -1;' : ''),
     };
+    const carried = [...resumption.carried.values()];
+    const state = [...carried, ...usage.assigned.values()];
+    const whenResuming = (lines: () => string[]) =>
+      resumption.hasLoops ? ['if (resume !== 0) {', ...lines(), '}'] : [];
     return [
       ...usage.inputs.map((value) => `let v${value.id} = ${fetch(value)};`),
       ...usage.declarations,
+      ...carried.map(({ id, type }) => `let v${id} = ${zeroOf(type)};`),
+      ...whenResuming(() => state.map((value) => `v${value.id} = ${fetch(value)};`)),
       'segment: {',
       ...this.#printer.print(body, around, after),
       '}',
-      ...[...usage.assigned.values()].map(keep).filter(Boolean),
-    ];
+      ...whenResuming(() => [...state.map(save), 'group.thread = thread; group.resume = resume; return fuel;']),
+      ...[...usage.assigned.values()].map(keep),
+    ].filter(Boolean);
   }
 }
 

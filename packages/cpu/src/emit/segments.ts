@@ -1,8 +1,9 @@
 /**
- * Cuts a kernel at every point where a thread may have to stop: at collectives, to let the rest of its group catch up,
- * and in loops, to give the event loop a turn. What lies between the cuts stays structured, which V8 compiles well.
+ * Cuts a kernel at its collectives, where a thread must let the rest of its group catch up, and wherever a stretch would
+ * be too long for V8 to optimise. What lies between the cuts stays structured.
  */
 import { type Body, bodiesOf, type IrKernel, isCollective, mapBodies, type Statement } from '@lockstep-gpu/compiler';
+import { paddedBytes } from './storage.ts';
 
 /** Code with one way in. It leaves by `return`, or by a `break` that names another segment's label. */
 export interface Segment {
@@ -12,25 +13,46 @@ export interface Segment {
   readonly after?: Statement;
 }
 
-/** The first segment is the entry. A loop that remains is first in its segment, so that it can be left and re-entered. */
+/** In statements. V8 leaves a function of over 60 kB of bytecode unoptimised, and is slow to optimise one near that. */
+const LONGEST_SEGMENT = 500;
+/** Once a kernel is cut, each thread needs its own local memory. Past this many bytes, only a collective is worth that. */
+const MOST_LOCAL_BYTES = 4096;
+
+/** The statements that a cut follows or lies in. */
+function findCuts(kernel: IrKernel, mustCutAfter: (statement: Statement) => boolean): Set<Statement> {
+  const localBytes = kernel.memories.reduce((sum, each) => sum + (each.space === 'local' ? paddedBytes(each) : 0), 0);
+  const longest = localBytes > MOST_LOCAL_BYTES ? Number.POSITIVE_INFINITY : LONGEST_SEGMENT;
+  const cuts = new Set<Statement>();
+  /** Gives the length of the body, or NaN if it is cut. */
+  const search = (body: Body): number => {
+    let [length, isCut] = [0, false];
+    for (const statement of body) {
+      length += bodiesOf(statement).reduce((sum, nested) => sum + search(nested), weightOf(statement));
+      const endsHere = statement.kind === 'break' || statement.kind === 'return';
+      if (endsHere || (length <= longest && !mustCutAfter(statement))) continue;
+      cuts.add(statement);
+      [length, isCut] = [0, true];
+    }
+    return isCut ? Number.NaN : length;
+  };
+  search(kernel.body);
+  return cuts;
+}
+
+/** Accesses and fused multiply-adds print as several times the code of other statements. */
+function weightOf(statement: Statement): number {
+  if (statement.kind === 'load') return 2 * statement.results.length;
+  if (statement.kind === 'store') return 2 * statement.values.length;
+  return statement.kind === 'op' && statement.op === 'fma' ? 4 : 1;
+}
+
+/** The first segment is the entry. */
 export function splitIntoSegments(kernel: IrKernel, alsoCutAfter: (statement: Statement) => boolean): Segment[] {
   const segments: Segment[] = [];
   const pending: (() => Segment)[] = [];
   const exits = new Map<number, Statement>();
+  const cuts = findCuts(kernel, (statement) => isCollective(statement) || alsoCutAfter(statement));
   let nextLabel = kernel.nextId;
-
-  const cuts = new Set<Statement>();
-  const findCuts = (body: Body): boolean => {
-    let found = false;
-    for (const statement of body) {
-      const nested = bodiesOf(statement).map(findCuts).includes(true);
-      if (nested || statement.kind === 'loop' || isCollective(statement) || alsoCutAfter(statement)) {
-        cuts.add(statement);
-        found = true;
-      }
-    }
-    return found;
-  };
 
   const jumpTo = (build: (self: Statement) => Body, after?: Statement): Statement => {
     const jump = { kind: 'break', label: nextLabel++ } as const;
@@ -48,27 +70,24 @@ export function splitIntoSegments(kernel: IrKernel, alsoCutAfter: (statement: St
     let end = start;
     while (end < body.length && !cuts.has(body[end]!)) end++;
     const taken = body.slice(start, end).map(redirect);
-    if (end < body.length) return [...taken, ...cut(body[end]!, () => take(body, end + 1, exit))];
+    if (end < body.length)
+      return [...taken, ...cut(body[end]!, () => take(body, end + 1, exit), end + 1 === body.length && exit)];
     const last = taken.at(-1)?.kind;
     return last === 'break' || last === 'return' ? taken : [...taken, exit];
   };
 
-  const cut = (statement: Statement, rest: () => Body): Body => {
-    if (statement.kind === 'loop' && !statement.body.some((nested) => cuts.has(nested))) {
-      return [jumpTo(() => [redirect(statement), ...rest()])];
-    }
-    const next = jumpTo(rest, isCollective(statement) ? statement : undefined);
-    if (!('label' in statement && 'body' in statement)) {
-      const mapped = mapBodies(statement, (body) => take(body, 0, next));
-      return statement.kind === 'if' ? [mapped] : [mapped, next];
-    }
+  /** `direct` leads on, if nothing follows the statement in its body. */
+  const cut = (statement: Statement, rest: () => Body, direct: Statement | false): Body => {
+    const next = isCollective(statement) ? jumpTo(rest, statement) : direct || jumpTo(rest);
+    if (!bodiesOf(statement).some((body) => body.some((nested) => cuts.has(nested))))
+      return [redirect(statement), next];
+    if (!('label' in statement && 'body' in statement)) return [mapBodies(statement, (body) => take(body, 0, next))];
     exits.set(statement.label, next);
     return statement.kind === 'loop'
       ? [jumpTo((head) => take(statement.body, 0, head))]
       : take(statement.body, 0, next);
   };
 
-  findCuts(kernel.body);
   jumpTo(() => take(kernel.body, 0, { kind: 'return', values: [] }));
   for (const build of pending) segments.push(build());
   return segments;

@@ -4,7 +4,9 @@ import {
   type Body,
   type CommitCopies,
   constant,
+  type If,
   type IrKernel,
+  type Labelled,
   type Load,
   LockstepError,
   type OpName,
@@ -21,16 +23,19 @@ import {
   type WaitCopies,
 } from '@lockstep-gpu/compiler';
 import { literal, printOperation } from './operations.ts';
+import type { Resumption } from './resumption.ts';
 import { paddedBytes, type Storage } from './storage.ts';
 
 export type Access = Load | Store | Atomic;
 
 /** What differs between a function's body and a segment of the kernel. Each member gives a line of code, or none. */
 export interface Surroundings {
+  /** Its carried registers are declared already. */
+  readonly resumption?: Resumption;
   leave(label: number): string;
   finish(values: readonly string[]): string;
   afterDefining?(register: Register): string;
-  afterIteration?(body: Body): string;
+  afterIteration?(loop: Labelled): string;
   beforeAccess?(access: Access, index: string): string;
   afterAtomic?(atomic: Atomic): string;
   onCopies?(statement: CommitCopies | WaitCopies): string;
@@ -66,7 +71,8 @@ export class StatementPrinter {
     this.#lines = [];
     if (after?.kind === 'shuffle')
       this.#define(after.result, `exchange[received + ${this.#firstLane} + ${print(after.lane)}]`);
-    if (after?.kind === 'ballot') this.#define(after.result, `exchange[received + ${this.#firstLane}]`);
+    if (after?.kind === 'ballot')
+      this.#define(after.result, `exchange[received + ${this.#firstLane}] & ${(2 ** this.#subgroupSize - 1) | 0}`);
     this.#body(body);
     return this.#lines;
   }
@@ -79,13 +85,40 @@ export class StatementPrinter {
     if (text) this.#lines.push(text);
   }
 
+  #declare(keyword: 'const' | 'let', register: Register): string {
+    return this.#around.resumption?.carried.has(register.id) ? print(register) : `${keyword} ${print(register)}`;
+  }
+
   #define(register: Register, expression: string): void {
-    this.#line(`const ${print(register)} = ${expression};`);
+    this.#line(`${this.#declare('const', register)} = ${expression};`);
     this.#line(this.#around.afterDefining?.(register));
   }
 
   #body(body: Body): void {
-    for (const statement of body) this.#line(this.#statement(statement));
+    let start = 0;
+    for (const [i, statement] of body.entries()) {
+      const loops = this.#around.resumption?.loopsIn(statement);
+      if (!loops) continue;
+      if (start < i) this.#within('resume === 0', body.slice(start, i));
+      if (statement.kind === 'loop') this.#line(`if (resume === ${loops.first}) resume = 0;`);
+      this.#within(`resume <= ${loops.last}`, [statement]);
+      start = i + 1;
+    }
+    for (const statement of body.slice(start)) this.#line(this.#statement(statement));
+  }
+
+  #within(condition: string, statements: Body): void {
+    this.#line(`if (${condition}) {`);
+    for (const statement of statements) this.#line(this.#statement(statement));
+    this.#line('}');
+  }
+
+  /** A thread that is resuming takes the branch that holds its loop. */
+  #condition(statement: If): string {
+    const { resumption } = this.#around;
+    if (!resumption?.loopsIn(statement)) return print(statement.condition);
+    const last = statement.consequent.reduce((most, nested) => resumption.loopsIn(nested)?.last ?? most, 0);
+    return `resume === 0 ? ${print(statement.condition)} : resume <= ${last}`;
   }
 
   /** Returns the statement's last line, if it has not printed it. */
@@ -120,7 +153,7 @@ export class StatementPrinter {
         return `exchange[sent + thread] = ${print(s.value)};`;
       case 'ballot': {
         const [votes, lane] = [`exchange[sent + ${this.#firstLane}]`, `(thread & ${this.#subgroupSize - 1})`];
-        return `${votes} = (${lane} ? ${votes} : 0) | (${print(s.condition)} ? 1 << ${lane} : 0);`;
+        return `${votes} = ${votes} & ~(1 << ${lane}) | (${print(s.condition)} ? 1 : 0) << ${lane};`;
       }
       case 'call': {
         const [first] = s.results;
@@ -132,7 +165,7 @@ export class StatementPrinter {
         return;
       }
       case 'if':
-        this.#line(`if (${print(s.condition)}) {`);
+        this.#line(`if (${this.#condition(s)}) {`);
         this.#body(s.consequent);
         if (s.alternate.length) this.#line('} else {');
         this.#body(s.alternate);
@@ -141,7 +174,7 @@ export class StatementPrinter {
       case 'loop':
         this.#line(`l${s.label}: ${s.kind === 'loop' ? 'for (;;) ' : ''}{`);
         this.#body(s.body);
-        if (s.kind === 'loop') this.#line(this.#around.afterIteration?.(s.body));
+        if (s.kind === 'loop') this.#line(this.#around.afterIteration?.(s));
         return '}';
       case 'break':
         return this.#around.leave(s.label);
@@ -166,12 +199,14 @@ export class StatementPrinter {
     };
 
     const results = resultsOf(access);
-    for (const result of results) this.#line(`let ${print(result)} = ${zeroOf(result.type)};`);
-    if (guard) this.#line(`if (${print(guard)}) {`);
+    if (guard) {
+      for (const result of results) this.#line(`${this.#declare('let', result)} = ${zeroOf(result.type)};`);
+      this.#line(`if (${print(guard)}) {`);
+    }
     this.#line(this.#around.beforeAccess?.(access, print(address.index)));
     for (const [lane, result] of results.entries()) {
       const name = print(result);
-      this.#line(`${name} = ${element(lane)};`);
+      this.#line(`${guard ? name : this.#declare('let', result)} = ${element(lane)};`);
       if (type === 'f32' && this.#movedFrom.has(result.id)) {
         this.#line(`if (${name} !== ${name}) ${name} = nanFromBits(${element(lane, 'i32')});`);
       }

@@ -35,7 +35,7 @@ export class WatchedGroup implements Watcher {
     this.#launch = launch;
     this.#sites = sites;
     this.#findings = new Findings(launch);
-    this.#group = new Group(launch, this);
+    this.#group = new Group(launch.program, this).bind(launch);
     this.#sharedShadows = new Set(
       sites.flatMap((site) => (site?.region.space === 'shared' ? [site.region.shadow!] : [])),
     );
