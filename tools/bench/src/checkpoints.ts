@@ -3,9 +3,7 @@ import { setImmediate as nextTurn, setTimeout as sleep } from 'node:timers/promi
 import { isDeepStrictEqual, parseArgs } from 'node:util';
 import { startSequence } from '@lockstep-gpu/checkpoint';
 import { type Buffer, type Device, openDevice } from '@lockstep-gpu/core';
-import { cuda } from '@lockstep-gpu/cuda';
-import { opencl } from '@lockstep-gpu/opencl';
-import { webgpu } from '@lockstep-gpu/webgpu';
+import { backendNamed } from './backends.ts';
 import { type Launch, tightLoop, WORKLOADS, type Workload } from './benchmarks/pausable.ts';
 import { markdownTable } from './table.ts';
 
@@ -100,9 +98,7 @@ async function urgentStream(device: Device): Promise<string> {
 const rows: string[][] = [];
 const notes: string[] = [];
 for (const name of flags.backend.split(',')) {
-  const backend = [cuda, opencl, webgpu].find((candidate) => candidate.name === name);
-  if (!backend) throw new Error(`There is no backend "${name}": pick from cuda, opencl and webgpu`);
-  await using device = await openDevice(backend);
+  await using device = await openDevice(backendNamed(name));
   for (const [work, prepare] of Object.entries(WORKLOADS)) {
     if (!filter.test(work)) continue;
     rows.push(await compare(device, work, prepare(device)));

@@ -5,16 +5,12 @@ import { join } from 'node:path';
 import { parseArgs } from 'node:util';
 import { median } from '@lockstep-gpu/benchmarks';
 import { type Device, f32, input, kernel, openDevice, output } from '@lockstep-gpu/core';
-import { cpu } from '@lockstep-gpu/cpu';
-import { cuda } from '@lockstep-gpu/cuda';
-import { opencl } from '@lockstep-gpu/opencl';
-import { webgpu } from '@lockstep-gpu/webgpu';
+import { backendNamed } from './backends.ts';
 
 const { values: flags } = parseArgs({
   options: { backend: { type: 'string', default: 'cuda' }, rounds: { type: 'string', default: '5' } },
 });
-const backend = [cuda, opencl, webgpu, cpu].find(({ name }) => name === flags.backend);
-if (!backend) throw new Error(`There is no backend "${flags.backend}": pick from cuda, opencl, webgpu and cpu`);
+const backend = backendNamed(flags.backend);
 const rounds = Number(flags.rounds);
 const THREADS = 1024;
 

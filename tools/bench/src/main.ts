@@ -1,19 +1,17 @@
 import { execFileSync } from 'node:child_process';
-import { existsSync, mkdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, statSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
 import { parseArgs } from 'node:util';
 import { type Benchmark, measureChecked } from '@lockstep-gpu/benchmarks';
 import { type Backend, openDevice } from '@lockstep-gpu/core';
-import { cpu } from '@lockstep-gpu/cpu';
-import { cuda } from '@lockstep-gpu/cuda';
-import { opencl } from '@lockstep-gpu/opencl';
-import { webgpu } from '@lockstep-gpu/webgpu';
+import { backendNamed } from './backends.ts';
 import { ARRAYS, copyCeiling } from './benchmarks/arrays.ts';
 import { BOUNDS_CHECKS } from './benchmarks/bounds-checks.ts';
 import { FFT } from './benchmarks/fft.ts';
 import { MATMUL } from './benchmarks/matmul.ts';
 import { MERGE_PATH } from './benchmarks/merge-path.ts';
 import { PRIMITIVES } from './benchmarks/primitives.ts';
+import { writeSection } from './page.ts';
 import { formatTable, type Row } from './table.ts';
 
 const { values: flags, positionals } = parseArgs({
@@ -25,11 +23,7 @@ const { values: flags, positionals } = parseArgs({
   },
 });
 
-const backends = flags.backend.split(',').map((name) => {
-  const backend = [cuda, opencl, webgpu, cpu].find((candidate) => candidate.name === name);
-  if (!backend) throw new Error(`There is no backend "${name}": pick from cuda, opencl, webgpu and cpu`);
-  return backend;
-});
+const backends = flags.backend.split(',').map(backendNamed);
 const filter = new RegExp(positionals[0] ?? '');
 const benchmarks = [
   copyCeiling,
@@ -96,11 +90,4 @@ const report = [
 ].join('\n\n');
 console.log(report);
 
-if (flags.write) {
-  const page = new URL('../../../docs/performance.md', import.meta.url);
-  const between = /(<!-- kernels -->\n)[\s\S]*(<!-- \/kernels -->)/;
-  writeFileSync(
-    page,
-    readFileSync(page, 'utf8').replace(between, (_, open, close) => `${open}${report}\n${close}`),
-  );
-}
+if (flags.write) writeSection('kernels', report);
