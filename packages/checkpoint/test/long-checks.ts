@@ -33,7 +33,8 @@ async function kills(backend: string, count = '200', lanes = '1', interval = '50
   let left = Number(count);
   const lane = async (path: string) => {
     let before = 0;
-    while (left-- > 0) {
+    while (left > 0) {
+      left--;
       const { child, says, ended, messages, output } = startChild('keep', backend, path, every, LAPS, steps);
       await says('started');
       await sleep(Math.random() * 2 * every);
