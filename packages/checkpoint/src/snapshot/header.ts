@@ -10,6 +10,7 @@ import {
   SCALAR_TYPES,
   struct,
   threadsIn,
+  tileProductsOf,
   validate,
   vec2,
   vec3,
@@ -144,6 +145,7 @@ function readProgram(value: unknown): Program {
   expect(!Object.hasOwn(params, STATE) && !Object.hasOwn(params, JOB), "a parameter has one of the job's own names");
   expect(ir.argumentWords === layOutArguments(paramsOf({ params })).words, 'the IR does not fit its parameters');
   expect(ir.functions.length === 0, 'the IR has functions');
+  expect(tileProductsOf(ir).length === 0, 'the IR has a tile product, which a job cannot stop inside');
   const state = ir.memories.findLast(({ space }) => space === 'buffer');
   expect((ir.stopBuffer ?? state?.id) === state?.id, "the IR's stop buffer is not the job's state");
   return {
@@ -200,7 +202,8 @@ function readStep(value: unknown, programs: readonly Program[], buffers: Header[
 
 function readJson<T>(text: string, read: (value: unknown) => T): T {
   try {
-    return read(JSON.parse(text, readScalar));
+    // A reviver makes parsing several times slower.
+    return read(JSON.parse(text, /"\$(bigint|number)"/.test(text) ? readScalar : undefined));
   } catch (cause) {
     if (cause instanceof SnapshotError) throw cause;
     throw new SnapshotError(`the snapshot is invalid: ${(cause as Error).message}`, { cause });
