@@ -28,6 +28,10 @@ export function mergeBoxes(key: DataType, value: DataType | undefined, { nt = 25
   if (bytes > 92) return { default: { nt: 32 } };
   return ({ limits }) => {
     const fits = nt <= limits.maxGroupThreads && nt * (vt(17) * bytes + 24) <= limits.maxSharedBytes;
-    return { default: { nt: 128, vt: vt(7) }, nvidia: { nt: fits ? nt : 128, vt: vt(17), occ } };
+    return {
+      default: { nt: 128, vt: vt(7) },
+      nvidia: { nt: fits ? nt : 128, vt: vt(17), occ },
+      javascript: { nt: 32, vt: vt(15) },
+    };
   };
 }

@@ -36,7 +36,11 @@ export function groupPerSegmentKernel<P extends Params>(
   return kernel({
     name,
     params: { ...(params as object), $offsets: input(offsetType as typeof i32), $items: i32, out: output(type) },
-    launchBox: { default: { nt: 64, vt: 8 }, nvidia: { nt: type.size > 48 ? 64 : 256, vt: 8 } },
+    launchBox: {
+      default: { nt: 64, vt: 8 },
+      nvidia: { nt: type.size > 48 ? 64 : 256, vt: 8 },
+      javascript: { nt: 1, vt: 1 },
+    },
     checked,
     uses: () => [source, monoid, complete, segmentsOf, isValidSegment, computed, loadStriped, groupReduce],
     body(args, gpu, { nt, vt }) {

@@ -44,7 +44,10 @@ const histogramKernel = specialize((checked, mapping: Mapping, counting: Countin
   const counter = kernel({
     name: 'histogram',
     params: { $counts: inout(i32), $bins: i32, ...mappingParams(mapping) },
-    launchBox: { default: { nt: 256, vt: mapping.types.length > 1 ? 8 : 16, groups: 1024 } },
+    launchBox: {
+      default: { nt: 256, vt: mapping.types.length > 1 ? 8 : 16, groups: 1024 },
+      javascript: { nt: 64, groups: 1 },
+    },
     checked: checked || hasTables(mapping),
     uses: () => [sourceOf, counting, tileOf, SHARED_BINS],
     body(args, gpu, { nt, vt }) {

@@ -64,7 +64,11 @@ export function balancedKernels<P extends Params>(work: BalancedWork<P>, offsetT
   const worker = kernel({
     name,
     params: { ...(work.params as object), ...params, ...SPLITS },
-    launchBox: { default: { nt: 128, vt: 7 }, nvidia: { nt: 256, vt: (reads?.type.size ?? 8) > 4 ? 12 : 20 } },
+    launchBox: {
+      default: { nt: 128, vt: 7 },
+      nvidia: { nt: 256, vt: (reads?.type.size ?? 8) > 4 ? 12 : 20 },
+      javascript: { nt: 32, vt: 15 },
+    },
     checked,
     uses: () => [segmentsIn, reads, write, segmentTile, groupLoadBalance],
     body(args, gpu, { vt }) {

@@ -67,12 +67,13 @@ const loadPlaces = helper({
 const bytesOf = ({ type }: Order, value: DataType | undefined) =>
   Math.max(type.size, 4) + (value ? Math.max(value.size, 4) : 0);
 
-/** Ballots pay where they are native and 32 wide. */
-export const digitBits = ({ features }: Target): number => (features.subgroupSize === 32 ? 8 : 4);
+/** Ballots pay where they are one instruction and 32 wide. */
+export const digitBits = ({ features, vendor }: Target): number =>
+  features.subgroupSize === 32 && vendor !== 'javascript' ? 8 : 4;
 
 function sortBox(target: Target, itemBytes: number, mostBytes: number) {
   const bits = digitBits(target);
-  const [nt, width] = bits === 8 ? [256, 32] : [64, 1];
+  const [nt, width] = bits === 8 ? [256, 32] : [target.vendor === 'javascript' ? 16 : 64, 1];
   const counterBytes = 4 * ((nt / width + 3) << bits);
   const bytes = Math.min(mostBytes, (target.limits.maxSharedBytes - counterBytes - 1024) / nt);
   return { nt, vt: Math.max(1, Math.floor(bytes / itemBytes)), bits, width };

@@ -57,6 +57,7 @@ const reduceKernel = specialize((checked, mapping: Mapping, reduction: Reduction
     // One group takes on up to `alone` tiles, to spare a second launch.
     launchBox: {
       default: { nt: monoid.type.size > 48 ? 32 : 256, vt, groups: 8192, alone: 4 },
+      javascript: { nt: 16, groups: 64, alone: 64 },
       'cuda:nvidia': commutative && inputBytes === 4 ? { vt: 32 } : {},
     },
     checked: checked || hasTables(mapping),

@@ -54,7 +54,8 @@ export function createCpu(options: CpuOptions = {}): Backend {
   const { sanitize = false, subgroupSize = 32, groupOrder = 'forward', seed = 0, starve } = options;
   const target: Target = {
     backend: 'cpu',
-    vendor: 'javascript',
+    // Launch boxes that are tuned for one core pass the sanitizer by, so that it checks the shapes that GPUs run.
+    vendor: sanitize ? 'sanitizer' : 'javascript',
     limits: LIMITS,
     features: {
       f64: true,
