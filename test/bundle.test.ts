@@ -6,11 +6,13 @@ import { ROOT } from '../tools/package/src/workspace.ts';
 
 const DAWN = /node_modules\/webgpu\//;
 
-test('a page that runs one kernel takes at most 120 kB gzipped', async () => {
+test('a page that runs one kernel takes at most 150 kB gzipped, and no library but acorn', async () => {
   const { bytes, files, imports } = await bundleForBrowsers(join(ROOT, 'tools/bench/src/startup/page.ts'));
-  expect(files.filter((path) => /node_modules|packages\/(cuda|opencl|cpu|native)\//.test(path))).toEqual([]);
+  expect(files.filter((path) => /node_modules|packages\/(cuda|opencl|cpu|native)\//.test(path))).toEqual([
+    expect.stringMatching(/acorn\.mjs$/),
+  ]);
   expect(imports).toEqual([]);
-  expect(bytes).toBeLessThanOrEqual(120_000);
+  expect(bytes).toBeLessThanOrEqual(150_000);
 });
 
 test.each(['compiler', 'core', 'cpu', 'webgpu', 'cuda', 'opencl', 'kernels', 'checkpoint', 'conformance'])(

@@ -17,7 +17,8 @@ export function lookUp(scope: Scope | undefined, name: string): Place | undefine
   return undefined;
 }
 
-export const textOf = (cx: Reading, node: Node, { builtIn }: Scope) => (builtIn ? 'x' : cx.text(node.start, node.end));
+export const textOf = (cx: Reading, node: Node, { unit, builtIn }: Scope) =>
+  builtIn ? 'x' : cx.text(node.start - unit.shift, node.end - unit.shift);
 
 const GENERATED = `
   If your source has no such name, a build tool wrote it: target ES2020 or later, and list \`space.name\` for a member of

@@ -1,14 +1,15 @@
 /** Turns a captured function's text into a syntax tree, and sees through what build tools add to it. */
-import type { AnyNode, Function as FunctionNode } from 'acorn';
+import { type AnyNode, type Expression, type Function as FunctionNode, parseExpressionAt } from 'acorn';
 import type { Source } from '../ir/types.ts';
 import type { AnyFunction, CapturedFunction } from './capture.ts';
 import { sourceOf } from './named-sources.ts';
 import { Refusal } from './refusal.ts';
-import { Parser } from './syntax/parser.ts';
 
 export interface ParsedFunction {
   readonly node: FunctionNode;
   readonly source: Source;
+  /** What to subtract from a node's position to get its place in the source. */
+  readonly shift: number;
   /** The captured values, by the path that names them (see `pathOf`). */
   readonly uses: ReadonlyMap<string, unknown>;
 }
@@ -18,20 +19,26 @@ export const GLOBALS: ReadonlyMap<string, unknown> = new Map(
   Object.entries({ Math, Number, BigInt, Boolean, Array, NaN, Infinity, undefined, isNaN, isFinite }),
 );
 
-function tryParse(text: string, rule: 'property' | 'expression'): AnyNode | undefined {
+const OPTIONS = { ecmaVersion: 'latest', allowImportExportEverywhere: true, checkPrivateFields: false } as const;
+const METHOD_PREFIX = '({';
+
+function tryParse(text: string): Expression | undefined {
   try {
-    return new Parser(text)[rule]();
+    return parseExpressionAt(text, 0, OPTIONS);
   } catch {
     return undefined;
   }
 }
 
-/** The text of a method, `body(a, b) {}`, is not an expression. */
-function parseFunctionText(text: string): FunctionNode {
-  const property = tryParse(text, 'property');
-  if (property?.type === 'Property' && property.method) return property.value as FunctionNode;
-  const node = tryParse(text, 'expression');
-  if (node?.type === 'ArrowFunctionExpression' || node?.type === 'FunctionExpression') return node;
+/** The text of a method, `body(a, b) {}`, is an expression only inside an object. */
+function parseFunctionText(text: string): { node: FunctionNode; shift: number } {
+  const object = tryParse(`${METHOD_PREFIX}${text}})`);
+  const property = object?.type === 'ObjectExpression' ? object.properties[0] : undefined;
+  if (property?.type === 'Property' && property.method) {
+    return { node: property.value as FunctionNode, shift: METHOD_PREFIX.length };
+  }
+  const node = tryParse(text);
+  if (node?.type === 'ArrowFunctionExpression' || node?.type === 'FunctionExpression') return { node, shift: 0 };
   throw new Refusal(
     `\`${text.slice(0, 60).replace(/\s+/g, ' ')}\` has no source that a kernel can use`,
     'Use a function written in JavaScript or TypeScript, not a class or a bound or built-in function.',
@@ -65,7 +72,7 @@ export function isCoverageCounter(node: AnyNode): boolean {
 }
 
 function returnedArray(uses: AnyFunction): readonly (AnyNode | null)[] {
-  const { body } = parseFunctionText(String(uses));
+  const { body } = parseFunctionText(String(uses)).node;
   let result: AnyNode | null | undefined = body;
   if (body.type === 'BlockStatement') result = body.body.find((node) => node.type === 'ReturnStatement')?.argument;
   while (result?.type === 'SequenceExpression') result = result.expressions.at(-1);
@@ -97,7 +104,7 @@ export function parse(captured: CapturedFunction): ParsedFunction {
       // It still has no value, which matters only if the kernel gets to it.
     }
   }
-  const result = { node: parseFunctionText(code), source, uses };
+  const result = { ...parseFunctionText(code), source, uses };
   parsed.set(captured, result);
   return result;
 }

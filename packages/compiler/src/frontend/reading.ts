@@ -90,7 +90,7 @@ export class Reading {
     if (builtIn) return;
     if (!this.#sourceIndex.has(unit.source)) this.#sourceIndex.set(unit.source, this.sources.push(unit.source) - 1);
     const source = this.#sourceIndex.get(unit.source)!;
-    this.moveTo({ source, start: node.start, end: node.end });
+    this.moveTo({ source, start: node.start - unit.shift, end: node.end - unit.shift });
   }
 
   moveTo(span: Span | undefined): void {
