@@ -1,6 +1,6 @@
 import { type Buffer, type Device, i32, input, kernel, output, type ScalarType } from '@lockstep-gpu/core';
 import { checkShape, generic, produce } from '../operands.ts';
-import { specialize } from '../specialize.ts';
+import { specialize, widened } from '../specialize.ts';
 import { checkMatrix, type MatrixOptions, powerOfTwoFrom } from './shapes.ts';
 
 interface Tiling {
@@ -22,6 +22,8 @@ const transposeKernel = specialize((_, type: ScalarType, { high, wide, run, nt }
   // The stage's lines follow the tile's longer side, and are padded so that crossing them meets each bank once.
   const [lines, pitch] = [Math.min(high, wide), Math.max(high, wide) + Math.max(BANKS / Math.min(high, wide), 1)];
   const [rowStep, columnStep] = high > wide ? [1, pitch] : [pitch, 1];
+  // Narrow stores cost two atomics on WebGPU. An f16 stays as it is, to keep a NaN's bits.
+  const staged = (type.name === 'f16' ? type : widened(type)) as ScalarType<'f32'>;
   return kernel({
     name: 'transpose',
     params: {
@@ -32,9 +34,9 @@ const transposeKernel = specialize((_, type: ScalarType, { high, wide, run, nt }
     },
     launchBox: { default: { nt } },
     checked: false,
-    uses: () => [BAND, high, wide, run, lines, pitch, rowStep, columnStep],
+    uses: () => [BAND, staged, high, wide, run, lines, pitch, rowStep, columnStep],
     body({ out, matrix, rows, columns }, gpu, { nt }) {
-      const stage = gpu.shared(gpu.typeOf(matrix), lines * pitch);
+      const stage = gpu.shared(staged, lines * pitch);
       // Groups go down the input in bands, so that tiles which share a sector of either matrix run together.
       const tilesDown = Math.ceil(rows / high);
       const firstInBand = Math.floor(gpu.groupId.x / (tilesDown * BAND)) * BAND;
