@@ -38,7 +38,7 @@ export interface TensorMap {
   readonly box: Dim3;
 }
 
-/** Text to replace throughout the binary that the driver makes of a source, which is then built again. */
+/** Text to replace throughout the binary that the driver makes of a source, which is then built again. It must occur. */
 export interface Patch {
   readonly from: string;
   readonly to: string;

@@ -91,7 +91,9 @@ class Kernel final : public Program {
 
  private:
   static std::string patched(std::string text, const std::vector<Patch>& patches) {
+    constexpr int BUILD_PROGRAM_FAILURE = -11;
     for (const auto& [from, to] : patches) {
+      if (text.find(from) == text.npos) throw Failure{"clBuildProgram", BUILD_PROGRAM_FAILURE, "its binary lacks " + from};
       for (size_t at = text.find(from); at != text.npos; at = text.find(from, at + to.size())) {
         text.replace(at, from.size(), to);
       }

@@ -5,6 +5,7 @@ import { loadOpenCLAddon } from './addon.ts';
 import { findDevices } from './devices.ts';
 import { emitOpenCL } from './emit.ts';
 import { TILE_PRODUCT_PATCHES } from './emit-tile-product.ts';
+import { provenInfo } from './engine-trial.ts';
 import { explain } from './errors.ts';
 import { offlineTarget } from './target.ts';
 
@@ -25,7 +26,7 @@ export const opencl: Backend = {
   name: 'opencl',
 
   async devices() {
-    return findDevices(loadOpenCLAddon()).map(({ info }) => info);
+    return Promise.all(findDevices(loadOpenCLAddon()).map((found) => provenInfo(opencl, found)));
   },
 
   async open(info) {

@@ -3,7 +3,7 @@ import { BackendUnavailableError, type DeviceInfo } from '@lockstep-gpu/core';
 import { discover } from '@lockstep-gpu/native';
 import type { Addon, DeviceHandle, Handle } from './addon.ts';
 import { explain } from './errors.ts';
-import { targetOf } from './target.ts';
+import { type DeviceFacts, targetOf } from './target.ts';
 
 const PLATFORM_NAME = 0x0902;
 const Query = {
@@ -47,7 +47,12 @@ export interface FoundDevice {
   readonly handle: DeviceHandle;
   /** What must divide the offset of a sub-buffer, in bytes. */
   readonly viewAlignment: number;
+  /** What the device may yet prove to be, under a driver that is not known to give it a tile engine. */
+  readonly unproven?: DeviceInfo | undefined;
 }
+
+/** The release of NVIDIA's driver whose undocumented ways the tile engine rests on. A later one has to prove them. */
+const KNOWN_RELEASE = 580;
 
 const textOf = (bytes: Buffer) => bytes.toString().replaceAll('\0', '').trim();
 /** An unanswered query reads as 0. */
@@ -75,12 +80,11 @@ function inspect(addon: Addon, platform: Handle, device: Handle): FoundDevice | 
   const sizeBytes = addon.deviceInfo(device, Query.maxWorkGroupSize).length;
   const size = (axis: number) => numberOf(sizes.subarray(axis * sizeBytes, (axis + 1) * sizeBytes));
   const exactF32 = (number(Query.singleFpConfig) & EXACT_F32) === EXACT_F32;
-  const target = targetOf({
+  const facts: DeviceFacts = {
     vendor,
     architecture: extensions.includes('cl_nv_device_attribute_query')
       ? `sm_${number(Query.computeCapabilityMajorNv)}${number(Query.computeCapabilityMinorNv)}`
       : undefined,
-    driverRelease: Number.parseInt(text(Query.driverVersion), 10),
     f64: number(Query.doubleFpConfig) !== 0,
     i64: text(Query.profile) === 'FULL_PROFILE' || extensions.includes('cles_khr_int64'),
     exactF32,
@@ -89,20 +93,24 @@ function inspect(addon: Addon, platform: Handle, device: Handle): FoundDevice | 
     maxGroupThreads: number(Query.maxWorkGroupSize),
     maxGroupSize: [size(0), size(1), size(2)],
     maxSharedBytes: number(Query.localMemSize),
-  });
+  };
   // Some drivers print their warnings, which say nothing to someone who did not write the code.
   const buildOptions = `-cl-std=CL1.2 -w${exactF32 ? ' -cl-fp32-correctly-rounded-divide-sqrt' : ''}`;
+  const infoOf = (isHopperUnlocked: boolean): DeviceInfo => ({
+    ...targetOf({ ...facts, isHopperUnlocked }),
+    index: 0,
+    name,
+    type: type & DeviceType.gpu ? 'gpu' : type & DeviceType.cpu ? 'cpu' : 'other',
+    driver: `${platformName} ${text(Query.driverVersion)}, ${version.split(' ', 2).join(' ')}`,
+    memoryBytes: number(Query.globalMemSize),
+  });
+  const isHopper = vendor === 'nvidia' && facts.architecture === 'sm_90';
+  const release = Number.parseInt(text(Query.driverVersion), 10);
   return {
     handle: { platform, device, buildOptions },
     viewAlignment: number(Query.memBaseAddrAlign) / 8,
-    info: {
-      ...target,
-      index: 0,
-      name,
-      type: type & DeviceType.gpu ? 'gpu' : type & DeviceType.cpu ? 'cpu' : 'other',
-      driver: `${platformName} ${text(Query.driverVersion)}, ${version.split(' ', 2).join(' ')}`,
-      memoryBytes: number(Query.globalMemSize),
-    },
+    info: infoOf(isHopper && release === KNOWN_RELEASE),
+    unproven: isHopper && release > KNOWN_RELEASE ? infoOf(true) : undefined,
   };
 }
 
@@ -121,5 +129,9 @@ export function findDevices(addon: Addon): FoundDevice[] {
   }
   return usable
     .sort((a, b) => TYPE_ORDER.indexOf(a.info.type) - TYPE_ORDER.indexOf(b.info.type))
-    .map((found, index) => ({ ...found, info: { ...found.info, index } }));
+    .map((found, index) => ({
+      ...found,
+      info: { ...found.info, index },
+      unproven: found.unproven && { ...found.unproven, index },
+    }));
 }

@@ -8,8 +8,8 @@ import { openclNativeOps } from './emit.ts';
 export interface DeviceFacts {
   readonly vendor: string;
   readonly architecture?: string;
-  /** The first number of the driver's version. */
-  readonly driverRelease?: number;
+  /** The driver builds patched PTX for sm_90a, and gives a group `HOPPER_SHARED_BYTES` although it reports 48 KiB. */
+  readonly isHopperUnlocked?: boolean;
   readonly f64: boolean;
   readonly i64: boolean;
   /** f32 rounds to nearest, has infinities and NaN, and divides and takes roots exactly when asked. */
@@ -28,17 +28,12 @@ const BYTES_PER_BUFFER = 16;
 const MAX_BUFFERS = 64;
 /** OpenCL has no query for this. */
 const MAX_LOCAL_BYTES = 16384;
-/**
- * From this release on, NVIDIA's driver is known to build patched PTX for sm_90a, and to give a group this much shared
- * memory although it reports 48 KiB.
- */
-const HOPPER = { driverRelease: 580, sharedBytes: 226 * 1024 } as const;
+export const HOPPER_SHARED_BYTES = 226 * 1024;
 
 export function targetOf(facts: DeviceFacts): Target {
-  const { vendor, architecture, i64 } = facts;
+  const { vendor, architecture, i64, isHopperUnlocked = false } = facts;
   const f64 = facts.f64 && i64;
   const nvidia = vendor === 'nvidia';
-  const isHopper = nvidia && architecture === 'sm_90' && (facts.driverRelease ?? 0) >= HOPPER.driverRelease;
   const maxGroupThreads = Math.min(facts.maxGroupThreads, MAX_GROUP_THREADS);
   const axisLimit = (axis: 0 | 1 | 2) => Math.min(facts.maxGroupSize[axis], maxGroupThreads);
   const bufferBytes = facts.maxParameterBytes - 4 * MAX_ARGUMENT_WORDS;
@@ -57,7 +52,7 @@ export function targetOf(facts: DeviceFacts): Target {
       calls: true,
       nativeOps: openclNativeOps({ vendor, f64, i64 }),
       ...(nvidia && matrixFeatures(architecture)),
-      tileEngine: isHopper,
+      tileEngine: isHopperUnlocked,
     },
     limits: {
       maxBufferBytes: facts.maxBufferBytes - (facts.maxBufferBytes % 16),
@@ -66,7 +61,7 @@ export function targetOf(facts: DeviceFacts): Target {
       maxGroupSize: [axisLimit(0), axisLimit(1), axisLimit(2)],
       // OpenCL states no limit, but GPUs keep their hardware's.
       maxGroupCount: [2 ** 31 - 1, 65535, 65535],
-      maxSharedBytes: isHopper ? HOPPER.sharedBytes : facts.maxSharedBytes,
+      maxSharedBytes: isHopperUnlocked ? HOPPER_SHARED_BYTES : facts.maxSharedBytes,
       maxLocalBytes: MAX_LOCAL_BYTES,
     },
   };
