@@ -130,9 +130,10 @@ export function tilingsFor(info: DeviceInfo, type: Float, precision: Precision, 
   const { maxGroupThreads, maxSharedBytes } = info.limits;
   return tableFor(info, type, precision, isAligned).flatMap(({ box, speed, alone }) => {
     const { nt, tuning } = box;
+    const staging = tuning.isPlain ? 0 : nt * (info.features.matrixStagingBytes ?? 0);
     const stages = Math.min(
       tuning.stages!,
-      Math.floor((maxSharedBytes - SPARE_SHARED_BYTES) / stageBytesOf(box, type)),
+      Math.floor((maxSharedBytes - SPARE_SHARED_BYTES - staging) / stageBytesOf(box, type)),
     );
     if (nt > maxGroupThreads || stages < 2) return [];
     return { box: { ...box, tuning: { ...tuning, stages } }, speed, alone };

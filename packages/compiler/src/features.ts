@@ -25,6 +25,8 @@ export interface Features {
   readonly nativeOps: readonly `${OpName}.${ValueType}`[];
   /** The formats whose `mma` the backend prints. They need subgroups of 32. */
   readonly matrixFormats?: readonly MatrixFormat[];
+  /** The shared memory that its printer adds for each thread of a kernel with `mma`. */
+  readonly matrixStagingBytes?: number;
   /** It prints `matrixLoad`. */
   readonly matrixLoads?: boolean;
   /** It prints `copy`. */

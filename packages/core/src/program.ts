@@ -1,5 +1,12 @@
-import { type IrKernel, lower, type ReportTable, type Specialization } from '@lockstep-gpu/compiler';
-import type { BackendDevice, KernelResources, Limits, Target } from './backend.ts';
+import {
+  contains,
+  type IrKernel,
+  lower,
+  type ReportTable,
+  type Specialization,
+  threadsIn,
+} from '@lockstep-gpu/compiler';
+import type { BackendDevice, KernelResources, Target } from './backend.ts';
 import { padded } from './byte-range.ts';
 import { cacheOf } from './cache/device-cache.ts';
 import { inKernel } from './describe.ts';
@@ -14,8 +21,11 @@ export interface Program {
 }
 
 /** This looks at the lowered kernel, since lowering adds memories of its own and turns others into registers. */
-function checkedResources({ name, memories, groupSize }: IrKernel, reports: boolean, limits: Limits): KernelResources {
-  const used = { buffer: 0, shared: 0, local: 0 };
+function checkedResources(kernel: IrKernel, reports: boolean, { features, limits }: Target): KernelResources {
+  const { name, memories, groupSize, body } = kernel;
+  const { matrixStagingBytes } = features;
+  const isStaged = matrixStagingBytes && contains(body, ({ kind }) => kind === 'mma');
+  const used = { buffer: 0, shared: isStaged ? matrixStagingBytes * threadsIn(groupSize) : 0, local: 0 };
   for (const memory of memories) {
     if (memory.space === 'buffer') used.buffer++;
     else if (memory.space !== 'constant') used[memory.space] += padded(memory.length * memory.elementSize);
@@ -32,6 +42,6 @@ function checkedResources({ name, memories, groupSize }: IrKernel, reports: bool
 export function compile(backend: BackendDevice, target: Target, ir: IrKernel, specialization: Specialization): Program {
   const cache = cacheOf(target);
   const { kernel, reports } = cache ? cache.lower(ir, specialization) : lower(ir, target.features, specialization);
-  const resources = checkedResources(kernel, reports !== undefined, target.limits);
+  const resources = checkedResources(kernel, reports !== undefined, target);
   return { handle: backend.compile(kernel, cache?.binaries), reports, resources };
 }

@@ -1,7 +1,7 @@
 /** Turns what an adapter says about itself into Lockstep's terms. */
 import type { Features } from '@lockstep-gpu/compiler';
 import type { DeviceInfo, Limits, Target } from '@lockstep-gpu/core';
-import { MATRIX_CONFIG, MATRIX_FEATURE } from './wgsl/matrix.ts';
+import { MATRIX_CONFIG, MATRIX_FEATURE, MATRIX_FEATURES } from './wgsl/matrix.ts';
 import { NATIVE_OPS } from './wgsl/ops.ts';
 
 /** The least compute capability of each NVIDIA generation. Data-centre parts are known by name: Dawn lacks some. */
@@ -98,7 +98,7 @@ export function describeAdapter(adapter: Described, index: number): DeviceInfo {
     backend: 'webgpu',
     vendor,
     architecture: vendor === 'nvidia' ? NVIDIA_ARCHITECTURES.find(([pattern]) => pattern.test(clues))?.[1] : undefined,
-    features: { ...featuresWith(fixedSubgroupSize(adapter)), ...(hasMatrices(adapter) && { matrixFormats: ['f16'] }) },
+    features: { ...featuresWith(fixedSubgroupSize(adapter)), ...(hasMatrices(adapter) && MATRIX_FEATURES) },
     limits: limitsFrom(adapter.limits),
     index,
     name,

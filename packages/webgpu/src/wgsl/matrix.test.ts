@@ -1,7 +1,7 @@
-import { emitKernel, f16, f32, input, kernel, output } from '@lockstep-gpu/core';
+import { emitKernel, f16, f32, input, kernel, LimitError, openDevice, output } from '@lockstep-gpu/core';
 import { expect, test } from 'vitest';
 import { webgpu } from '../backend.ts';
-import { MATRIX_FEATURE } from './matrix.ts';
+import { MATRIX_FEATURE, MATRIX_FEATURES } from './matrix.ts';
 
 const product = kernel({
   name: 'product',
@@ -29,7 +29,7 @@ test('a device without subgroup matrices gets nothing experimental', () => {
 });
 
 test.skipIf(!instance)('WGSL with subgroup matrices is valid (needs Dawn)', async () => {
-  const target = { ...usual, features: { ...usual.features, matrixFormats: ['f16'] } };
+  const target = { ...usual, features: { ...usual.features, ...MATRIX_FEATURES } };
   const code = emitKernel(product, webgpu, { target });
   expect(code).toContain('subgroupMatrixMultiplyAccumulate');
   const adapter = await instance.requestAdapter();
@@ -37,4 +37,27 @@ test.skipIf(!instance)('WGSL with subgroup matrices is valid (needs Dawn)', asyn
   const { messages } = await device.createShaderModule({ code }).getCompilationInfo();
   device.destroy();
   expect(messages.map(({ message }) => message)).toEqual([]);
+});
+
+test('the tiles that a product stages count as shared memory', async () => {
+  const code = emitKernel(product, webgpu, {
+    target: { ...usual, features: { ...usual.features, ...MATRIX_FEATURES } },
+  });
+  const arrays = [...code.matchAll(/var<workgroup> \w+: array<f(\d+), (\d+)>/g)];
+  const bytes = arrays.reduce((sum, [, bits, length]) => sum + (bits / 8) * length, 0);
+  const info = {
+    ...usual,
+    features: { ...usual.features, ...MATRIX_FEATURES },
+    limits: { ...usual.limits, maxSharedBytes: bytes - 1 },
+  };
+  const idle = async () => [];
+  const opened = { allocate: () => ({}), clear() {}, finish: idle, close: idle };
+  const device = await openDevice(
+    { ...webgpu, devices: async () => [info], open: async () => opened },
+    { cache: false },
+  );
+  const args = { c: device.alloc(f32, 512), a: device.alloc(f16, 256) };
+  const launch = () => device.launch(product, args, { groups: 1 });
+  expect(launch).toThrow(LimitError);
+  expect(launch).toThrow(`shared memory in bytes is ${bytes}`);
 });

@@ -9,6 +9,9 @@ export const MATRIX_FEATURE = 'chromium-experimental-subgroup-matrix' as GPUFeat
 /** The one product that is printed. */
 export const MATRIX_CONFIG = { componentType: 'f16', resultComponentType: 'f32', M: 16, N: 8, K: 16 } as const;
 
+/** What a device with that product can do. Each thread stages twelve f16 and four f32. */
+export const MATRIX_FEATURES = { matrixFormats: ['f16'], matrixStagingBytes: 40 } as const;
+
 export const MATRIX_DIRECTIVES = ['enable f16;', 'enable chromium_experimental_subgroup_matrix;'];
 /** The one source of a subgroup's place that WGSL accepts in a matrix's address. */
 export const SUBGROUP_PARAMETER = '@builtin(subgroup_id) subgroupId: u32';
