@@ -136,6 +136,29 @@ test('loaded IR runs bounds-checked, whatever it claims', async () => {
   await expect((await resumeJob(other, Snapshot.fromBytes(altered))).done).rejects.toThrow(BoundsError);
 });
 
+test('IR that would run on a tile engine is refused', async () => {
+  const tiled = kernel({
+    name: 'tiled',
+    params: { out: output(f32), data: input(f16) },
+    groupSize: 128,
+    body({ out, data }, gpu) {
+      const a = { data, transposed: false, offset: 0, stride: 8, batchStride: 0 };
+      const sizes = { rows: 64, columns: 64, stages: 3, m: 8, n: 8, k: 8, batches: 1, sliceLength: 8 };
+      const engine = gpu.engineProduct({ ...sizes, a, b: a, tileRow: 0, tileColumn: 0, batch: 0, slice: 0 });
+      if (engine.isDone) out[0] = engine.sums[0];
+    },
+  });
+  const bytes = await bytesAtStart(tiled, { out: device.alloc(f32, 1), data: device.alloc(f16, 64) }, { groups: 1 });
+  const source = tiled.translate({ groupSize: [128, 1, 1], subgroupSize: 32, occupancy: 0, box: {}, absent: [] });
+  const altered = withHeader(bytes, ({ programs: [{ ir }] }) => {
+    const product = source.body.find(({ kind }) => kind === 'tileProduct');
+    const [sums, result] = [ir.nextId++, { ...product.result, id: ir.nextId++ }];
+    ir.memories.push({ ...source.memories.find(({ id }) => id === product.sums), id: sums });
+    ir.body.unshift({ ...product, sums, result });
+  });
+  expect(() => Snapshot.fromBytes(altered)).toThrow('has a tile product');
+});
+
 test('names stay text', async () => {
   const name = '"\'`*/\n}); throw new Error("ran"); //';
   const altered = withHeader(VERSION_1, (header) => {
