@@ -46,6 +46,16 @@ export function checkType(call: string, name: string, buffer: Buffer | undefined
   throw refuse(call, `\`${name}\` holds ${buffer.type.name}, where ${needed} is needed`);
 }
 
+/** For calls in which a misspelt option would give a wrong result. */
+export function checkOptionNames(call: string, options: unknown, names: ReadonlySet<string>): void {
+  if (options !== undefined && typeof options !== 'object') {
+    throw refuse(call, `the options are ${String(options)}, not an object`);
+  }
+  for (const name in options) {
+    if (!names.has(name)) throw refuse(call, `\`${name}\` is not an option. The options are ${[...names].join(', ')}.`);
+  }
+}
+
 /** Those that are undefined count as left out. */
 export function checkFunctions(call: string, functions: Record<string, unknown>): void {
   for (const name in functions) {

@@ -1,5 +1,5 @@
 /** Keeps plans, and enqueues their passes with the tables and temporaries that they need. */
-import { type Buffer, type DataType, type Device, type Kernel, vec2 } from '@lockstep-gpu/core';
+import { type Buffer, type DataType, type Device, type Kernel, LimitError, vec2 } from '@lockstep-gpu/core';
 import { OVERWRITTEN, withTemporaries } from '../operands.ts';
 import { specialize } from '../specialize.ts';
 import type { Pass } from './axis.ts';
@@ -102,6 +102,18 @@ const sameProblem = (a: Problem, b: Problem) =>
   a.channels === b.channels &&
   a.scale === b.scale;
 
+/** Ahead of the first pass, whose own temporary and tables could take gigabytes. */
+function checkTemporaries({ info: { limits } }: Device, { complex, steps }: Plan): void {
+  const bytes = complex.size * Math.max(0, ...steps.slice(0, -1).map(({ targetLength }) => targetLength));
+  if (bytes <= limits.maxBufferBytes) return;
+  throw new LimitError(
+    "the size in bytes of a Fourier transform's temporary",
+    bytes,
+    'maxBufferBytes',
+    limits.maxBufferBytes,
+  );
+}
+
 export function planFor(device: Device, problem: Problem): Plan {
   const kept = plansByDevice.get(device) ?? plansByDevice.set(device, []).get(device)!;
   const place = kept.findIndex((entry) => sameProblem(entry.problem, problem));
@@ -111,6 +123,7 @@ export function planFor(device: Device, problem: Problem): Plan {
     problem: { ...problem, shape: [...shape], size: [...size] },
     plan: makePlan(problem, budgetFor(device.info, type, product(shape) * batch * channels)),
   };
+  checkTemporaries(device, entry.plan);
   if (kept.unshift(entry) > KEPT_PLANS) kept.pop();
   return entry.plan;
 }

@@ -1,7 +1,16 @@
 /** The calls that users make: their options, checks and results. */
 import { Buffer, type DataType, f32, f64, type Params, vec2 } from '@lockstep-gpu/core';
 import { checkReadingLambda, type LambdaOptions } from '../device/lambda.ts';
-import { checkBuffers, checkCounts, checkShape, checkType, type OutputOption, produce, refuse } from '../operands.ts';
+import {
+  checkBuffers,
+  checkCounts,
+  checkOptionNames,
+  checkShape,
+  checkType,
+  type OutputOption,
+  produce,
+  refuse,
+} from '../operands.ts';
 import type { Float, SpectrumLambda } from './pass.ts';
 import { type Problem, spectrumShape } from './plan.ts';
 import { type BoundFilter, planFor, runPlan } from './run.ts';
@@ -31,6 +40,9 @@ export interface ConvolveOptions<T extends DataType, P extends Params>
   /** Consecutive volumes that the function sees together, such as the components of a field; 1 by default. */
   readonly channels?: number | undefined;
 }
+
+const FFT_OPTIONS = new Set(['shape', 'size', 'batch', 'norm', 'out']);
+const CONVOLVE_OPTIONS = new Set(['shape', 'size', 'batch', 'channels', 'params', 'args', 'out']);
 
 const COMPLEX = { f32: vec2(f32), f64: vec2(f64) };
 const COMPLEX_TYPES = Object.values(COMPLEX);
@@ -67,7 +79,7 @@ function checkExtents(call: string, { shape, size = shape, batch = 1 }: Extents)
 function withShape(options: Extents | undefined, input: Buffer, lengthOf = (count: number) => count): Extents {
   if (options?.shape !== undefined) return options;
   const batch = options?.batch ?? (input.length === 0 ? 0 : 1);
-  return { size: options?.size, batch, shape: [Math.max(1, lengthOf(Math.floor(input.length / batch) || 1))] };
+  return { size: options?.size, batch, shape: [Math.max(1, lengthOf(Math.floor(input.length / (batch || 1)) || 1))] };
 }
 
 /** For messages, which leave out a count of 1. */
@@ -88,6 +100,7 @@ function transform(
   input: Buffer,
   given: FftOptions<DataType> | undefined,
 ): Buffer {
+  checkOptionNames(call, given, FFT_OPTIONS);
   const { out, norm = 'backward' } = given ?? {};
   const isForward = direction === 'forward';
   checkBuffers(call, { input, out });
@@ -142,6 +155,7 @@ export function convolve<T extends Float | ComplexType, P extends Params = Recor
   options?: ConvolveOptions<T, P>,
 ): Buffer<T> {
   const call = 'convolve';
+  checkOptionNames(call, options, CONVOLVE_OPTIONS);
   const { out, channels = 1 } = options ?? {};
   checkBuffers(call, { input, out, filter: typeof filter === 'function' ? undefined : (filter ?? null) });
   checkType(call, 'input', input, ...REAL_TYPES, ...COMPLEX_TYPES);

@@ -10,6 +10,7 @@ import {
   i32,
   input,
   LaunchError,
+  LimitError,
   type ScalarType,
   type Vec2,
   vec2,
@@ -173,6 +174,11 @@ const quick = casesOf('library', {
     await refuses(() => fft(items, { shape: [1, 2, 2, 3] }), '`shape`');
     await refuses(() => fft(items, { batch: 1.5 }), '`batch` is 1.5');
     await refuses(() => fft(items, { norm: 'unit' as never }), '`norm` is unit');
+    await refuses(() => fft(items, { batches: 2 } as never), '`batches` is not an option', 'batch,');
+    await refuses(() => fft(items, 6 as never), 'the options are 6');
+    await refuses(() => fft(items, { batch: 0 }), '`input` has 12', '12×0');
+    const vast = { shape: [2 ** 26, 2 ** 26], size: [1, 1] };
+    await expectError(() => convolve(reals.view(0, 1), (values) => values, vast), LimitError, 'temporary');
     await refuses(() => fft(reals as never), 'holds f32', 'vec2(f32)');
     await refuses(() => rfft(keep(device.alloc(i32, 4)) as never), 'holds i32');
     await refuses(() => convolve(reals, items), '`filter` has 12', '7');
