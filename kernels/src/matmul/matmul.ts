@@ -3,6 +3,7 @@ import { checkReadingLambda, type LambdaOptions } from '../device/lambda.ts';
 import {
   apartFrom,
   checkBuffers,
+  checkOptionNames,
   checkType,
   type OutputOption,
   OVERWRITTEN,
@@ -45,15 +46,6 @@ const PRECISIONS: readonly Precision[] = ['split', 'plain', 'tf32'];
 function checkKind(name: string, value: unknown, kind: 'boolean' | 'number' | 'function'): void {
   if (value !== undefined && typeof value !== kind)
     throw refuse('matmul', `\`${name}\` is ${String(value)}, not a ${kind}`);
-}
-
-function checkNames(options: object): void {
-  if (typeof options !== 'object' || options === null)
-    throw refuse('matmul', 'the shape is missing. Give { m, n, k }.');
-  for (const name in options) {
-    if (OPTIONS.has(name)) continue;
-    throw refuse('matmul', `\`${name}\` is not an option. The options are ${[...OPTIONS].join(', ')}.`);
-  }
 }
 
 function checkOptions(a: Buffer, b: Buffer, options: MatmulOptions<Float>): void {
@@ -99,7 +91,9 @@ function prepare(a: Buffer<Float>, b: Buffer, options: MatmulOptions<Float>): Pr
   const { info } = a.device;
   const type = options.type ?? out?.type ?? a.type;
   const hasGaps = (out?.length ?? c.span) > batches * m * n;
-  const ending = { finish: { type, adds: beta !== 0, hasGaps, epilogue, params }, alpha, beta };
+  const finish = { type, adds: beta !== 0, hasGaps, epilogue, params };
+  // With no terms there is nothing for alpha to scale, even if it is infinite, as 1 / k is.
+  const ending = { finish, alpha: problem.k > 0 ? alpha : 0, beta };
   const recipe = c.span > 0 ? recipeOf(info, problem, planOf(info, problem, precision), ending) : undefined;
   return { type, length: c.span, hasGaps, recipe };
 }
@@ -137,7 +131,8 @@ export function matmul<T extends Float, R extends Float = T, P extends Params = 
   b: Buffer<T>,
   options: MatmulOptions<R, P>,
 ): Buffer<R> {
-  checkNames(options);
+  if (!options) throw refuse('matmul', 'the shape is missing. Give { m, n, k }.');
+  checkOptionNames('matmul', options, OPTIONS);
   const { out } = options;
   checkBuffers('matmul', { a: a ?? null, b: b ?? null, out });
   const { type, length, hasGaps, recipe } = preparedOnce(a, b, options as MatmulOptions<Float>);

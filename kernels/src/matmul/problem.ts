@@ -9,7 +9,7 @@ export interface Storage {
   readonly lines: number;
   readonly length: number;
   readonly stride: number;
-  /** 0 if there is one batch. */
+  /** 0 if there is one batch, or no element. */
   readonly batchStride: number;
   /** The elements from the first to the last. */
   readonly span: number;
@@ -61,7 +61,7 @@ export function storageOf(
   batchStride = lines * stride,
 ): Storage {
   const span = batches * lines * length === 0 ? 0 : (batches - 1) * batchStride + (lines - 1) * stride + length;
-  return { batches, lines, length, stride, batchStride: batches > 1 ? batchStride : 0, span };
+  return { batches, lines, length, stride, batchStride: batches > 1 && span > 0 ? batchStride : 0, span };
 }
 
 /** A packed matrix must fill its buffer, since any other length is a mistake. One with stated strides must fit. */

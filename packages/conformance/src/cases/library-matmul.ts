@@ -123,6 +123,9 @@ const quickCases = batchOf('library/matmul', {
   'vector-matrix': (context) => sweep(context, f32, [[1, 37, 301]]),
   async 'no-depth'(context) {
     await checkProduct(context, f32, [5, 7, 0], { beta: 2, lda: 3 });
+    const [empty, out] = [context.upload(f32, []), context.upload(f32, [1, 2])];
+    matmul(empty, empty, { m: 1, n: 2, k: 0, alpha: 1 / 0, beta: 2, out });
+    expectValues('with an infinite alpha, out', await out.read(), [2, 4]);
     await checkProduct(context, f32, [5, 7, 3], { alpha: 0, beta: 2, drawA: () => Number.NaN });
   },
   async 'new-result'({ upload, keep }) {
