@@ -34,17 +34,31 @@ const partOf = helper({
   },
 });
 
+/** Fails the launch, and gives false, if the tile breaks a rule. All of this is known at compile time. */
+const checkTile = helper({
+  uses: () => [gpu],
+  body({ rows, columns, precision, a, b }: Tile): boolean {
+    const { x: nt, y, z } = gpu.groupSize;
+    const isUnfit = (size: number, least: number) => size < least || (size & (size - 1)) !== 0;
+    const fits = !(isUnfit(rows, 16) || isUnfit(columns, 16) || isUnfit(nt, 32) || rows * columns < 4 * nt);
+    const rule = 'Give powers of two: sides from 16, threads from 32, and 4 or more results a thread.';
+    gpu.assert(fits, 'a tile of', rows, 'by', columns, 'does not suit a group of', nt, 'threads.', rule);
+    gpu.assert(y * z === 1, "a tile product's group must have one axis");
+    const type = gpu.typeOf(a.data);
+    const areAlike = type === gpu.typeOf(b.data) && (type === gpu.f16 || type === gpu.f32 || type === gpu.f64);
+    gpu.assert(areAlike, "a tile's operands must both be f16, both f32 or both f64");
+    const isKnown = precision === 'plain' || precision === 'split' || precision === 'tf32';
+    gpu.assert(isKnown, "a tile's precision must be 'plain', 'split' or 'tf32'");
+    return fits && y * z === 1 && areAlike && isKnown;
+  },
+});
+
 export const portableTileProduct = helper({
-  uses: () => [gpu, partOf, sidesOf, sideFrom, plainForm, fragmentForm, recomputeIfNotFinite],
+  uses: () => [gpu, checkTile, partOf, sidesOf, sideFrom, plainForm, fragmentForm, recomputeIfNotFinite],
   body<P>(tile: Tile, visit: Visit<P>, prepare: Prepare<P>): void {
     const { rows, columns, precision, sliceLength } = tile;
     const nt = gpu.groupSize.x;
-    const isUnfit = (size: number, least: number) => size < least || (size & (size - 1)) !== 0;
-    if (isUnfit(rows, 16) || isUnfit(columns, 16) || isUnfit(nt, 32) || rows * columns < 4 * nt) {
-      const rule = 'Give powers of two: sides from 16, threads from 32, and 4 or more results a thread.';
-      gpu.assert(false, 'a tile of', rows, 'by', columns, 'does not suit a group of', nt, 'threads.', rule);
-      return;
-    }
+    if (!checkTile(tile)) return;
     const [top, left] = [tile.tileRow * rows, tile.tileColumn * columns];
     const [wholeA, wholeB] = sidesOf(tile, tile.batch);
     const a = sideFrom(wholeA, top, tile.slice * sliceLength, sliceLength);

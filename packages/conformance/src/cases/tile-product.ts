@@ -125,6 +125,29 @@ const wandering = kernel({
   },
 });
 
+/** Launches a small product that breaks a rule. */
+function launchFaulty({ device, poisoned }: Context, change: object, type: Form['type'], groupSize: [number, number]) {
+  const faulty = kernel({
+    name: 'faulty',
+    params: { out: inout(f32), a: input(f32), b: input(type) },
+    groupSize,
+    checked: false,
+    uses: () => [change, tileProduct],
+    body({ out, a, b }) {
+      const [left, right] = [
+        { data: a, stride: 4 },
+        { data: b, stride: 4 },
+      ];
+      const tile = { rows: 16, columns: 16, a: left, b: right, m: 4, n: 4, k: 4, tileRow: 0, tileColumn: 0, ...change };
+      tileProduct(tile, (row, _column, sums) => {
+        out[row] = sums[0]!;
+      });
+    },
+  });
+  device.launch(faulty, { out: poisoned(f32, 4), a: poisoned(f32, 16), b: poisoned(type, 16) }, { groups: 1 });
+  return device.synchronize();
+}
+
 /** Tiles, each with its transposes of A and B. Between them they take every path of the engine. */
 const layouts =
   (operands: Pick<Form, 'type' | 'precision'>, tiles: [rows: number, columns: number, transposes: string][]) =>
@@ -151,6 +174,12 @@ export const tileProductCases: Case[] = [
     'buffer-too-short': (context) =>
       expectError(() => halves(context, { m: 5, n: 7, k: 7, missing: 1 }), LaunchError, 'out of range', '"a"'),
     split: (context) => splits(context, { m: 13, n: 66, k: 35 }),
+    async 'broken-rules'(context) {
+      await expectError(() => launchFaulty(context, { rows: 24 }, f32, [32, 1]), LaunchError, '24 by 16');
+      await expectError(() => launchFaulty(context, {}, f32, [32, 2]), LaunchError, 'one axis');
+      await expectError(() => launchFaulty(context, {}, f16, [32, 1]), LaunchError, 'both f32');
+      await expectError(() => launchFaulty(context, { precision: 'f32' }, f32, [32, 1]), LaunchError, 'precision');
+    },
     'threads-disagree': ({ device, poisoned }) => {
       const args = { out: poisoned(f32, 8), a: poisoned(f16, 64) };
       return expectError(() => device.launch(wandering, args, { groups: 1 }), KernelError, 'whole group');
