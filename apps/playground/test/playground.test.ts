@@ -169,6 +169,7 @@ describe.skipIf(!executablePath && !isRequired)('the playground (needs chromium 
     expect(Snapshot.fromBytes(readFileSync(snapshot)).stateBytes).toBeGreaterThan(0);
     expect((await finish(snapshot, '--backend', 'cpu')).stdout).toContain('render.png on cpu');
     expect(readPng(join(site.folder, 'render.png'))).toMatchObject(expected);
+    await expect(finish(snapshot)).rejects.toMatchObject({ stderr: expect.stringContaining('render.png exists') });
 
     writeFileSync(snapshot, readFileSync(snapshot).subarray(0, 500));
     await expect(finish(snapshot)).rejects.toMatchObject({ code: 1, stderr: expect.stringMatching(/^SnapshotError/) });

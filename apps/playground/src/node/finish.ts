@@ -1,4 +1,5 @@
 /** Finishes a render that the page paused, and writes its picture. */
+import { existsSync } from 'node:fs';
 import { access, constants, writeFile } from 'node:fs/promises';
 import { dirname } from 'node:path';
 import { resumeJob, Snapshot } from '@lockstep-gpu/checkpoint';
@@ -14,9 +15,10 @@ import { canvasOf, readFrame } from '../picture.ts';
 
 const BACKENDS = [cuda, opencl, webgpu, cpu];
 
-async function finish(file: string, flags: { backend?: string; out?: string }): Promise<void> {
+async function finish(file: string, flags: { backend?: string; out?: string; force?: true }): Promise<void> {
   const { backend, out = `${file.replace(/\.snapshot$/, '')}.png` } = flags;
   const snapshot = await Snapshot.load(file);
+  if (existsSync(out) && !flags.force) throw new Error(`${out} exists. Pick another --out, or add --force.`);
   // A folder that cannot take the picture should fail now, and not after the render.
   await access(dirname(out), constants.W_OK);
 
@@ -46,5 +48,6 @@ const command = new Command('playground:finish')
   .argument('<snapshot>', 'the file that the page downloaded')
   .addOption(new Option('-b, --backend <name>', 'by default, the first that has a device').choices(names))
   .option('-o, --out <file>', "by default, the snapshot's name with .png")
+  .option('-f, --force', 'replace the file if it exists')
   .action(finish);
 await command.parseAsync().catch((error) => command.error(String(error)));
