@@ -1,9 +1,8 @@
 import { type Buffer, type DataType, i32 } from '@lockstep-gpu/core';
 import { checkBuffers, checkShape } from '../operands.ts';
 import { monoidOf, type OperatorOptions } from './operator.ts';
-import { scan } from './scan.ts';
 import { segmentedReduce } from './segmented-reduce.ts';
-import { bindRuns, type RunOptions, runLengthEncode } from './select.ts';
+import { bindRuns, findRuns, type RunOptions } from './select.ts';
 
 /** For `reduceByKey`. */
 export interface ReduceByKeyOptions<K extends DataType, V extends DataType>
@@ -28,11 +27,11 @@ export function reduceByKey<K extends DataType, V extends DataType>(
   checkShape('reduceByKey', 'values', values, [keys.length]);
   monoidOf('reduceByKey', values.type, options);
   const { equals, operator, identity } = options;
-  bindRuns('reduceByKey', keys, { equals });
+  const bound = bindRuns('reduceByKey', keys, { equals });
   return keys.device.scope(() => {
-    const runs = runLengthEncode(keys, { equals });
-    const offsets = keys.device.alloc(i32, keys.length + 1);
-    scan(runs.lengths, { inclusive: true, out: offsets.view(1) });
+    // The segments past the last run are empty.
+    const offsets = keys.device.alloc(i32, keys.length + 1).fill(keys.length);
+    const runs = findRuns<K>('reduceByKey', bound, undefined, offsets);
     return { keys: runs.values, values: segmentedReduce(values, offsets, { operator, identity }), count: runs.count };
   });
 }

@@ -160,6 +160,17 @@ export function unique<T extends DataType>(items: Buffer<T>, options: RunOptions
   });
 }
 
+/** As `unique`, and writes where each run starts to the first elements of `$indices`. For use in a scope. */
+export function findRuns<T extends DataType>(
+  call: string,
+  bound: BoundMapping,
+  out: Buffer<T> | undefined,
+  $indices: Counts,
+): Selection<T> {
+  const count = $indices.device.alloc(i32, 1, OVERWRITTEN);
+  return { values: runSelect(call, runsKernel(bound.mapping, true), bound, out, { $count: count, $indices }), count };
+}
+
 const lengthsKernel = kernel({
   name: 'runLengths',
   params: { lengths: output(i32), starts: input(i32), count: input(i32) },
@@ -185,10 +196,9 @@ export function runLengthEncode<T extends DataType>(items: Buffer<T>, options: R
   const bound = bindRuns('runLengthEncode', items, options);
   const { device, length } = items;
   return device.scope(() => {
-    const [count, starts, lengths] = [1, length, length].map((size) => device.alloc(i32, size, OVERWRITTEN));
-    const selector = runsKernel(bound.mapping, true);
-    const values = runSelect('runLengthEncode', selector, bound, options.out, { $count: count!, $indices: starts! });
-    device.launch(lengthsKernel, { lengths: lengths!, starts: starts!, count: count! }, { items: length });
-    return { values, lengths: lengths!, count: count! };
+    const [starts, lengths] = [device.alloc(i32, length, OVERWRITTEN), device.alloc(i32, length, OVERWRITTEN)];
+    const { values, count } = findRuns('runLengthEncode', bound, options.out, starts);
+    device.launch(lengthsKernel, { lengths, starts, count }, { items: length });
+    return { values, lengths, count };
   });
 }
