@@ -21,10 +21,9 @@ const saxpy = kernel({
     out[i] = 3 * a[i]! + b[i]!;
   },
 });
-const plainSaxpy: Plain =
-  ({ a, b }) =>
-  (i) =>
-    3 * a[i]! + b[i]!;
+const plainSaxpy: Plain = ({ a, b }, out) => {
+  for (let i = 0; i < out.length; i++) out[i] = 3 * a[i]! + b[i]!;
+};
 
 const blur = kernel({
   name: 'blur',
@@ -36,10 +35,13 @@ const blur = kernel({
     out[i] = sum;
   },
 });
-const plainBlur: Plain =
-  ({ a, n, fold }) =>
-  (i) =>
-    fold(Math.max(i - 4, 0), Math.min(i + 5, n), 0, (sum, j) => sum + a[j]!);
+const plainBlur: Plain = ({ a }, out) => {
+  for (let i = 0; i < out.length; i++) {
+    let sum = 0;
+    for (let j = Math.max(i - 4, 0); j < Math.min(i + 5, a.length); j++) sum += a[j]!;
+    out[i] = sum;
+  }
+};
 
 const fresh = ({ device, n }: DeviceData) => device.alloc(f32, n, { overwritten: true });
 
