@@ -17,7 +17,7 @@ const RUNS = 3;
 const STOPS = { signalled: 21, unsignalled: 3 };
 const SAMPLE = 2 ** 20;
 const BACKGROUND_JOBS = 16;
-const URGENT_KERNELS = 50;
+const URGENT_KERNELS = 100;
 
 const median = (values: number[]) => values.sort((a, b) => a - b)[values.length >> 1]!;
 
@@ -88,7 +88,7 @@ async function urgentStream(device: Device): Promise<string> {
   };
   const alone = await time(stream);
   const jobs = Array.from({ length: BACKGROUND_JOBS }, () => start(device, { launch: tightLoop(device, 2 ** 30) }));
-  await sleep(50);
+  await sleep(150);
   const beside = await time(stream);
   for (const job of jobs) job.cancel();
   const times = `${alone.toFixed(0)} ms alone and ${beside.toFixed(0)} ms beside ${BACKGROUND_JOBS} jobs`;
