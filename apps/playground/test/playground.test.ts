@@ -198,7 +198,8 @@ describe.skipIf(!executablePath && !isRequired)('the playground (needs chromium 
     }
 
     test('runs the cases of a filter', async () => {
-      await start('failures/, random/');
+      // The references of the last two must not rest on the browser's own Math.
+      await start('failures/, random/, ops/cos/f64, ops/tan/f64');
       await sees('#suite-status').toMatch(/^Finished: [1-9]\d* passed, 0 failed/);
       await start('no-such-case');
       await sees('#suite-status').toContain('No case matches');

@@ -84,12 +84,16 @@ const LOGARITHMIC: Family = {
 /** Of all floats of each type, the one nearest to a multiple of π/2. */
 const WORST_ANGLES = { f32: 16367173 * 2 ** 72, f64: 6381956970095103 * 2 ** 797 };
 
+/** Chromium's `Math` is 8 ULP or more off at the worst angle, so the value there comes from 1500-bit arithmetic. */
+const orAtWorstAngle = (plain: (a: number) => number, value: number) => (a: number) =>
+  a === WORST_ANGLES.f64 ? value : plain(a);
+
 const CIRCULAR: Family = {
   arity: 1,
   functions: {
     sin: { run: (a) => Math.sin(a), exact: ZERO_AT_ZERO },
-    cos: { run: (a) => Math.cos(a), exact: [[0, 1]] },
-    tan: { run: (a) => Math.tan(a), exact: ZERO_AT_ZERO },
+    cos: { run: (a) => Math.cos(a), reference: orAtWorstAngle(Math.cos, -4.687165924254628e-19), exact: [[0, 1]] },
+    tan: { run: (a) => Math.tan(a), reference: orAtWorstAngle(Math.tan, -2.133485385753704e18), exact: ZERO_AT_ZERO },
     asin: { run: (a) => Math.asin(a), exact: ZERO_AT_ZERO },
     acos: { run: (a) => Math.acos(a), exact: [[1, 0]] },
     atan: { run: (a) => Math.atan(a), exact: ZERO_AT_ZERO },
