@@ -21,7 +21,7 @@ export interface Trial extends Omit<MatmulOptions<Float>, 'm' | 'n' | 'k' | 'out
 }
 
 /** An element of the result, with what the reference needs to know of it. */
-export interface Element {
+interface Element {
   readonly actual: number;
   readonly exact: number;
   /** The sum of its terms' sizes. */
