@@ -6,7 +6,7 @@ import { promisify } from 'node:util';
 import { publishedPackages, ROOT, SCOPE } from '../../tools/package/src/workspace.ts';
 
 export const PACKAGES = publishedPackages();
-export const PNPM = ['npx', '-y', 'pnpm@12'];
+const PNPM = ['npx', '-y', 'pnpm@12'];
 export const EXAMPLE_OUTPUT = /\[ .*1.*, .*4.*, .*9.* \]/;
 
 /** The README's example on one backend, importing from `scope`. */

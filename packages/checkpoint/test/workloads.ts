@@ -36,7 +36,7 @@ export const mixer = kernel({
   },
 });
 
-export const seedsFor = (groups: number) =>
+const seedsFor = (groups: number) =>
   Int32Array.from({ length: groups * GROUP }, (_, i) => Math.imul(i + 1, 2654435761));
 
 export function expectedMix(groups: number, rounds: number) {

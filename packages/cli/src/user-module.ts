@@ -3,7 +3,7 @@ import { existsSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { resolve } from 'node:path';
 import { pathToFileURL } from 'node:url';
-import { type Backend, isKernel, type Kernel } from '@lockstep-gpu/core';
+import { type Backend, isBackend, isKernel, type Kernel } from '@lockstep-gpu/core';
 import { messageOf, UsageError } from './terminal.ts';
 
 type Exports = Readonly<Record<string, unknown>>;
@@ -43,11 +43,6 @@ export function kernelsOf(exports: Exports, specifier: string): Record<string, K
   const kernels = Object.entries(membersOf(exports)).filter((entry): entry is [string, Kernel] => isKernel(entry[1]));
   if (kernels.length === 0) throw new UsageError(`${specifier} exports no kernel: export the result of kernel({ … })`);
   return Object.fromEntries(kernels);
-}
-
-function isBackend(value: unknown): value is Backend {
-  const { name, devices, open } = Object(value) as Partial<Backend>;
-  return typeof name === 'string' && typeof devices === 'function' && typeof open === 'function';
 }
 
 export function backendOf(exports: Exports, specifier: string): Backend {

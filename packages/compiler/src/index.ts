@@ -2,7 +2,7 @@
  * The IR, the front end and the passes, for writers of backends and front ends.
  * @module compiler
  */
-export * from './errors.ts';
+export { excerpt, KernelError, LockstepError, type SourceLocation } from './errors.ts';
 export * from './features.ts';
 export * from './frontend/index.ts';
 export * from './ir/arguments.ts';
@@ -10,7 +10,15 @@ export * from './ir/builder.ts';
 export * from './ir/format.ts';
 export * from './ir/ops.ts';
 export * from './ir/scalars.ts';
-export * from './ir/tile-product.ts';
+export {
+  TILE_COPIES,
+  TILE_ROW_PADDING,
+  TILE_STAGES,
+  TILE_STEP_BYTES,
+  tileCopyBytes,
+  tileElementBytes,
+  tileExtentOf,
+} from './ir/tile-product.ts';
 export type * from './ir/types.ts';
 export * from './ir/validate.ts';
 export * from './ir/walk.ts';

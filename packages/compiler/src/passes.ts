@@ -2,7 +2,7 @@
 export { cloneBody } from './ir/clone.ts';
 export { addBoundsChecks } from './lower/bounds.ts';
 export { findDependences, neededUniform } from './lower/dependences.ts';
-export { atomic, broadcast, countedLoop, int, uint, wordAt } from './lower/emit.ts';
+export { atomic, broadcast, countedLoop, endThread, int, uint, wordAt } from './lower/emit.ts';
 export { fitToGrid } from './lower/grid.ts';
 export { specialize } from './lower/specialize.ts';
 export { resolveTileProducts } from './lower/tile-products.ts';

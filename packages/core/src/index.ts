@@ -69,7 +69,7 @@ export type { ElementOf, HostArray, HostValues, TypedArray, TypedArrayOf } from 
 export { type Extent, isKernel, type Kernel, type KernelShape, type KernelSignature } from './kernel.ts';
 export type { Box, BoxDefaults, LaunchBox, LaunchBoxTable, StandardBox } from './launch-box.ts';
 export { type LaunchPlan, placeOf, planLaunch } from './launch-plan.ts';
-export { type DeviceOptions, openDevice } from './open-device.ts';
+export { type DeviceOptions, isBackend, openDevice } from './open-device.ts';
 export type { MemoryStatistics } from './pool.ts';
 export type { Profile, ProfiledCommand, ProfileRow } from './profiler.ts';
 export { type Support, supportOf } from './support.ts';

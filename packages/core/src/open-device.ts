@@ -18,7 +18,8 @@ export interface DeviceOptions {
   readonly cache?: boolean | CacheOptions | undefined;
 }
 
-function isBackend(value: unknown): value is Backend {
+/** Whether the value has what `openDevice` needs of a backend. */
+export function isBackend(value: unknown): value is Backend {
   const { name, devices, open } = Object(value) as Partial<Backend>;
   return typeof name === 'string' && typeof devices === 'function' && typeof open === 'function';
 }

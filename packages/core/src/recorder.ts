@@ -14,7 +14,7 @@ export interface Binding {
   readonly variableWord: number;
 }
 
-export interface RecordedLaunch {
+interface RecordedLaunch {
   readonly kind: 'launch';
   readonly dispatch: Dispatch;
   readonly words: Uint32Array;

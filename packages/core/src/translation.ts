@@ -5,6 +5,7 @@ import {
   type IrKernel,
   isAccess,
   type LaunchProof,
+  laneCountOf,
   launchProofOf,
   specializableWords,
   tileEngineTestOf,
@@ -51,7 +52,7 @@ export function translate(kernel: Kernel, shape: KernelShape): Translation {
     if (s.kind === 'tileProduct') for (const uses of [read, wide]) uses.add(s.a.memory).add(s.b.memory);
     if (!isAccess(s)) return;
     if (s.kind === 'load' || (s.kind === 'atomic' && s.op !== 'store')) read.add(s.address.memory);
-    if (s.kind !== 'atomic' && (s.kind === 'load' ? s.results : s.values).length > 1) wide.add(s.address.memory);
+    if (laneCountOf(s) > 1) wide.add(s.address.memory);
   });
   const present = bufferParamsOf(kernel).filter(([name]) => !shape.absent.includes(name));
   const memories = ir.memories.filter((memory): memory is BufferMemory => memory.space === 'buffer');

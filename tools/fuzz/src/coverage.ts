@@ -1,5 +1,13 @@
 /** Which parts of the IR a kernel has, and which there are. */
-import { type IrKernel, OPS, operandType, type Statement, type ValueType, visit } from '@lockstep-gpu/compiler';
+import {
+  type IrKernel,
+  laneCountOf,
+  OPS,
+  operandType,
+  type Statement,
+  type ValueType,
+  visit,
+} from '@lockstep-gpu/compiler';
 
 /** Those that the generator does not write. The conformance suite covers them. */
 type MatrixKind = 'mma' | 'spread' | 'matrixLoad' | 'copy' | 'commitCopies' | 'waitCopies' | 'tileProduct';
@@ -65,7 +73,7 @@ export function addParts(parts: Set<string>, { body, memories }: IrKernel): void
       parts.add(`atomic.${s.op}.${s.type}`);
     } else if (s.kind === 'load' || s.kind === 'store') {
       parts.add(`${s.kind}.${spaces.get(s.address.memory)}.${s.type}`);
-      parts.add(`${s.kind}.x${(s.kind === 'load' ? s.results : s.values).length}`);
+      parts.add(`${s.kind}.x${laneCountOf(s)}`);
     }
   });
 }

@@ -3,6 +3,7 @@ import {
   type Address,
   type IrKernel,
   isAccess,
+  laneCountOf,
   type ScratchMemory,
   sizeOf,
   threadsIn,
@@ -23,7 +24,7 @@ export function wordArraysOf(kernel: IrKernel): WordArray[] {
   const widest = new Map<number, number>();
   visit(kernel.body, (s) => {
     if (!isAccess(s) || s.kind === 'atomic' || sizeOf(s.type) < 4) return;
-    const words = (sizeOf(s.type) / 4) * (s.kind === 'load' ? s.results : s.values).length;
+    const words = (sizeOf(s.type) / 4) * laneCountOf(s);
     widest.set(s.address.memory, Math.max(widest.get(s.address.memory) ?? 1, Math.min(words, 4)));
   });
   return kernel.memories.flatMap((memory) => {

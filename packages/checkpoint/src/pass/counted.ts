@@ -2,6 +2,7 @@
 import {
   type Builder,
   type If,
+  idOf,
   type Labelled,
   type Op,
   type Register,
@@ -27,8 +28,6 @@ export interface CountedLoop {
 }
 
 const MAX_STEP = 2 ** 16;
-
-export const idOf = (value: Value | undefined): number => (value?.kind === 'register' ? value.id : -1);
 
 const isExitOf = (s: Statement, label: number): s is If =>
   s.kind === 'if' && !s.alternate.length && s.consequent[0]?.kind === 'break' && s.consequent[0].label === label;

@@ -2,6 +2,7 @@
 import {
   type Body,
   bodiesOf,
+  idOf,
   isFloat,
   mapBodies,
   mapOperands,
@@ -13,7 +14,6 @@ import {
   type Variable,
 } from '@lockstep-gpu/compiler';
 import type { JobBuilder } from './context.ts';
-import { idOf } from './counted.ts';
 
 export interface Demoted {
   readonly body: Body;

@@ -6,6 +6,7 @@ import {
   type Body,
   constant,
   type IrKernel,
+  idOf,
   LaunchHeader,
   mapBodies,
   mapOperands,
@@ -13,11 +14,10 @@ import {
   type Value,
   type Variable,
 } from '@lockstep-gpu/compiler';
-import { atomic, broadcast, int, uint } from '@lockstep-gpu/compiler/passes';
+import { atomic, broadcast, endThread, int, uint } from '@lockstep-gpu/compiler/passes';
 import { HOLDING, RETIRED } from '../protocol.ts';
 import { clearShared, type WordArray } from './arrays.ts';
 import type { JobBuilder } from './context.ts';
-import { idOf } from './counted.ts';
 
 export interface ResidentOptions {
   /** The number of axes that the grid uses. */
@@ -45,7 +45,6 @@ const COUNTS = ['groupsX', 'groupsY', 'groupsZ'] as const;
 /** What a claim gives in place of a group when the slot is to stop. */
 const STOP = 2 ** 32 - 1;
 
-const endThread = (b: JobBuilder) => b.emit({ kind: 'return', values: [] });
 const retiredNow = (b: JobBuilder) => b.op('add', b.unsigned('turn'), uint(RETIRED));
 
 export const statusOfSlot = (b: JobBuilder) => b.control('slots', b.builtin('groupId', 0));

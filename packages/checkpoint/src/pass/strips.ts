@@ -5,6 +5,7 @@
 import {
   type Body,
   constant,
+  idOf,
   type Labelled,
   mapBodies,
   type Statement,
@@ -13,7 +14,7 @@ import {
 } from '@lockstep-gpu/compiler';
 import { cloneBody, int, uint } from '@lockstep-gpu/compiler/passes';
 import type { JobBuilder } from './context.ts';
-import { type CountedLoop, conditionWith, idOf, recognizeCounted } from './counted.ts';
+import { type CountedLoop, conditionWith, recognizeCounted } from './counted.ts';
 import type { Meter } from './meter.ts';
 import { replaceExits } from './regions.ts';
 import { copiesOf, emitUnrolled } from './unroll.ts';

@@ -9,6 +9,7 @@
 import {
   type Body,
   constant,
+  idOf,
   type Labelled,
   resultsOf,
   type Statement,
@@ -18,7 +19,6 @@ import {
 } from '@lockstep-gpu/compiler';
 import { atomic, broadcast, int, uint, wordAt } from '@lockstep-gpu/compiler/passes';
 import type { JobBuilder } from './context.ts';
-import { idOf } from './counted.ts';
 import { columnsFor, type Frame, GROUP_POINT, THREAD_POINT } from './frame.ts';
 import type { Live, Liveness } from './liveness.ts';
 import type { Meter } from './meter.ts';

@@ -11,4 +11,4 @@ export {
 export { Fingerprint } from './fingerprint.ts';
 export { type NamedSource, nameSource } from './named-sources.ts';
 export { GLOBALS } from './parse.ts';
-export * from './translate.ts';
+export { type KernelShape, type KernelSource, translateKernel } from './translate.ts';

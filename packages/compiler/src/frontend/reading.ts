@@ -29,7 +29,7 @@ export interface Exit {
 }
 
 /** The parts of the front end that call one another, joined here so that their modules need not. */
-export interface Evaluator {
+interface Evaluator {
   call(cx: Reading, callee: Term, args: Term[]): Term;
   /** A name or a value from outside the kernel. */
   fromHost(cx: Reading, value: unknown, builtIn?: boolean): Term;

@@ -37,7 +37,7 @@ export interface Scalar extends MaybeUnset {
 }
 
 /** A float that takes its consumer's type. Both versions are emitted, and the unused one is dropped afterwards. */
-export interface Flexible extends MaybeUnset {
+interface Flexible extends MaybeUnset {
   readonly kind: 'flexible';
   readonly f32: Value;
   readonly f64: Value;
@@ -45,7 +45,7 @@ export interface Flexible extends MaybeUnset {
 }
 
 /** `a / b` on 32-bit integers: only a rounding may consume it. */
-export interface Quotient {
+interface Quotient {
   readonly kind: 'quotient';
   readonly dividend: Numeric;
   readonly divisor: Numeric;
@@ -125,12 +125,12 @@ export interface Intrinsic {
 }
 
 /** A template literal with run-time values in it, for `gpu.log` and `gpu.assert`. */
-export interface Text extends Message {
+interface Text extends Message {
   readonly kind: 'text';
 }
 
 /** A value with no meaning on a GPU, which is fine as long as nothing uses it. */
-export interface Unusable {
+interface Unusable {
   readonly kind: 'unusable';
   readonly refusal: Refusal;
 }

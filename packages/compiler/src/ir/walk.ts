@@ -5,6 +5,13 @@ import type { Address, Atomic, Body, IrKernel, Load, Register, Statement, Store,
 /** Whether the statement has an address. */
 export const isAccess = (statement: Statement): statement is Load | Store | Atomic => 'address' in statement;
 
+/** How many values an access moves. */
+export const laneCountOf = (access: Load | Store | Atomic): number =>
+  access.kind === 'atomic' ? 1 : (access.kind === 'load' ? access.results : access.values).length;
+
+/** A register's id, or -1 for anything else, which no map of registers holds. */
+export const idOf = (value: Value | undefined): number => (value?.kind === 'register' ? value.id : -1);
+
 const COLLECTIVES: ReadonlySet<Statement['kind']> = new Set([
   'barrier',
   'shuffle',

@@ -2,7 +2,7 @@
 import { Builder } from '../ir/builder.ts';
 import { constant, isConstant, sizeOf } from '../ir/scalars.ts';
 import type { Address, Body, IrKernel, Memory, Message, Value } from '../ir/types.ts';
-import { isAccess, mapBodies } from '../ir/walk.ts';
+import { isAccess, laneCountOf, mapBodies } from '../ir/walk.ts';
 import { int, uint } from './emit.ts';
 
 interface Extent {
@@ -66,8 +66,7 @@ export function addBoundsChecks(kernel: IrKernel): IrKernel {
       }
       const memory = memories.get(s.address.memory)!;
       const { address } = s;
-      const lanes = s.kind === 'atomic' ? 1 : (s.kind === 'load' ? s.results : s.values).length;
-      const extent = { address, bytes: lanes * sizeOf(s.type), elementSize: memory.elementSize, length };
+      const extent = { address, bytes: laneCountOf(s) * sizeOf(s.type), elementSize: memory.elementSize, length };
       const simple =
         address.stride > 0 && address.stride % memory.elementSize === 0 && Math.abs(address.offset) < 2 ** 30;
       const { ok, element } = (simple ? elementsInRange : bytesInRange)(b, extent);

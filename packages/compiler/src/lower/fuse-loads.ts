@@ -6,7 +6,7 @@ import type { Features } from '../features.ts';
 import { Builder } from '../ir/builder.ts';
 import { sizeOf } from '../ir/scalars.ts';
 import type { Address, Body, IrKernel, Load, Spread, Statement, Store, Value } from '../ir/types.ts';
-import { contains, isAccess, mapBodies, visit } from '../ir/walk.ts';
+import { contains, idOf, isAccess, mapBodies, visit } from '../ir/walk.ts';
 import { eliminateDeadCode } from '../optimize/index.ts';
 import { int } from './emit.ts';
 import { lowerMatrices } from './matrices.ts';
@@ -51,7 +51,7 @@ class Fuser extends Builder {
 
   /** The load whose results are exactly these values. */
   #loadOf(values: readonly Value[]): Load | undefined {
-    const ids = values.map((value) => (value.kind === 'register' ? value.id : -1));
+    const ids = values.map(idOf);
     const load = this.#loads.get(ids[0]!);
     return load?.results.length === ids.length && load.results.every(({ id }, i) => id === ids[i]) ? load : undefined;
   }

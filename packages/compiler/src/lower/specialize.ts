@@ -2,7 +2,7 @@ import type { Specialization } from '../features.ts';
 import { LaunchHeader } from '../ir/arguments.ts';
 import { sizeOf } from '../ir/scalars.ts';
 import type { Argument, BufferMemory, IrKernel, Register, Statement, Value } from '../ir/types.ts';
-import { isAccess, operandsOf, resultsOf, rewrite, visit } from '../ir/walk.ts';
+import { isAccess, laneCountOf, operandsOf, resultsOf, rewrite, visit } from '../ir/walk.ts';
 import { analyzeAlignment } from '../optimize/index.ts';
 
 const buffersOf = (kernel: IrKernel) => kernel.memories.filter((m): m is BufferMemory => m.space === 'buffer');
@@ -24,7 +24,7 @@ export function specializableWords(kernel: IrKernel): number[] {
     const defined = s.kind === 'declare' || s.kind === 'set' ? [s.variable] : resultsOf(s);
     for (const { id } of defined) (definitions.get(id) ?? definitions.set(id, []).get(id)!).push(s);
     if (!isAccess(s) || s.kind === 'atomic') return;
-    const bytes = sizeOf(s.type) * (s.kind === 'load' ? s.results : s.values).length;
+    const bytes = sizeOf(s.type) * laneCountOf(s);
     const { index, stride } = s.address;
     if (bytes > sizeOf(s.type) && stride % Math.min(bytes, 16)) pending.push(index);
   });

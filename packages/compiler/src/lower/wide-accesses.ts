@@ -1,14 +1,13 @@
 import type { Builder } from '../ir/builder.ts';
 import { sizeOf } from '../ir/scalars.ts';
 import type { Address, IrKernel, Load, Statement, Store, Value } from '../ir/types.ts';
-import { contains, resultsOf, rewrite } from '../ir/walk.ts';
+import { contains, laneCountOf, resultsOf, rewrite } from '../ir/walk.ts';
 import { analyzeAlignment } from '../optimize/index.ts';
 import { int, uint } from './emit.ts';
 
 const WIDEST_ACCESS = 16;
 
-const lanesOf = (s: Load | Store) => (s.kind === 'load' ? s.results : s.values).length;
-const isWide = (s: Statement): s is Load | Store => (s.kind === 'load' || s.kind === 'store') && lanesOf(s) > 1;
+const isWide = (s: Statement): s is Load | Store => (s.kind === 'load' || s.kind === 'store') && laneCountOf(s) > 1;
 
 /** The same aligned byte, with a stride and an offset of whole words. */
 function inWords(b: Builder, address: Address): Address {
@@ -25,7 +24,7 @@ function accessAsWords(b: Builder, s: Load | Store): Value[] {
   const bits = 8 * sizeOf(s.type);
   const shifts = Array.from({ length: 32 / bits }, (_, i) => i * bits);
   const mask = (value: Value) => b.op('and', value, int(2 ** bits - 1));
-  const words = Array.from({ length: lanesOf(s) / shifts.length }, (_, i) => i * shifts.length);
+  const words = Array.from({ length: laneCountOf(s) / shifts.length }, (_, i) => i * shifts.length);
   if (s.kind === 'store') {
     const pack = (first: number) =>
       shifts.map((shift, i) => b.op('shl', mask(s.values[first + i]!), uint(shift))).reduce((x, y) => b.op('or', x, y));
@@ -61,9 +60,9 @@ export function splitWideAccesses(kernel: IrKernel): IrKernel {
     if (!isWide(s)) return undefined;
     const size = sizeOf(s.type);
     const results: Value[] = [];
-    for (let lane = 0; lane < lanesOf(s); ) {
+    for (let lane = 0; lane < laneCountOf(s); ) {
       const address = { ...s.address, offset: s.address.offset + lane * size };
-      const fits = (n: number) => n * size >= 4 && lane + n <= lanesOf(s) && isAligned(address, n * size);
+      const fits = (n: number) => n * size >= 4 && lane + n <= laneCountOf(s) && isAligned(address, n * size);
       const width = [16, 8, 4, 2].find(fits) ?? 1;
       const piece =
         s.kind === 'load'

@@ -1,6 +1,7 @@
 /** Names what a load would read, so that a load of unchanged memory can take an earlier load's or store's values. */
 import { constant, registerType, sizeOf } from '../ir/scalars.ts';
 import type { AccessType, ConstantMemory, IrKernel, Load, Memory, Store, Value } from '../ir/types.ts';
+import { laneCountOf } from '../ir/walk.ts';
 import { aliasClassOf, keyOf, numberOf } from './values.ts';
 
 const ARRAYS = {
@@ -51,9 +52,8 @@ export class MemoryState {
     const isFixed =
       memory.space === 'constant' || (memory.space === 'buffer' && !memory.writable && memory.aliasGroup === undefined);
     const version = isFixed ? 0 : Math.max(this.allChanged, this.changed.get(aliasClassOf(memory)) ?? 0);
-    const lanes = (access.kind === 'load' ? access.results : access.values).length;
     const place = `${memory.id} ${keyOf(address.index)} ${address.stride} ${address.offset}`;
-    return `[${place}] ${type} ${lanes} ${version} ${guard ? keyOf(guard) : ''}`;
+    return `[${place}] ${type} ${laneCountOf(access)} ${version} ${guard ? keyOf(guard) : ''}`;
   }
 
   /** The values of a load from a known place in a constant table. */

@@ -1,7 +1,7 @@
 /** The types of OpenCL C, laid out as on a device with 64-bit addresses. */
 import type { ScalarName, ValueType } from '@lockstep-gpu/compiler';
 
-export type Space = 'private' | 'global' | 'local' | 'constant';
+type Space = 'private' | 'global' | 'local' | 'constant';
 
 export interface Qualifiers {
   readonly space?: Space;
@@ -98,7 +98,7 @@ export const TRUTH: Scalar = { ...BOOL, size: 4 };
 export const VOID: Opaque = { kind: 'void', name: 'void' };
 
 const NUMBERS = [CHAR, UCHAR, SHORT, USHORT, INT, UINT, LONG, ULONG, HALF, FLOAT, DOUBLE];
-export const VECTOR_LENGTHS = [2, 3, 4, 8, 16];
+const VECTOR_LENGTHS = [2, 3, 4, 8, 16];
 
 export const withLanes = (lane: Scalar, lanes: number): Numeric =>
   lanes === 1 ? lane : { kind: 'vector', lane, lanes };

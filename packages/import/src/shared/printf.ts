@@ -3,7 +3,7 @@ import type { Builder, Value } from '@lockstep-gpu/compiler';
 import { Refusal } from './refusal.ts';
 
 /** How C reads one argument. */
-export interface Conversion {
+interface Conversion {
   readonly kind: 'signed' | 'unsigned' | 'float';
   /** In bytes. */
   readonly size: number;

@@ -9,6 +9,7 @@ import {
   constant,
   type IrKernel,
   isAccess,
+  laneCountOf,
   type Memory,
   resultsOf,
   rewrite,
@@ -16,7 +17,6 @@ import {
   sizeOf,
   type Value,
 } from '@lockstep-gpu/compiler';
-import { lanesOf } from './layout.ts';
 
 /** Larger tables go in a buffer: a shader may copy a `const` array for each thread that indexes it. */
 const MAX_INLINE_TABLE_WORDS = 64;
@@ -57,7 +57,7 @@ function relocate(kernel: IrKernel, placements: ReadonlyMap<number, Placement>):
     let { index, stride, offset } = statement.address;
     if (offsetWord !== undefined) {
       // Counting in the largest unit that divides the address saves a wide access its shift.
-      const whole = sizeOf(statement.type) * lanesOf(statement);
+      const whole = sizeOf(statement.type) * laneCountOf(statement);
       const unit = stride % whole === 0 && offset % whole === 0 ? whole : sizeOf(statement.type);
       if (stride !== unit) index = builder.op('mul', index, constant('i32', stride / unit));
       index = builder.op('add', startOf(builder, offsetWord, unit), index);

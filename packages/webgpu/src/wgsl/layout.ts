@@ -8,6 +8,7 @@ import {
   type IrKernel,
   isAccess,
   type Load,
+  laneCountOf,
   type Memory,
   rewrite,
   type Spell,
@@ -27,19 +28,16 @@ export interface Layout {
   readonly lanes: number;
 }
 
-export const lanesOf = (access: Access): number =>
-  access.kind === 'atomic' ? 1 : (access.kind === 'load' ? access.results : access.values).length;
-
 function chooseLayout(memory: Memory, accesses: readonly Access[], vendor: string): Layout {
   const atomics = accesses.filter((access) => access.kind === 'atomic');
   if (atomics.length && (memory.space !== 'buffer' || memory.writable)) {
     const ordered = atomics.find(({ op }) => op === 'min' || op === 'max');
     return { kind: 'atomic', word: ordered?.type === 'i32' ? 'i32' : 'u32', lanes: 1 };
   }
-  const lanes = accesses.reduce((widest, access) => Math.max(widest, lanesOf(access)), 1);
+  const lanes = accesses.reduce((widest, access) => Math.max(widest, laneCountOf(access)), 1);
   if (lanes === 1 || memory.space === 'local' || memory.space === 'constant')
     return { kind: 'scalar', word: 'u32', lanes: 1 };
-  const partial = accesses.some((access) => access.kind === 'store' && lanesOf(access) < lanes);
+  const partial = accesses.some((access) => access.kind === 'store' && laneCountOf(access) < lanes);
   // NVIDIA's driver moves a struct in a buffer word by word, at two thirds of the speed, and does store single lanes.
   const prefersVector = vendor === 'nvidia' && memory.space === 'buffer';
   return { kind: partial && !prefersVector ? 'struct' : 'vector', word: 'u32', lanes };
@@ -57,7 +55,7 @@ export function chooseLayouts(kernel: IrKernel, vendor: string): Map<number, Lay
 export function fitAccesses(kernel: IrKernel, layouts: ReadonlyMap<number, Layout>): IrKernel {
   return rewrite(kernel, (s, builder) => {
     if (!isAccess(s) || s.kind === 'atomic') return undefined;
-    if (lanesOf(s) === 1 || lanesOf(s) === layouts.get(s.address.memory)!.lanes) return undefined;
+    if (laneCountOf(s) === 1 || laneCountOf(s) === layouts.get(s.address.memory)!.lanes) return undefined;
     const lane = (i: number) => ({ ...s.address, offset: s.address.offset + 4 * i });
     if (s.kind === 'load') return s.results.flatMap((_, i) => builder.load(lane(i), s.type, 1, s.guard));
     for (const [i, value] of s.values.entries()) builder.store(lane(i), s.type, [value], s.guard);

@@ -8,6 +8,7 @@ import {
   type Builder,
   constant,
   type IrKernel,
+  idOf,
   type Labelled,
   type Op,
   resultsOf,
@@ -30,7 +31,6 @@ interface CountedLoop {
 }
 
 const u32 = (value: number) => constant('u32', value);
-const idOf = (value: Value | undefined) => (value?.kind === 'register' ? value.id : -1);
 
 function stepOf(update: Statement | undefined, counter: Value): number {
   if (update?.kind !== 'op' || (update.op !== 'add' && update.op !== 'sub')) return 0;

@@ -6,7 +6,7 @@
 import { recheck } from '#recheck';
 import { sizeOf } from '../../ir/scalars.ts';
 import type { Body, IrKernel, Memory, Statement } from '../../ir/types.ts';
-import { isAccess, mapBodies } from '../../ir/walk.ts';
+import { isAccess, laneCountOf, mapBodies } from '../../ir/walk.ts';
 import { IntervalProgram, type Slot } from './interval-program.ts';
 import { Ranges } from './ranges.ts';
 import { OutOfSteps, Terms } from './terms.ts';
@@ -32,8 +32,7 @@ function validIndices(
   const { stride, offset } = access.address;
   const word = memory.space === 'buffer' ? memory.lengthWord : -1;
   if (stride <= 0 || word === undefined) return undefined;
-  const lanes = access.kind === 'atomic' ? 1 : (access.kind === 'load' ? access.results : access.values).length;
-  const end = offset + lanes * sizeOf(access.type);
+  const end = offset + laneCountOf(access) * sizeOf(access.type);
   const length = memory.space === 'buffer' ? program.word(word, 'i32') : program.constant(memory.length);
   const apply = (op: 'mul' | 'sub' | 'floorDiv', slot: Slot, by: number) => program.op(op, slot, program.constant(by));
   const most =

@@ -52,7 +52,7 @@ const NEUTRAL: Partial<Record<OpName, number>> = { add: 0, sub: 0, mul: 1, or: 0
 
 export class OutOfSteps extends Error {}
 
-export const isInteger = (type: ValueType): boolean => type === 'i32' || type === 'u32';
+const isInteger = (type: ValueType): boolean => type === 'i32' || type === 'u32';
 export const isTracked = (type: ValueType): boolean => isInteger(type) || type === 'bool';
 const is = (term: Term | undefined, value: number | undefined) => term?.kind === 'constant' && term.value === value;
 

@@ -20,7 +20,7 @@ export const sideOf = (b: Builder, exact: Value, rounded: Value): Side => ({
 });
 
 /** Steps the unsigned `bits` of a float of `width` bits. */
-export function stepBits(b: Builder, bits: Value, width: number, side: Side, mode: Rounding): Value {
+function stepBits(b: Builder, bits: Value, width: number, side: Side, mode: Rounding): Value {
   if (mode === 'rn') return bits;
   const k = withConstant(b);
   const isNegative = k('ne', k('and', bits, 1n << BigInt(width - 1)), 0);
