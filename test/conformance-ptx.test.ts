@@ -9,7 +9,7 @@ import { cpu } from '@lockstep-gpu/cpu';
 import { cuda } from '@lockstep-gpu/cuda';
 import { expect, test } from 'vitest';
 import { emulate } from '../packages/compiler/src/emulate/index.ts';
-import { isRequired } from './conformance-suite.ts';
+import { isRequired } from './environment.ts';
 import { withoutMatrixInstructions } from './matrix-instructions.ts';
 
 const ARCHITECTURE = 'sm_90';

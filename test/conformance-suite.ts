@@ -1,8 +1,7 @@
 import { quickSuite, Runner } from '@lockstep-gpu/conformance';
 import { BackendUnavailableError } from '@lockstep-gpu/core';
 import { afterAll, describe, test } from 'vitest';
-
-export const isRequired = (name) => (process.env.LOCKSTEP_REQUIRE ?? '').split(',').includes(name);
+import { isRequired } from './environment.ts';
 
 /** One test for each case. A backend that is missing is one named skip, or a failure if LOCKSTEP_REQUIRE lists it. */
 export async function testConformance(name, backend, cases = quickSuite) {

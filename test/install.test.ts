@@ -11,6 +11,7 @@ import { webgpu } from '@lockstep-gpu/webgpu';
 import { publint } from 'publint';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { manifestIn, outsideDependencies, ROOT } from '../tools/package/src/workspace.ts';
+import { isRequired } from './environment.ts';
 import { EXAMPLE_OUTPUT, exampleOn, PACKAGES, Project, pack } from './install/project.ts';
 
 const scratch = mkdtempSync(join(tmpdir(), 'lockstep-install-'));
@@ -71,7 +72,7 @@ describe.each(backends)('$name from tarballs', (backend) => {
 
   test("runs the README's example", async ({ skip }) => {
     const missing = await backend.devices().then(() => undefined, String);
-    skip(missing !== undefined && !process.env.LOCKSTEP_REQUIRE?.split(',').includes(backend.name), missing);
+    skip(missing !== undefined && !isRequired(backend.name), missing);
     expect(await project.run('node', 'example.js')).toMatch(EXAMPLE_OUTPUT);
   });
 });

@@ -7,10 +7,11 @@ import { opencl } from '@lockstep-gpu/opencl';
 import { webgpu } from '@lockstep-gpu/webgpu';
 import { describe, expect, test } from 'vitest';
 import { firstDevice } from '../packages/native/test/contract.ts';
+import { FROM_SOURCE } from './environment.ts';
 
 function run(backend: string, ...scenarios: string[]) {
   const script = fileURLToPath(new URL('mishaps/scenarios.ts', import.meta.url));
-  const args = ['--conditions=lockstep-source', '--import=tsx', '--expose-gc', script, backend, ...scenarios];
+  const args = [...FROM_SOURCE, '--expose-gc', script, backend, ...scenarios];
   return new Promise((resolve) => {
     execFile(process.execPath, args, { timeout: 100_000, killSignal: 'SIGKILL' }, (error, stdout, stderr) => {
       const status = error ? (error.signal ?? error.code) : 0;

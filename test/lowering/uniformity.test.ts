@@ -5,6 +5,7 @@ import { sanitizer } from '@lockstep-gpu/cpu';
 import { webgpu } from '@lockstep-gpu/webgpu';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { isRequired } from '../environment.ts';
 
 const THREADS = 8;
 const [OUT, DATA, TABLE] = [0, 1, 2];
@@ -102,7 +103,7 @@ async function run(device, kernel, aliased) {
 test('accepted kernels never diverge at a barrier, and give the same results through WGSL', async ({ skip }) => {
   const reference = await openDevice(sanitizer);
   const device = await openDevice(webgpu).catch((error) => {
-    if (process.env.LOCKSTEP_REQUIRE?.split(',').includes('webgpu')) throw error;
+    if (isRequired('webgpu')) throw error;
     skip(`webgpu is unavailable: ${error.message}`);
   });
   await fc.assert(

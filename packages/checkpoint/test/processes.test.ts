@@ -3,6 +3,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { afterAll, expect, test } from 'vitest';
+import { isRequired } from '../../../test/environment.ts';
 import { resumeJob, Snapshot } from '../src/index.ts';
 import { BACKENDS, open } from './backends.ts';
 import { startChild } from './spawn.ts';
@@ -11,11 +12,10 @@ import { expectedMix, expectedSpin } from './workloads.ts';
 const directory = mkdtempSync(join(tmpdir(), 'lockstep-'));
 afterAll(() => rmSync(directory, { recursive: true }));
 
-const required = (process.env.LOCKSTEP_REQUIRE ?? '').split(',');
 const present: string[] = [];
 for (const [name, load] of Object.entries(BACKENDS)) {
   const hasDevice = await (await load()).devices().then(Boolean, () => false);
-  if (hasDevice || required.includes(name)) present.push(name);
+  if (hasDevice || isRequired(name)) present.push(name);
   else test.skip(`jobs move to and from ${name}`, () => {});
 }
 

@@ -2,6 +2,7 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { createInterface } from 'node:readline';
 import { fileURLToPath } from 'node:url';
+import { FROM_SOURCE } from '../../../test/environment.ts';
 
 const CHILD = fileURLToPath(new URL('./child.ts', import.meta.url));
 
@@ -9,8 +10,7 @@ const CHILD = fileURLToPath(new URL('./child.ts', import.meta.url));
 const env = { ...process.env };
 
 export function startChild(...args: (string | number)[]) {
-  const flags = ['--conditions=lockstep-source', '--import', 'tsx'];
-  const child = spawn(process.execPath, [...flags, CHILD, ...args.map(String)], {
+  const child = spawn(process.execPath, [...FROM_SOURCE, CHILD, ...args.map(String)], {
     env: { ...process.env, ...env },
     timeout: 100_000,
     killSignal: 'SIGKILL',

@@ -4,6 +4,7 @@ import { existsSync, mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { fileURLToPath } from 'node:url';
 import { expect, test } from 'vitest';
+import { FROM_SOURCE } from '../../../test/environment.ts';
 import { project } from './lockstep.ts';
 
 const lockstep = project({});
@@ -21,8 +22,7 @@ test('schedule listens until it is stopped, and then removes its socket', async 
   const directory = mkdtempSync(`${tmpdir()}/ls-`);
   const main = fileURLToPath(new URL('../src/main.ts', import.meta.url));
   const socket = `${directory}/socket`;
-  const flags = ['--conditions=lockstep-source', '--import', 'tsx'];
-  const child = spawn(process.execPath, [...flags, main, 'schedule', '--socket', socket], { timeout: 60_000 });
+  const child = spawn(process.execPath, [...FROM_SOURCE, main, 'schedule', '--socket', socket], { timeout: 60_000 });
   const [line] = await once(child.stdout, 'data');
   expect([String(line), existsSync(socket)]).toEqual([`Scheduling at ${socket}\n`, true]);
   child.kill('SIGTERM');

@@ -1,5 +1,6 @@
 import { BackendUnavailableError, openDevice } from '@lockstep-gpu/core';
 import { afterAll } from 'vitest';
+import { isRequired } from '../../../test/environment.ts';
 
 /** A device that closes after the file's tests, or undefined if the backend is missing and not required. */
 export async function deviceOrSkip(backend) {
@@ -8,8 +9,7 @@ export async function deviceOrSkip(backend) {
     afterAll(() => device.close());
     return device;
   } catch (error) {
-    const isRequired = process.env.LOCKSTEP_REQUIRE?.split(',').includes(backend.name);
-    if (isRequired || !(error instanceof BackendUnavailableError)) throw error;
+    if (isRequired(backend.name) || !(error instanceof BackendUnavailableError)) throw error;
     return undefined;
   }
 }

@@ -5,6 +5,7 @@ import { setTimeout } from 'node:timers/promises';
 import { fileURLToPath } from 'node:url';
 import { type Backend, type BackendDevice, DeviceLostError, DriverError, OutOfMemoryError } from '@lockstep-gpu/core';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+import { FROM_SOURCE, isRequired } from '../../../test/environment.ts';
 import { addKernel, at, buffer, buildKernel, bytesOf, reverseKernel, slowKernel, whole, wordsWith } from './kernels.ts';
 
 /** The backend's first device, or the reason to skip, which is an error if LOCKSTEP_REQUIRE names the backend. */
@@ -12,14 +13,14 @@ export async function firstDevice(backend: Backend) {
   try {
     return { info: (await backend.devices())[0], skipped: '' };
   } catch (error) {
-    if (process.env.LOCKSTEP_REQUIRE?.split(',').includes(backend.name)) throw error;
+    if (isRequired(backend.name)) throw error;
     return { skipped: ` (skipped: ${error.message.split('\n')[0]})` };
   }
 }
 
 export function runScenario(backend: Backend, scenario: string, env = {}) {
   const script = fileURLToPath(new URL('scenarios.ts', import.meta.url));
-  const args = ['--conditions=lockstep-source', '--import=tsx', script, backend.name, scenario];
+  const args = [...FROM_SOURCE, script, backend.name, scenario];
   const options = { timeout: 100_000, killSignal: 'SIGKILL', env: { ...process.env, ...env } };
   return new Promise((resolve) => {
     execFile(process.execPath, args, options, (error, stdout, stderr) =>

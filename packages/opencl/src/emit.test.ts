@@ -1,11 +1,12 @@
 import { emitKernel, f32, i32, inout, input, kernel, openDevice, output } from '@lockstep-gpu/core';
 import { expect, onTestFinished, test } from 'vitest';
+import { isRequired } from '../../../test/environment.ts';
 import { emitTileProduct } from '../../native/test/tile-product.ts';
 import { TILE_PRODUCT_PATCHES } from './emit-tile-product.ts';
 import { opencl } from './index.ts';
 
 const present = await opencl.devices().catch((error) => {
-  if (process.env.LOCKSTEP_REQUIRE?.split(',').includes('opencl')) throw error;
+  if (isRequired('opencl')) throw error;
 });
 
 test('moves four floats in one access, through restricted pointers', () => {

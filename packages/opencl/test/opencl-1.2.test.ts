@@ -4,6 +4,7 @@ import { tmpdir } from 'node:os';
 import { isAbsolute, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { expect, onTestFinished, test } from 'vitest';
+import { FROM_SOURCE } from '../../../test/environment.ts';
 import { firstDevice } from '../../native/test/contract.ts';
 import { opencl } from '../src/index.ts';
 
@@ -26,7 +27,7 @@ test.skipIf(skipped)(`a driver that has only OpenCL 1.2 works${skipped}`, { time
     '-ldl',
   ]);
 
-  const output = execFileSync(process.execPath, ['--conditions=lockstep-source', '--import=tsx', beside('smoke.ts')], {
+  const output = execFileSync(process.execPath, [...FROM_SOURCE, beside('smoke.ts')], {
     env: { ...process.env, LD_LIBRARY_PATH: [directory, process.env.LD_LIBRARY_PATH].filter(Boolean).join(':') },
     encoding: 'utf8',
     timeout: 50_000,

@@ -4,6 +4,7 @@ import { DeviceLostError, DriverError, OutOfMemoryError } from '@lockstep-gpu/co
 import fc from 'fast-check';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { loadGpu } from '#gpu';
+import { FROM_SOURCE } from '../../../test/environment.ts';
 import { info } from '../test/adapter.ts';
 import { WebGpuDevice } from './device.ts';
 
@@ -153,7 +154,7 @@ describe.skipIf(!info)('a WebGPU device (needs an adapter)', () => {
       await device.finish();
       device.clear(range, 2);
       console.log('done');`;
-    const flags = ['--conditions=lockstep-source', '--import', 'tsx', '--input-type=module', '--eval', script];
+    const flags = [...FROM_SOURCE, '--input-type=module', '--eval', script];
     expect((await promisify(execFile)(process.execPath, flags, { timeout: 60_000 })).stdout).toBe('done\n');
   });
 });

@@ -1,10 +1,10 @@
 import { spawnSync } from 'node:child_process';
 import { fileURLToPath } from 'node:url';
 import { expect, test } from 'vitest';
+import { FROM_SOURCE } from '../../../test/environment.ts';
 
 const main = fileURLToPath(new URL('../src/main.ts', import.meta.url));
-const fuzz = (...args) =>
-  spawnSync(process.execPath, ['--conditions=lockstep-source', '--import', 'tsx', main, ...args], { encoding: 'utf8' });
+const fuzz = (...args) => spawnSync(process.execPath, [...FROM_SOURCE, main, ...args], { encoding: 'utf8' });
 
 test('workers share the seeds, and the summary counts what ran', () => {
   const { status, stdout } = fuzz('--seed', '10', '--count', '12', '--jobs', '2', '--fuse', '4', '--json');

@@ -2,7 +2,7 @@ import { rewrite } from '@lockstep-gpu/compiler';
 import { BackendUnavailableError } from '@lockstep-gpu/core';
 import { cpu } from '@lockstep-gpu/cpu';
 import { expect, test } from 'vitest';
-import { isRequired } from '../../../test/conformance-suite.ts';
+import { isRequired } from '../../../test/environment.ts';
 import { BACKENDS } from '../src/backends.ts';
 import { explain, runBatch, sourcesOf, splitIntoBatches } from '../src/batch.ts';
 import { Bench } from '../src/bench.ts';

@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { format } from 'node:util';
 import { BackendUnavailableError } from '@lockstep-gpu/core';
 import { beforeAll, expect, test, vi } from 'vitest';
-import { isRequired } from '../../../test/conformance-suite.ts';
+import { isRequired } from '../../../test/environment.ts';
 import { nodesOf, PAGES, placeOf, ROOT } from './pages.ts';
 import { gist, programsOf } from './programs.ts';
 
