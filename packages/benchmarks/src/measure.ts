@@ -5,6 +5,8 @@ import type { Workload } from './benchmark.ts';
 const BATCH = { calls: 40, leastMs: 10, mostMs: 40 };
 const BATCHES = 5;
 
+export const median = (values: number[]) => values.sort((a, b) => a - b)[values.length >> 1]!;
+
 export async function timeBatch(device: Device, run: () => void, count: number): Promise<number> {
   const start = performance.now();
   for (let i = 0; i < count; i++) run();
@@ -23,10 +25,8 @@ export async function measure(device: Device, run: () => void): Promise<number> 
   const count = await countAfter(await countAfter(2));
   const times: number[] = [];
   for (let batch = 0; batch < BATCHES; batch++) times.push(await timeBatch(device, run, Math.max(count, 3)));
-  return times.sort((a, b) => a - b)[BATCHES >> 1]!;
+  return median(times);
 }
-
-export const median = (values: number[]) => values.sort((a, b) => a - b)[values.length >> 1]!;
 
 /** Milliseconds a call, less the time to reset. Rejects if the result is wrong. */
 export async function measureChecked(device: Device, { run, reset, check }: Workload): Promise<number> {

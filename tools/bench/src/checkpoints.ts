@@ -1,6 +1,7 @@
 /** What a job costs beside a plain launch, how soon it frees the GPU, and what it costs urgent work. */
 import { setImmediate as nextTurn, setTimeout as sleep } from 'node:timers/promises';
 import { isDeepStrictEqual, parseArgs } from 'node:util';
+import { median } from '@lockstep-gpu/benchmarks';
 import { startSequence } from '@lockstep-gpu/checkpoint';
 import { type Buffer, type Device, openDevice } from '@lockstep-gpu/core';
 import { backendNamed } from './backends.ts';
@@ -18,8 +19,6 @@ const STOPS = { signalled: 21, unsignalled: 3 };
 const SAMPLE = 2 ** 20;
 const BACKGROUND_JOBS = 16;
 const URGENT_KERNELS = 100;
-
-const median = (values: number[]) => values.sort((a, b) => a - b)[values.length >> 1]!;
 
 async function time(action: () => Promise<unknown>): Promise<number> {
   const start = performance.now();

@@ -4,11 +4,9 @@ import { fileURLToPath } from 'node:url';
 import { parseArgs } from 'node:util';
 import { setFlagsFromString } from 'node:v8';
 import { runInNewContext } from 'node:vm';
+import { median } from '@lockstep-gpu/benchmarks';
 import { type Device, f32, inout, input, kernel, openDevice, output, u32 } from '@lockstep-gpu/core';
-import { cpu } from '@lockstep-gpu/cpu';
-import { cuda } from '@lockstep-gpu/cuda';
-import { opencl } from '@lockstep-gpu/opencl';
-import { webgpu } from '@lockstep-gpu/webgpu';
+import { backendNamed } from './backends.ts';
 
 const { values: flags, positionals } = parseArgs({
   allowPositionals: true,
@@ -39,14 +37,14 @@ const gather = kernel({
 type Report = (what: string, figure: number, unit: string) => void;
 
 /** In milliseconds, after one run to warm up. */
-async function median(runs: number, run: () => unknown): Promise<number> {
+async function medianTime(runs: number, run: () => unknown): Promise<number> {
   const times: number[] = [];
   for (let i = 0; i <= runs; i++) {
     const start = performance.now();
     await run();
     times.push(performance.now() - start);
   }
-  return times.slice(1).sort((a, b) => a - b)[runs >> 1]!;
+  return median(times.slice(1));
 }
 
 function repeat(count: number, action: (i: number) => void): void {
@@ -61,7 +59,7 @@ async function launches(device: Device, report: Report): Promise<void> {
       repeat(count, action);
       return device.synchronize();
     };
-    return (1000 * (await median(5, run))) / count;
+    return (1000 * (await medianTime(5, run))) / count;
   };
   const kinds = {
     'checks proved': () => device.launch(add, { data, amount: 1 }, THREADS),
@@ -75,7 +73,7 @@ async function launches(device: Device, report: Report): Promise<void> {
     };
     report(
       `launch and await, ${kind}`,
-      1000 * (await median(device.info.backend === 'webgpu' ? 300 : scaled(10_000), roundTrip)),
+      1000 * (await medianTime(device.info.backend === 'webgpu' ? 300 : scaled(10_000), roundTrip)),
       'µs',
     );
     const recording = device.record(() => repeat(1000, launch));
@@ -103,12 +101,12 @@ async function bareWebGpu(gpu: GPUDevice, host: Uint32Array<ArrayBuffer>): Promi
   const size = host.byteLength;
   const buffer = gpu.createBuffer({ size, usage: COPY_SRC | COPY_DST });
   const staging = gpu.createBuffer({ size, usage: MAP_READ | COPY_DST });
-  const up = await median(1, () => {
+  const up = await medianTime(1, () => {
     gpu.queue.writeBuffer(buffer, 0, host);
     gpu.queue.submit([]);
     return gpu.queue.onSubmittedWorkDone();
   });
-  const down = await median(1, async () => {
+  const down = await medianTime(1, async () => {
     const encoder = gpu.createCommandEncoder();
     encoder.copyBufferToBuffer(buffer, 0, staging, 0, size);
     gpu.queue.submit([encoder.finish()]);
@@ -127,7 +125,7 @@ async function transfers(device: Device, report: Report): Promise<void> {
   const ordinary = new Uint32Array(length);
   const hosts = { ordinary, ...(backend === 'cuda' && { pinned: device.allocPinned(u32, length) }) };
   for (const [kind, host] of Object.entries(hosts)) {
-    const speed = async (move: () => unknown) => host.byteLength / (await median(3, move)) / 1e6;
+    const speed = async (move: () => unknown) => host.byteLength / (await medianTime(3, move)) / 1e6;
     host.fill(7);
     report(`up, ${kind} array`, await speed(() => buffer.writeFrom(host)), 'GB/s');
     host.fill(0);
@@ -177,7 +175,7 @@ async function memory(device: Device, report: Report): Promise<void> {
 }
 
 for (const name of flags.backend.split(',')) {
-  const device = await openDevice([cuda, opencl, webgpu, cpu].filter((backend) => backend.name === name));
+  const device = await openDevice(backendNamed(name));
   console.log(`${name}: ${device.info.name}`);
   const report: Report = (what, figure, unit) =>
     console.log(`${figure.toFixed(2).padStart(10)} ${unit.padEnd(5)}${what}`);
