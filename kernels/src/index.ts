@@ -39,13 +39,8 @@ export type { OperatorOptions } from './device/operator.ts';
 export { type MapReduceOptions, mapReduce, type ReduceOptions, reduce } from './device/reduce.ts';
 export { type ReduceByKeyOptions, type ReducedRuns, reduceByKey } from './device/reduce-by-key.ts';
 export { type ScanOptions, scan } from './device/scan.ts';
-export {
-  type CsrMatrix,
-  type SegmentedReduceOptions,
-  segmentedReduce,
-  segmentedScan,
-  spmv,
-} from './device/segmented-reduce.ts';
+export { type SegmentedReduceOptions, segmentedReduce } from './device/segmented-reduce.ts';
+export { segmentedScan } from './device/segmented-scan.ts';
 export { segmentedSort } from './device/segmented-sort.ts';
 export {
   compact,
@@ -58,6 +53,7 @@ export {
   unique,
 } from './device/select.ts';
 export { type ArgsortOptions, argsort, type SortOptions, sort } from './device/sort.ts';
+export { type CsrMatrix, spmv } from './device/spmv.ts';
 export { argmax, argmin, dot, max, min, sum } from './device/statistics.ts';
 export type { SpectrumLambda } from './fft/pass.ts';
 export { type ConvolveOptions, convolve, type FftOptions, fft, ifft, irfft, rfft } from './fft/transforms.ts';

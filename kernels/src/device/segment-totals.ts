@@ -1,0 +1,216 @@
+/**
+ * A group scans its tile, which gives the totals of the segments that lie within it. What it has of the two segments that
+ * cross its edges it leaves in a record, and a second, small launch scans the records. A small input is not worth
+ * sharing out evenly: each of its segments gets a group, in one launch.
+ */
+import {
+  type Buffer,
+  type DataType,
+  gpu,
+  helper,
+  i32,
+  inout,
+  input,
+  type KernelArray,
+  kernel,
+  optional,
+  output,
+  type Params,
+  struct,
+} from '@lockstep-gpu/core';
+import { complete, groupReduce, groupScan, type Monoid } from '../group/scan.ts';
+import {
+  groupSegmentedScan,
+  type SegmentTile,
+  scanFromHeads,
+  segmented,
+  segmentHeads,
+  segmentTile,
+} from '../group/segments.ts';
+import { readBlocked, type Source, stageTile, writeBlocked } from '../group/tile.ts';
+import { checkBuffers, checkType, OVERWRITTEN, withTemporaries } from '../operands.ts';
+import { itemsWithin } from '../specialize.ts';
+import { groupPerSegmentKernel, suitsGroupPerSegment, type Terms } from './group-per-segment.ts';
+import type { Indices } from './map.ts';
+import { checkOffsets, countTiles, givenSegments, launchTiles, type SegmentLaunch, segmentPath } from './offsets.ts';
+import { SPLITS } from './stretches.ts';
+
+interface Edges {
+  /** The first segment that ends in the tile, or -1. */
+  segment: number;
+  /** The tile's part of that segment. The second launch replaces it with all that came before the tile, if asked to. */
+  first: unknown;
+  /** The tile's part of the segment that goes on after it. */
+  last: unknown;
+}
+
+const edgesType = (type: DataType) => struct({ segment: i32, first: type, last: type });
+
+export const boxesFor = (type: DataType) => ({
+  default: { nt: type.size > 48 ? 64 : 128, vt: itemsWithin(48, type) },
+  nvidia: { nt: type.size > 48 ? 64 : 128, vt: itemsWithin(80, type) },
+  javascript: { nt: type.size > 48 ? 64 : 32, vt: itemsWithin(112, type) },
+});
+
+/** Stages the tile's items, and returns the thread's own. Other places hold neighbouring items, or `padding`. */
+export const loadItems = helper({
+  uses: () => [gpu, stageTile, readBlocked],
+  body(
+    stage: KernelArray<unknown>,
+    source: Source<unknown>,
+    length: number,
+    tile: SegmentTile,
+    vt: number,
+    padding: unknown,
+  ) {
+    const places = gpu.groupSize.x * vt;
+    const needed = tile.endItem - tile.base;
+    // Reading a little too much lets a tile that is nearly full take the wide loads of a full one.
+    const count = needed > places - places / 4 && length - tile.base >= places ? places : needed;
+    stageTile(stage, source, { start: tile.base, count, vt }, padding);
+    return readBlocked(stage, vt);
+  },
+});
+
+export function reductionKernels<P extends Params>(
+  terms: Terms<P>,
+  type: DataType,
+  plain: Monoid<unknown>,
+  offsetType: DataType,
+) {
+  const { name, checked, source } = terms;
+  const { params, splitter } = segmentPath(offsetType);
+  const monoid = segmented(plain);
+  const record = edgesType(plain.type);
+  const worker = kernel({
+    name,
+    params: {
+      ...(terms.params as object),
+      ...params,
+      ...SPLITS,
+      out: optional(output(type)),
+      records: output(record),
+    },
+    launchBox: boxesFor(plain.type),
+    checked,
+    uses: () => [
+      source,
+      monoid,
+      complete,
+      givenSegments,
+      segmentTile,
+      loadItems,
+      segmentHeads,
+      scanFromHeads,
+      groupScan,
+      writeBlocked,
+    ],
+    body(args, gpu, { nt, vt }) {
+      const { type, operator, identity } = complete(monoid.plain);
+      const out = args.out as KernelArray<unknown> | undefined;
+      const records = args.records as KernelArray<Edges>;
+      const segments = givenSegments(args);
+      const tile = segmentTile(segments, vt, args.$splits);
+      const stage: KernelArray<unknown> = gpu.shared(type, nt * vt);
+      const items = loadItems(stage, source(args as never), segments.items, tile, vt, identity);
+      const heads = segmentHeads(tile, vt);
+      const totals = scanFromHeads(items, heads, identity, operator);
+      writeBlocked(stage, totals);
+      const prefixes: KernelArray<unknown> = gpu.shared(type, nt);
+      prefixes[gpu.localIndex] = groupScan({ head: heads, value: totals[vt - 1] }, monoid.flagged).prefix.value;
+      gpu.barrier();
+
+      const { firstSegment, endSegment, firstItem, endItem, base } = tile;
+      // Only the totals that end a segment are needed, so only they are joined to those of earlier threads.
+      const total = (start: number, end: number) => {
+        const [first, last] = [Math.max(start, firstItem) - base, end - 1 - base];
+        if (first > last) return identity;
+        const thread = Math.trunc(last / vt);
+        return first < thread * vt ? operator(prefixes[thread], stage[last]) : stage[last];
+      };
+      tile.forEachSegment((segment, start, end) => {
+        if (segment === firstSegment) records[gpu.groupId.x]!.first = total(start, end);
+        else if (out) out[segment] = total(start, end);
+      });
+      if (gpu.localIndex === nt - 1) {
+        records[gpu.groupId.x]!.segment = firstSegment < endSegment ? firstSegment : -1;
+        records[gpu.groupId.x]!.last = total(segments.offset(endSegment), endItem);
+      }
+    },
+  });
+
+  const joiner = kernel({
+    name: 'joinEdges',
+    params: { records: input(record), out: optional(inout(type)), carries: optional(output(plain.type)) },
+    launchBox: { default: { nt: plain.type.size > 48 ? 64 : 256, vt: plain.type.size > 8 ? 1 : 4 } },
+    checked,
+    uses: () => [monoid, complete, groupReduce, groupSegmentedScan],
+    body(args, gpu, { nt, vt }) {
+      const { operator } = complete(monoid.plain);
+      const flagged = complete(monoid.flagged);
+      const records = args.records as KernelArray<Edges>;
+      const out = args.out as KernelArray<unknown> | undefined;
+      const carries = args.carries as KernelArray<unknown> | undefined;
+      const tilesOf = (block: number) => gpu.unroll(vt).map((i) => (block * nt + gpu.localIndex) * vt + i);
+      // What the tile before hands on, so that an inclusive scan gives all that goes before a tile.
+      const handedTo = (tile: number) =>
+        tile > 0 && tile < records.length
+          ? { head: records[tile - 1]!.segment >= 0 ? 1 : 0, value: records[tile - 1]!.last }
+          : flagged.identity;
+
+      // Go back to where the segment that is open at this group's first tile began.
+      let carry = flagged.identity;
+      for (let block = gpu.groupId.x - 1; block >= 0 && gpu.uniform(carry.head) === 0; block--) {
+        const own = tilesOf(block).map((tile) => handedTo(tile));
+        carry = flagged.operator(groupReduce(own.reduce(flagged.operator), monoid.flagged), carry);
+      }
+
+      const tiles = tilesOf(gpu.groupId.x);
+      const handed = tiles.map((tile) => handedTo(tile));
+      const heads = handed.reduce((bits, { head }, i) => bits | (head << i), 0);
+      const before = groupSegmentedScan(
+        handed.map(({ value }) => value),
+        heads,
+        monoid,
+        true,
+        carry.value,
+      );
+      for (const i of gpu.unroll(vt)) {
+        const tile = tiles[i]!;
+        if (tile >= records.length) continue;
+        const { segment } = records[tile]!;
+        if (carries) carries[tile] = before[i];
+        if (out && segment >= 0) out[segment] = operator(before[i], records[tile]!.first);
+      }
+    },
+  });
+  return { splitter, worker, joiner, record, small: groupPerSegmentKernel(terms, type, plain, offsetType) };
+}
+
+/** Reduces each segment into `out`, or finds what goes before each tile, for `carries`. */
+export function launchReduction(
+  kernels: ReturnType<typeof reductionKernels>,
+  launch: SegmentLaunch,
+  terms: object,
+  results: { out: Buffer } | { carries: Buffer },
+): void {
+  const { offsets, segments, items } = launch;
+  const { device } = offsets;
+  const out = 'out' in results ? results.out : undefined;
+  if (out && suitsGroupPerSegment(launch)) {
+    device.launch(kernels.small, { out, $offsets: offsets, $items: items, ...terms }, { groups: segments });
+    return;
+  }
+  const tiles = countTiles(kernels, launch);
+  withTemporaries((temporary) => {
+    const records = temporary(device.alloc(kernels.record, tiles, OVERWRITTEN));
+    launchTiles(kernels, launch, { out, records, ...terms });
+    device.launch(kernels.joiner, { records, ...results }, { items: tiles });
+  });
+}
+
+export function checkSegmented(call: string, items: Buffer, offsets: Indices, out: Buffer | undefined): SegmentLaunch {
+  checkBuffers(call, { items, offsets: offsets ?? null, out });
+  checkType(call, 'out', out, items.type);
+  return { offsets, segments: checkOffsets(call, offsets, items.length), items: items.length };
+}
