@@ -61,8 +61,10 @@ export const portableTileProduct = helper({
     if (!checkTile(tile)) return;
     const [top, left] = [tile.tileRow * rows, tile.tileColumn * columns];
     const [wholeA, wholeB] = sidesOf(tile, tile.batch);
-    const a = sideFrom(wholeA, top, tile.slice * sliceLength, sliceLength);
-    const b = sideFrom(wholeB, left, tile.slice * sliceLength, sliceLength);
+    // An empty operand has no last line to repeat past its edge.
+    const length = Math.min(tile.m, tile.n) > 0 ? sliceLength : 0;
+    const a = sideFrom(wholeA, top, tile.slice * sliceLength, length);
+    const b = sideFrom(wholeB, left, tile.slice * sliceLength, length);
 
     const type = gpu.typeOf(a.data);
     const format = type === gpu.f64 ? 'f64' : type === gpu.f16 ? 'f16' : precision === 'plain' ? 'f32' : 'tf32';

@@ -125,13 +125,12 @@ const wandering = kernel({
   },
 });
 
-/** Launches a small product that breaks a rule. */
-function launchFaulty({ device, poisoned }: Context, change: object, type: Form['type'], groupSize: [number, number]) {
-  const faulty = kernel({
-    name: 'faulty',
+/** Launches a product of 4×4 matrices, with some fields changed. */
+function launchSmall({ device, poisoned }: Context, change: object, type: Form['type'], groupSize: [number, number]) {
+  const small = kernel({
+    name: 'small',
     params: { out: inout(f32), a: input(f32), b: input(type) },
     groupSize,
-    checked: false,
     uses: () => [change, tileProduct],
     body({ out, a, b }) {
       const [left, right] = [
@@ -144,7 +143,7 @@ function launchFaulty({ device, poisoned }: Context, change: object, type: Form[
       });
     },
   });
-  device.launch(faulty, { out: poisoned(f32, 4), a: poisoned(f32, 16), b: poisoned(type, 16) }, { groups: 1 });
+  device.launch(small, { out: poisoned(f32, 4), a: poisoned(f32, 16), b: poisoned(type, 16) }, { groups: 1 });
   return device.synchronize();
 }
 
@@ -174,11 +173,12 @@ export const tileProductCases: Case[] = [
     'buffer-too-short': (context) =>
       expectError(() => halves(context, { m: 5, n: 7, k: 7, missing: 1 }), LaunchError, 'out of range', '"a"'),
     split: (context) => splits(context, { m: 13, n: 66, k: 35 }),
+    'no-rows': (context) => launchSmall(context, { m: 0, k: 8 }, f32, [32, 1]),
     async 'broken-rules'(context) {
-      await expectError(() => launchFaulty(context, { rows: 24 }, f32, [32, 1]), LaunchError, '24 by 16');
-      await expectError(() => launchFaulty(context, {}, f32, [32, 2]), LaunchError, 'one axis');
-      await expectError(() => launchFaulty(context, {}, f16, [32, 1]), LaunchError, 'both f32');
-      await expectError(() => launchFaulty(context, { precision: 'f32' }, f32, [32, 1]), LaunchError, 'precision');
+      await expectError(() => launchSmall(context, { rows: 24 }, f32, [32, 1]), LaunchError, '24 by 16');
+      await expectError(() => launchSmall(context, {}, f32, [32, 2]), LaunchError, 'one axis');
+      await expectError(() => launchSmall(context, {}, f16, [32, 1]), LaunchError, 'both f32');
+      await expectError(() => launchSmall(context, { precision: 'f32' }, f32, [32, 1]), LaunchError, 'precision');
     },
     'threads-disagree': ({ device, poisoned }) => {
       const args = { out: poisoned(f32, 8), a: poisoned(f16, 64) };
