@@ -18,17 +18,13 @@ import {
   atManySizes,
   casesFor,
   expectFailure,
-  forEachItem,
   indicesUpTo,
-  mapItems,
-  offsetsFor,
   patternsOf,
   randomInts,
-  refusingBadOffsets,
   SEVERAL_TILES,
   type SizeCheck,
-  segmentCasesFor,
 } from './library-merge-data.ts';
+import { forEachItem, mapItems, offsetsFor, refusingBadOffsets, segmentCasesFor } from './library-offsets.ts';
 
 const searchCases = segmentCasesFor(
   'loadBalanceSearch',

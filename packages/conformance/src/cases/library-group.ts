@@ -21,7 +21,7 @@ import {
 import { type Case, type Context, thorough } from '../case.ts';
 import { expectValues } from '../expect.ts';
 import { times } from '../values.ts';
-import { AFFINE, type Affine, affinesOf, COMPOSE, compose, runningTotals } from './library-scan.ts';
+import { AFFINE, type Affine, affinesOf, COMPOSE, compose, runningTotals } from './library-affine.ts';
 import { randomWords } from './library-sizes.ts';
 
 const MAPS = { type: AFFINE, ...COMPOSE };

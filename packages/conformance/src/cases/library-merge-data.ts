@@ -1,6 +1,5 @@
-/** Sizes, keys and segments for the library's merge-path algorithms. */
-import { type Buffer, f32, i32, LaunchError, struct } from '@lockstep-gpu/core';
-import { TILE_ALIGNMENT } from '@lockstep-gpu/kernels';
+/** Sizes and keys for the library's merge-path algorithms. */
+import { f32, i32, LaunchError, struct } from '@lockstep-gpu/core';
 import { batchOf, type Case, type Context, thorough } from '../case.ts';
 import { expectTrue } from '../expect.ts';
 import type { Random } from '../random.ts';
@@ -12,7 +11,7 @@ export const casesFor = (call: string, quick: Runs, slow: Runs = {}): Case[] => 
   ...batchOf(`library/${call}`, quick),
   ...thorough(batchOf(`library/${call}`, slow)),
 ];
-type Runs = Readonly<Record<string, Case['run']>>;
+export type Runs = Readonly<Record<string, Case['run']>>;
 
 /** Spans several tiles on every device. */
 export const SEVERAL_TILES = 11_003;
@@ -51,73 +50,8 @@ export const KEY_PATTERNS: Readonly<Record<string, (length: number, random: Rand
 
 export const indicesUpTo = (length: number): Int32Array => new Int32Array(length).map((_, i) => i);
 
-/** Offsets for `items` items, in segments whose lengths `next` gives. */
-export function offsetsFor(items: number, next: () => number): Int32Array {
-  const offsets = [0];
-  do offsets.push(Math.min(items, offsets.at(-1)! + next()));
-  while (offsets.at(-1)! < items);
-  return Int32Array.from(offsets);
-}
-
-export const SEGMENT_PATTERNS: Readonly<Record<string, (items: number, random: Random) => Int32Array>> = {
-  skewed: (items, random) => offsetsFor(items, () => Math.floor((items + 2) ** random.between(0, 1)) - 1),
-  one: (items) => Int32Array.of(0, items),
-  uniform: (items) => offsetsFor(items, () => 256),
-  tiny: (items, random) => offsetsFor(items, () => random.integer(0, 3)),
-  // Runs of empty segments that are longer than a tile.
-  empty: (items) =>
-    Int32Array.from([0, items >> 1, items].flatMap((offset) => times(items > 2 ? 5200 : 3, () => offset))),
-};
-
-export type SegmentCheck = (context: Context, offsets: Int32Array, count: number, what: string) => Promise<void>;
-
-/** Checks each pattern of segments. A tile's edge falls at a smaller number of items than it has places. */
-const onSegments =
-  (check: SegmentCheck): SizeCheck =>
-  async (context, size, only) => {
-    const count = size > 100 && size < 1e5 ? size - TILE_ALIGNMENT - 1 : size;
-    for (const [shape, cut] of patternsOf(SEGMENT_PATTERNS, only)) {
-      await check(context, cut(count, context.random), count, `with ${count} items in ${shape} segments, out`);
-    }
-  };
-
-/** The cases of a call on segments. */
-export const segmentCasesFor = (call: string, check: SegmentCheck, quick: Runs = {}, slow: Runs = {}): Case[] =>
-  casesFor(
-    call,
-    { 'several-tiles': (context) => onSegments(check)(context, SEVERAL_TILES), ...quick },
-    { ...atManySizes(onSegments(check)), ...slow },
-  );
-
 export const randomInts = ({ random }: Context, length: number): Int32Array =>
   new Int32Array(length).map(() => random.integer(-999, 999));
-
-export function forEachItem(offsets: Int32Array, visit: (index: number, segment: number, rank: number) => void): void {
-  for (let segment = 0; segment + 1 < offsets.length; segment++) {
-    for (let i = offsets[segment]!; i < offsets[segment + 1]!; i++) visit(i, segment, i - offsets[segment]!);
-  }
-}
-
-export function mapItems(
-  offsets: Int32Array,
-  map: (index: number, segment: number, rank: number) => number,
-): Int32Array {
-  const results = new Int32Array(offsets.at(-1)!);
-  forEachItem(offsets, (index, segment, rank) => {
-    results[index] = map(index, segment, rank);
-  });
-  return results;
-}
-
-/** Offsets for `items` items that break each of the rules. */
-const badOffsets = (items: number, random: Random): Int32Array[] => [
-  Int32Array.of(1, items),
-  Int32Array.of(0, 5, items - 1),
-  Int32Array.of(0, 5, items + 1),
-  Int32Array.of(0, -(2 ** 31), 2 ** 31 - 1, items),
-  Int32Array.of(0, items - 5, 5, items),
-  Int32Array.from([0, ...times(3000, () => random.integer(0, items)), items]),
-];
 
 export const RECORD = struct({ id: i32, weight: f32, order: i32 });
 
@@ -136,16 +70,6 @@ export async function hasFailed({ device }: Context, mention: string): Promise<b
 
 export const expectFailure = async (context: Context, mention: string): Promise<void> =>
   expectTrue(await hasFailed(context, mention), `no launch failed with "${mention}"`);
-
-/** A case in which `run` must fail for each kind of bad offsets. */
-export const refusingBadOffsets = (run: (context: Context, offsets: Int32Array, count: number) => Buffer): Runs => ({
-  async 'bad-offsets'(context) {
-    for (const offsets of badOffsets(SEVERAL_TILES, context.random)) {
-      context.keep(run(context, offsets, SEVERAL_TILES));
-      await expectFailure(context, 'offsets must');
-    }
-  },
-});
 
 /** The order in which a stable sort leaves the keys of each segment. */
 export function sortedOrder(keys: Int32Array, offsets: ArrayLike<number> = [0, keys.length]): Int32Array {

@@ -19,7 +19,8 @@ import {
 import type { Case, Context } from '../case.ts';
 import { expectValues } from '../expect.ts';
 import { covering } from './library-group.ts';
-import { KEY_PATTERNS, mapItems, offsetsFor, sortedOrder } from './library-merge-data.ts';
+import { KEY_PATTERNS, sortedOrder } from './library-merge-data.ts';
+import { mapItems, offsetsFor } from './library-offsets.ts';
 
 const [NT, VT] = [24, 3];
 const SIZE = NT * VT;

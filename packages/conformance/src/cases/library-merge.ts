@@ -13,12 +13,11 @@ import {
   KEY_PATTERNS,
   patternsOf,
   RECORD,
-  refusingBadOffsets,
-  SEGMENT_PATTERNS,
   SEVERAL_TILES,
   type SizeCheck,
   sortedOrder,
 } from './library-merge-data.ts';
+import { refusingBadOffsets, SEGMENT_PATTERNS } from './library-offsets.ts';
 
 /** Runs `check` on two sorted inputs of a total size, divided evenly and unevenly. */
 const onSortedInputs =

@@ -4,20 +4,15 @@ import { reduceByKey, segmentedReduce, segmentedScan, spmv } from '@lockstep-gpu
 import type { Case, Context } from '../case.ts';
 import { expectError, expectValues, within } from '../expect.ts';
 import { times } from '../values.ts';
+import { atManySizes, casesFor, indicesUpTo, KEY_PATTERNS, patternsOf, randomInts } from './library-merge-data.ts';
 import {
-  atManySizes,
-  casesFor,
   forEachItem,
-  indicesUpTo,
-  KEY_PATTERNS,
   mapItems,
-  patternsOf,
-  randomInts,
   refusingBadOffsets,
   SEGMENT_PATTERNS,
   type SegmentCheck,
   segmentCasesFor,
-} from './library-merge-data.ts';
+} from './library-offsets.ts';
 
 const segmentsIn = <T>(offsets: Int32Array, map: (start: number, end: number) => T) =>
   times(offsets.length - 1, (s) => map(offsets[s]!, offsets[s + 1]!));

@@ -15,7 +15,7 @@ import { type Case, type Context, casesOf, thorough } from '../case.ts';
 import { expectError, expectValues } from '../expect.ts';
 import type { Scalar } from '../numbers.ts';
 import { edgesOf, poisonOf, randomValues, times } from '../values.ts';
-import { AFFINE, affinesOf } from './library-scan.ts';
+import { AFFINE, affinesOf } from './library-affine.ts';
 import { randomWords, sizeCases } from './library-sizes.ts';
 
 const LENGTH = 20_011;
