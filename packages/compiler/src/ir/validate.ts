@@ -1,6 +1,7 @@
 /** Enforces the rules that types.ts states. IR may come from a file or the network, so nothing about it is trusted. */
 import { KernelError } from '../errors.ts';
 import { LaunchHeader, MAX_ARGUMENT_WORDS } from './arguments.ts';
+import { DataChecker, show } from './data-checker.ts';
 import { MATRIX_FORMATS, MATRIX_LANES, MOST_PENDING_BATCHES, registerTypeOf } from './matrix.ts';
 import { OPS } from './ops.ts';
 import { bitWidth, coerceLiteral, isBigInteger, registerType, sizeOf } from './scalars.ts';
@@ -28,7 +29,6 @@ import type {
 /** Passes recurse on nesting, and data that refers to itself must not run for ever. */
 const MAX_DEPTH = 500;
 const MAX_STATEMENTS = 2 ** 22;
-const MAX_I32 = 2 ** 31 - 1;
 
 const VALUE_TYPES = ['bool', 'i32', 'u32', 'i64', 'u64', 'f32', 'f64'] as const;
 const WORD_TYPES = ['i32', 'u32', 'f32'] as const;
@@ -67,12 +67,7 @@ const FIELDS: Readonly<Partial<Record<Statement['kind'], readonly string[]>>> = 
 };
 const PURE_KINDS = ['op', 'declare', 'get', 'set', 'load', 'call', 'if', 'block', 'loop', 'break', 'return'];
 
-function show(value: unknown): string {
-  if (typeof value === 'string') return JSON.stringify(value.slice(0, 40));
-  return value === Object(value) ? `an ${Array.isArray(value) ? 'array' : 'object'}` : String(value);
-}
-
-class Validator {
+class Validator extends DataChecker {
   private readonly kernel: IrKernel;
   private readonly ids = new Set<number>();
   /** What each id that can be named here is: `register i32`, `variable f32`, `label`. */
@@ -81,56 +76,17 @@ class Validator {
   private readonly visible: number[] = [];
   private readonly memories = new Map<number, Memory>();
   private readonly functions = new Map<string, IrFunction>();
-  private readonly path: (string | number)[] = [];
   private owner: IrFunction | undefined;
   private statements = 0;
 
   constructor(kernel: IrKernel) {
+    super();
     this.kernel = kernel;
   }
 
-  private fail(cause: string): never {
-    const steps = this.path.map((step) => (typeof step === 'number' ? `[${step}]` : `.${step}`));
-    const place = steps.length > 0 ? ` at ${steps.slice(-24).join('').slice(1)}` : '';
+  protected fail(cause: string): never {
     const name = this.kernel?.name;
-    throw new KernelError(typeof name === 'string' ? name : '', `invalid IR${place}: ${cause}`);
-  }
-
-  private expect(holds: unknown, what: string, found: unknown, expected: string): void {
-    if (!holds) this.fail(`${what} is ${show(found)}, not ${expected}`);
-  }
-
-  private object(what: string, value: unknown): void {
-    this.expect(typeof value === 'object' && value, what, value, 'an object');
-  }
-
-  private list<T>(what: string, value: readonly T[], length?: number): readonly T[] {
-    this.expect(Array.isArray(value), what, value, 'an array');
-    if (length !== undefined && value.length !== length)
-      this.fail(`${what} has ${value.length} entries, not ${length}`);
-    return value;
-  }
-
-  private typed(what: string, value: unknown, type: 'string' | 'boolean'): void {
-    this.expect(typeof value === type, what, value, `a ${type}`);
-  }
-
-  private integer(what: string, value: number, min: number, max = MAX_I32): void {
-    if (Number.isInteger(value) && value >= min && value <= max) return;
-    this.fail(`${what} is ${show(value)}, not an integer from ${min} to ${max}`);
-  }
-
-  private oneOf(what: string, value: unknown, allowed: readonly unknown[]): void {
-    if (!allowed.includes(value)) this.fail(`${what} is ${show(value)}, not ${allowed.join(' or ')}`);
-  }
-
-  private each<T>(field: string, items: readonly T[], check: (item: T, index: number) => void): void {
-    for (const [index, item] of this.list(field, items).entries()) {
-      this.path.push(field, index);
-      this.object('it', item);
-      check(item, index);
-      this.path.length -= 2;
-    }
+    throw new KernelError(typeof name === 'string' ? name : '', `invalid IR${this.place()}: ${cause}`);
   }
 
   private claim(id: number): void {
