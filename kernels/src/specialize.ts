@@ -1,8 +1,11 @@
 /** Kernels that are made for a call's types and functions, and kept for the next call like it. */
 import { type DataType, Fingerprint, f32, i32, type Target } from '@lockstep-gpu/core';
+import { Recent } from './recent.ts';
 
-/** For each maker. Past this many, the kernel that has gone unused for longest is dropped. */
+/** For each maker. */
 const KEPT_KERNELS = 256;
+
+const areSame = (a: Fingerprint, b: Fingerprint) => a.equals(b);
 
 /**
  * Calls `define` once for each distinct list of arguments. Functions count by their text and what they use, so a lambda
@@ -12,15 +15,10 @@ const KEPT_KERNELS = 256;
 export function specialize<A extends readonly unknown[], K>(
   define: (checked: boolean, ...args: A) => K,
 ): (...args: A) => K {
-  /** The latest used first. */
-  const kept: { fingerprint: Fingerprint; made: K }[] = [];
+  const kept = new Recent<Fingerprint, K>(KEPT_KERNELS, areSame);
   return (...args) => {
     const fingerprint = new Fingerprint(args);
-    const place = kept.findIndex((entry) => entry.fingerprint.equals(fingerprint));
-    const entry = kept[place] ?? { fingerprint, made: define(fingerprint.usesGpu, ...args) };
-    for (let i = place < 0 ? Math.min(kept.length, KEPT_KERNELS - 1) : place; i > 0; i--) kept[i] = kept[i - 1]!;
-    kept[0] = entry;
-    return entry.made;
+    return kept.find(fingerprint) ?? kept.add(fingerprint, define(fingerprint.usesGpu, ...args));
   };
 }
 
