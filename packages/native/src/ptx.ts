@@ -56,9 +56,10 @@ export const waitCopiesText = (pending: number): string => `cp.async.wait_group 
  */
 export const STOP_LOOK = { instruction: 'ld.global.L1::no_allocate.b32', leastSm: 70, ptxVersion: '7.4' } as const;
 
-export const isStopLook = ({ op, address }: Atomic, { stopBuffer }: IrKernel, sm: number): boolean =>
-  op === 'load' &&
+/** Whether the atomic does `op` to a job's stop word, on a GPU whose threads can drift. */
+export const isOnStopWord = (op: Atomic['op'], s: Atomic, { stopBuffer }: IrKernel, sm: number): boolean =>
+  s.op === op &&
   sm >= STOP_LOOK.leastSm &&
-  address.memory === stopBuffer &&
-  address.index.kind === 'constant' &&
-  Number(address.index.value) * address.stride + address.offset === 0;
+  s.address.memory === stopBuffer &&
+  s.address.index.kind === 'constant' &&
+  Number(s.address.index.value) * s.address.stride + s.address.offset === 0;

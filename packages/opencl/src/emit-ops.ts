@@ -135,6 +135,8 @@ export const PTX_FUNCTIONS: Readonly<Record<string, string>> = Object.fromEntrie
     false,
   ),
   ptxFunction('ptx_stop_look', 'uint', ['ulong'], `${STOP_LOOK.instruction} %0, [%1];`, false),
+  // `atomic_max` would let threads drift as an atomic load does, although a job never reads what it returns.
+  ptxFunction('ptx_stop_raise', 'uint', ['ulong', 'uint'], 'red.global.max.u32 [%1], %2; mov.u32 %0, 0;', false),
   ptxFunction('ptx_atomic_add_global', 'float', ['ulong', 'float'], 'atom.global.add.f32 %0, [%1], %2;', false),
   ptxFunction('ptx_atomic_add_local', 'float', ['ulong', 'float'], 'atom.shared.add.f32 %0, [%1], %2;', false),
 ]);

@@ -21,7 +21,7 @@ import {
   visit,
 } from '@lockstep-gpu/compiler';
 import type { DeviceInfo, Target } from '@lockstep-gpu/core';
-import { isStopLook, smOf } from '@lockstep-gpu/native';
+import { isOnStopWord, smOf } from '@lockstep-gpu/native';
 import { matrixPrimitives } from './emit-matrix.ts';
 import { literal, NVIDIA_OPS, PORTABLE_OPS, PTX_FUNCTIONS, TYPES } from './emit-ops.ts';
 import { hasConditionalBarrier, printResumable } from './emit-resumable.ts';
@@ -65,7 +65,8 @@ function createDialect(kernel: IrKernel, target: Target, aliasTypes: Set<string>
     const target = pointer(address, `volatile ${TYPES[type]}`, spell);
     const args = statement.args.map(spell).join(', ');
     if (type === 'f32') return `ptx_atomic_add_${SPACES[memory.space]}((ulong)${target}, ${args})`;
-    if (isStopLook(statement, kernel, smOf(architecture))) return `ptx_stop_look((ulong)${target})`;
+    if (isOnStopWord('load', statement, kernel, smOf(architecture))) return `ptx_stop_look((ulong)${target})`;
+    if (isOnStopWord('max', statement, kernel, smOf(architecture))) return `ptx_stop_raise((ulong)${target}, ${args})`;
     // OpenCL 1.2 has no atomic load or store. NVIDIA defines volatile accesses to be both.
     if (op === 'load') return vendor === 'nvidia' ? `*${target}` : `atomic_or(${target}, 0)`;
     if (op === 'store' && vendor === 'nvidia') return `*${target} = ${args}`;

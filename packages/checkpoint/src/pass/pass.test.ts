@@ -29,22 +29,21 @@ test("the size of a job's grid gives it no variants", () => {
   expect(specializableWords(programOf(copier).ir)).toEqual([]);
 });
 
-test.each([cuda, opencl])(
-  'on $name, the look at the stop word is no atomic load where threads could drift',
-  (backend) => {
-    const job = kernelOf(
-      programOf(
-        define(({ out, n }) => {
-          for (let i = 0; i < n; i++) out[0] += i;
-        }),
-      ),
-    );
-    const codeFor = (architecture) => emitKernel(job, backend, { target: backend.offlineTarget(architecture) });
-    expect(codeFor('sm_80')).toContain('ld.global.L1::no_allocate');
-    expect(codeFor('sm_80')).not.toContain('.version 7.0');
-    expect(codeFor('sm_60')).not.toContain('no_allocate');
-  },
-);
+test.each([cuda, opencl])('on $name, no atomic reads the stop word where threads could drift', (backend) => {
+  const job = kernelOf(
+    programOf(
+      define(({ out, n }) => {
+        for (let i = 0; i < n; i++) out[0] += i;
+      }),
+    ),
+  );
+  const codeFor = (architecture) => emitKernel(job, backend, { target: backend.offlineTarget(architecture) });
+  expect(codeFor('sm_80')).toContain('ld.global.L1::no_allocate');
+  expect(codeFor('sm_80')).toMatch(/red\.\S*global\.max/);
+  expect(codeFor('sm_80')).not.toMatch(/atom\.\S*max|atomic_max/);
+  expect(codeFor('sm_80')).not.toContain('.version 7.0');
+  expect(codeFor('sm_60')).not.toContain('no_allocate');
+});
 
 /** Bodies with no barrier also run as plain JavaScript. */
 const ALONE = {

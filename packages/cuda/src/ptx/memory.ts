@@ -13,7 +13,7 @@ import type {
 import {
   CLASSES,
   immediate,
-  isStopLook,
+  isOnStopWord,
   paddedBytes,
   STOP_LOOK,
   type Surroundings,
@@ -108,7 +108,7 @@ export class Memories {
     const operandType = op === 'add' && type === 'i32' ? 'u32' : TYPES[type];
     const operation = `${space}.${swap ?? op}.${onBits ? 'b32' : operandType}`;
     if (!result) this.#access(guard, [], `st.${order}.${space}.b32`, target, ...operands);
-    else if (isStopLook(s, this.#kernel, this.#sm))
+    else if (isOnStopWord('load', s, this.#kernel, this.#sm))
       this.#access(guard, [result], STOP_LOOK.instruction, result, target);
     else if (op === 'load') this.#access(guard, [result], `ld.${order}.${space}.b32`, result, target);
     else if (resultUsed || swap) this.#access(guard, [result], `atom.${operation}`, result, target, ...operands);
