@@ -188,6 +188,23 @@ test('a job waits for a save that is late, and can be suspended meanwhile', asyn
   rmSync(directory, { recursive: true });
 });
 
+test.each(['fails', 'is aborted', 'is paused'])(
+  'a job that %s while it waits for a save does not hang',
+  async (how) => {
+    let settleSave = (_?: Promise<void>) => {};
+    using save = vi.spyOn(Snapshot.prototype, 'save');
+    save.mockReturnValue(new Promise((resolve) => (settleSave = resolve)));
+    const controller = new AbortController();
+    const job = endless({ save: { path: `${tmpdir()}/never-written`, every: 20 }, signal: controller.signal });
+    await sleep(100);
+    await vi.waitUntil(() => save.mock.calls.length > 0, 10_000);
+    if (how === 'is paused') expect(await job.pause()).toBeInstanceOf(Snapshot);
+    if (how === 'is aborted') controller.abort(new Error('enough'));
+    settleSave(Promise.reject(new Error('the disk is full')));
+    await expect(job.done).rejects.toThrow(how === 'is aborted' ? 'enough' : 'the disk is full');
+  },
+);
+
 test('mistakes are refused at once', () => {
   expect(() => endless({ priority: 'high' })).toThrow("`priority` must be 'background' or 'urgent'");
   expect(() => endless({ repeat: 2 })).toThrow('`repeat` is not an option');

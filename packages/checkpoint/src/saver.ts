@@ -42,6 +42,8 @@ async function onSigterm(): Promise<void> {
   const savers = [...savedOnSigterm];
   await Promise.all(savers.map((saver) => saver.saveForExit()));
   if (hasOtherListeners) return;
+  // Whoever awaits a job whose save failed must hear of it first.
+  await new Promise(setImmediate);
   process.off('SIGTERM', onSigterm);
   process.kill(process.pid, 'SIGTERM');
 }

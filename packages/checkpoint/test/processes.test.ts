@@ -67,3 +67,12 @@ test.each(present)('SIGTERM saves a job on %s, then ends the process', async (na
   expect(await ended).toEqual({ code: null, signal: 'SIGTERM' });
   expect(await lapsIn(path)).toBeGreaterThan(0);
 });
+
+test('a save that fails on SIGTERM is reported before the process ends', async () => {
+  const own = mkdtempSync(join(directory, 'gone-'));
+  const { child, says, output } = startChild('keep', 'cpu', join(own, 'job'), 'Infinity', 2 ** 30, 100);
+  await says('running');
+  rmSync(own, { recursive: true });
+  child.kill('SIGTERM');
+  await expect(output()).rejects.toThrow('ENOENT');
+});
