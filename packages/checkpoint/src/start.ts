@@ -148,7 +148,7 @@ export async function resumeJob<P extends Params = Params>(
   const held = signatureOf(ir.name, params);
   const named = options.kernel ? signatureOf(options.kernel.name, options.kernel.params) : held;
   if (named !== held) throw new SnapshotError(`the snapshot is of kernel ${held}, not ${named}`);
-  for (const { program } of contents.steps) checkFrameFits(program.ir, device.info.limits);
+  for (const { ir } of new Set(contents.steps.map(({ program }) => program))) checkFrameFits(ir, device.info.limits);
 
   const created: Buffer[] = [];
   try {

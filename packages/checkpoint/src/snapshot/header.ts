@@ -1,6 +1,7 @@
 /** A snapshot's description as JSON. Reading trusts nothing: a checksum shows damage, but not intent. */
 import {
   type BufferAccess,
+  type BufferMemory,
   type DataType,
   type Dim3,
   layOutArguments,
@@ -167,12 +168,16 @@ function readReference(value: unknown, type: DataType, buffers: Header['buffers'
   return { buffer, start, length: integer("an argument's length", fields.length, 0, whole.length - start) };
 }
 
+/** Many steps may share a program with many memories, and going through them for each would take quadratic time. */
+const bufferMemories = new WeakMap<Program, readonly BufferMemory[]>();
+
 /** Bounds checks trust a memory's element size, and lowering whether it is writable. */
 function checkMemories({ program, args }: Step): void {
   const passed = Object.entries(paramsOf(program)).flatMap(([name, param]) =>
     param.kind === 'buffer' && (name === STATE || args[name] !== undefined) ? param : [],
   );
-  const memories = program.ir.memories.filter((memory) => memory.space === 'buffer');
+  const memories = bufferMemories.get(program) ?? program.ir.memories.filter((memory) => memory.space === 'buffer');
+  bufferMemories.set(program, memories);
   const fits = passed.every(
     ({ type, access }, i) => memories[i]?.elementSize === type.size && memories[i].writable === (access !== 'input'),
   );

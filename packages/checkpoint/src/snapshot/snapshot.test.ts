@@ -21,7 +21,7 @@ import {
 import { cpu } from '@lockstep-gpu/cpu';
 import { afterAll, expect, test } from 'vitest';
 import { expectedMix, readMix, spinner, spinnerArgs } from '../../test/workloads.ts';
-import { resumeJob, Snapshot, SnapshotError, startJob } from '../index.ts';
+import { joinSnapshot, resumeJob, Snapshot, SnapshotError, splitSnapshot, startJob } from '../index.ts';
 import { portableCrc32 } from './crc32.ts';
 
 const device = await openDevice(cpu);
@@ -157,6 +157,45 @@ test('IR that would run on a tile engine is refused', async () => {
     ir.body.unshift({ ...product, sums, result });
   });
   expect(() => Snapshot.fromBytes(altered)).toThrow('has a tile product');
+});
+
+test('fragments and copies that are under way survive a snapshot', async () => {
+  const product = kernel({
+    name: 'product',
+    params: { c: output(f32), a: input(f16) },
+    groupSize: 32,
+    body({ c, a }, gpu) {
+      const staged = gpu.shared(gpu.f16, 2 * 256);
+      const fetch = (tile: number) => {
+        gpu.copyAsync(staged, 256 * (tile & 1) + 8 * gpu.lane, a, 256 * tile + 8 * gpu.lane, 8, 256 * tile < a.length);
+        gpu.commitCopies();
+      };
+      const shape = { format: 'f16', rows: 16, columns: 16 } as const;
+      const ones = gpu.matrix.create({ role: 'right', ...shape }, () => 1);
+      let sum = gpu.matrix.create({ role: 'sum', ...shape });
+      fetch(0);
+      for (let tile = 0; 256 * tile < a.length; tile++) {
+        gpu.waitCopies();
+        gpu.barrier();
+        fetch(tile + 1);
+        const left = gpu.matrix.load({ role: 'left', ...shape }, staged, { offset: 256 * (tile & 1), stride: 16 });
+        sum = gpu.matrix.multiplyAdd(left, ones, sum);
+      }
+      gpu.matrix.store(sum, c, { stride: 16 });
+    },
+  });
+  const values = Array.from({ length: 256 * 400 }, (_, i) => i % 7);
+  const args = { c: device.alloc(f32, 256), a: device.upload(f16, values) };
+  const snapshot = await new Promise<Snapshot>((resolve) => {
+    const onProgress = () => resolve(job.pause().finally(() => job.cancel()));
+    const job = startJob(device, product, args, { groups: 1 }, { sliceMilliseconds: 0.01, onProgress });
+  });
+  expect(snapshot.stateBytes).toBeGreaterThan(0);
+  const job = await resumeJob(device, joinSnapshot(splitSnapshot(Snapshot.fromBytes(snapshot.toBytes()))));
+  await job.done;
+  const rows = Array(16).fill(0);
+  for (const [i, value] of values.entries()) rows[(i >> 4) & 15] += value;
+  expect([...(await job.args.c.read())]).toEqual(rows.flatMap((sum) => Array(16).fill(sum)));
 });
 
 test('names stay text', async () => {
