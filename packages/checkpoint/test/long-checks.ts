@@ -24,11 +24,30 @@ async function lapsIn(path: string): Promise<number> {
 
 const resultOf = (messages) => messages.find((message) => message.out)?.out;
 
+/** The time between two sightings of a job, and the laps that it made; unknown if the second is the kill. */
+type Gap = { milliseconds: number; laps: number | undefined };
+
+const medianOf = (values: number[]) => values.toSorted((a, b) => a - b)[values.length >> 1];
+
+/**
+ * The work in each list of gaps. In a gap of over two slices the job may have waited for a save, or the process for a
+ * core, so that counts by its laps. What came after the last sighting counts as the most that any gap held.
+ */
+function workIn(lists: Gap[][], slice: number): number[] {
+  const seen = lists.flat().filter(({ laps }) => laps > 0);
+  assert.ok(seen.length > 0, 'the job never reported any progress');
+  const pace = medianOf(seen.map(({ milliseconds, laps }) => milliseconds / laps));
+  const most = Math.max(...seen.map(({ milliseconds, laps }) => Math.min(milliseconds, laps * pace)));
+  const work = ({ milliseconds, laps }: Gap) =>
+    Math.min(milliseconds, Math.max(2 * slice, laps === undefined ? most : laps * pace));
+  return lists.map((gaps) => gaps.reduce((sum, gap) => sum + work(gap), 0));
+}
+
 async function kills(backend: string, count = '200', lanes = '1', interval = '500') {
   const [every, steps] = [Number(interval), 500_000];
   const expected = [...expectedSpin(LAPS * steps)];
   const slice = longestSliceFor({ path: directory, every });
-  const losses: number[] = [];
+  const unsaved: Gap[][] = [];
   const ages: number[] = [];
   let left = Number(count);
   const lane = async (path: string) => {
@@ -50,23 +69,28 @@ async function kills(backend: string, count = '200', lanes = '1', interval = '50
       }
       const kept = existsSync(path) ? await lapsIn(path) : 0;
       assert.ok(kept >= before, `the file went back from lap ${before} to lap ${kept}`);
+      const sightings = [
+        { at: messages.find(({ started }) => started).started, laps: before },
+        ...messages.filter(({ running }) => running),
+        { at: killedAt },
+      ];
       before = kept;
       // The job was last seen short of what the file holds at this time, so no earlier work is lost.
-      const short = messages.findLast(({ laps }) => laps < kept);
-      // Until a slice before its first report, the driver was compiling and there was no work to lose.
-      const begunAt = (messages.find(({ running }) => running)?.at ?? killedAt) - slice;
-      const since = short?.at ?? begunAt;
-      const times = [since, ...messages.map(({ at }) => at).filter((at) => at > since), killedAt];
-      // In a longer silence than this, the job was waiting for a save or the process for a core.
-      const work = times.slice(1).map((at, i) => Math.min(at - times[i], 2 * slice));
-      losses.push(work.reduce((a, b) => a + b));
-      ages.push(killedAt - since);
+      const short = sightings.findLastIndex(({ laps }) => laps < kept);
+      const lost = sightings.slice(Math.max(short, 0));
+      unsaved.push(
+        lost.slice(1).map(({ at, laps }, i) => ({
+          milliseconds: Math.max(at - lost[i].at, 0),
+          laps: laps === undefined ? undefined : laps - lost[i].laps,
+        })),
+      );
+      ages.push(killedAt - lost[0].at);
     }
     assert.deepEqual(resultOf(await startChild('keep', backend, path, 'Infinity', LAPS, steps).output()), expected);
   };
   await Promise.all(Array.from({ length: Number(lanes) }, (_, i) => lane(`${directory}/${i}`)));
-  losses.sort((a, b) => a - b);
-  const [median, worst] = [losses[losses.length >> 1], losses.at(-1)];
+  const losses = workIn(unsaved, slice).map(Math.round);
+  const [median, worst] = [medianOf(losses), Math.max(...losses)];
   console.log(`${losses.length} kills: every file opened, and every result is exact`);
   console.log(`work lost: ${median} ms at the median and ${worst} ms at worst, with an interval of ${every} ms`);
   console.log(`by the wall clock, the file was at most ${Math.max(...ages)} ms old`);
