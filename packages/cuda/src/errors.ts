@@ -10,7 +10,7 @@ const STICKY = [214, 700, 702, 710, 714, 715, 716, 717, 718, 719];
 function hintFor(code: number): string {
   if (STICKY.includes(code)) return ', from which CUDA recovers only in a new process';
   if (code === STUB_LIBRARY) return ": the libcuda that loaded is the toolkit's stub";
-  return code === UNSUPPORTED_PTX_VERSION ? ': the driver is older than the GPU needs' : '';
+  return code === UNSUPPORTED_PTX_VERSION ? ': the driver is too old for this kernel; update it' : '';
 }
 
 export const explainWith =
