@@ -6,7 +6,7 @@ packages:
 
 # Tests at the root import the packages. Its manifest cannot list them: npm, installing from git, refuses `workspace:`.
 publicHoistPattern:
-  - '@lockstep-gpu/*'
+  - "@lockstep-gpu/*"
 
 verifyDepsBeforeRun: install
 
