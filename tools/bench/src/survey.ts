@@ -1,5 +1,6 @@
 /** Times every public operation beside its floor. `survey [pattern] --backend a,b --write` */
 import { type ChildProcess, fork } from 'node:child_process';
+import { once } from 'node:events';
 import { availableParallelism } from 'node:os';
 import { extname } from 'node:path';
 import { parseArgs } from 'node:util';
@@ -22,6 +23,7 @@ const missing = exportsWithoutRows();
 if (missing.length) throw new Error(`Add rows to tools/bench/src/survey for ${missing.join(', ')}`);
 const backends = flags.backend.split(',').map((name) => backendNamed(name).name);
 const rows = Object.keys(ROWS).filter((name) => new RegExp(positionals[0] ?? '').test(name));
+if (!rows.length) throw new Error(`No operation matches "${positionals[0]}"`);
 const partsEach = Math.min(rows.length, Math.max(1, Math.floor(Number(flags.processes) / backends.length)));
 
 const nextMessage = <T>(child: ChildProcess) =>
@@ -37,14 +39,15 @@ function startPart(backend: string, part: number) {
     (_, i) => Math.floor(i / Math.min(3, Math.ceil(rows.length / partsEach / 2))) % partsEach === part,
   );
   const child = fork(new URL(`./survey/part${extname(import.meta.url)}`, import.meta.url), [backend, ...own]);
-  child.on('exit', (code) => {
-    if (code !== 0) process.exitCode = 1;
-  });
+  const ended = once(child, 'exit');
   const prepared = nextMessage(child);
   async function time() {
     await prepared;
     child.send('time');
-    return nextMessage<Measurement[]>(child);
+    const measurements = await nextMessage<Measurement[]>(child);
+    const [code] = await ended;
+    if (code !== 0) process.exitCode = 1;
+    return measurements;
   }
   return { backend, prepared, time };
 }
@@ -66,9 +69,9 @@ async function timeOnCpu(): Promise<Measurement[]> {
 }
 
 const all = (await Promise.all([timeOnGpu(), timeOnCpu()])).flat();
-for (const { row, length, backend, sample } of all) {
+for (const { row, length, backend, sample, isExact } of all) {
   const first = all.find((other) => other.row === row && other.length === length)!;
-  const difference = firstDifference(sample, first.sample);
+  const difference = firstDifference(sample, first.sample, isExact);
   if (!difference) continue;
   console.error(`${row} of ${length}: ${backend} and ${first.backend} disagree: ${difference}`);
   process.exitCode = 1;

@@ -10,6 +10,9 @@ export interface Floors {
   readonly flopsPerMs: number;
 }
 
+/** For V8 to optimise the path of a launch. */
+const WARM_UP_MS = 50;
+
 const multiplyAdd = kernel({
   name: 'multiplyAdd',
   params: { out: output(f32), rounds: f32 },
@@ -39,5 +42,6 @@ export async function prepareFloors(device: Device, length: number): Promise<() 
         : (threads * rounds * 128) / (await time(() => launch(threads, rounds))),
   });
   await measure();
+  await bestTime(() => launch(1, 0), WARM_UP_MS, device);
   return measure;
 }

@@ -148,7 +148,7 @@ export const PRIMITIVES: Rows = {
   'loadBalanceSearch': [(d) => k.loadBalanceSearch(d.offsets, d.n), ({ offsets }) => (i, s) => (i === offsets[s + 1] ? s + 1 : s)],
   'loadBalanceTransform': [storeRanks, ({ offsets, bySegment }, out) => bySegment(out, offsets, (i, s) => i - offsets[s]!)],
   'createWork': [(d) => k.createWork(d.offsets, d.n, (i, _, rank) => ({ count: rank === 0 ? 1 : 0, value: i })),
-    createWork],
+    createWork, { bytes: 8 }],
   'intervalExpand i32': [(d) => k.intervalExpand(d.starts, d.offsets, d.n), ({ starts, offsets, bySegment }, out) => bySegment(out, offsets, (_, s) => starts[s]!)],
   'intervalGather f32': [(d) => k.intervalGather(d.a, d.offsets, d.n, { from: d.starts }), copying],
   'intervalScatter f32': [(d) => k.intervalScatter(d.a, d.offsets, { to: d.starts, out: d.device.alloc(d.a.type, d.n) }), copying],

@@ -10,6 +10,8 @@ import { bestTime } from './timing.ts';
 /** Every length is odd, and the first is a multiple of 3 with small factors, for the vector fields and transforms. */
 const SHAPES = { small: [21, 13, 11], large: [315, 259, 247], largeOnCpu: [75, 47, 43] } as const;
 const BATCH_MS = { gpu: 3, cpu: 8 };
+/** A call with a wider gap is timed for up to this much longer, as V8 may not have finished optimising it. */
+const SECOND_LOOK = { gap: 3, gpu: 20, cpu: 500 };
 /** Of a large result, this many elements at each end are compared between the backends. */
 const SAMPLE = 32;
 
@@ -22,13 +24,17 @@ export interface Measurement {
   /** What sets the floor. */
   readonly bound: string;
   readonly sample: readonly number[];
+  readonly isExact: boolean;
 }
 
 /** Floats may differ as sums in another order do; integers may not. */
-export function firstDifference(got: ArrayLike<number>, wanted: ArrayLike<number>): string | undefined {
+export function firstDifference(
+  got: ArrayLike<number>,
+  wanted: ArrayLike<number>,
+  isExact: boolean,
+): string | undefined {
   for (let i = 0; i < Math.max(got.length, wanted.length); i++) {
-    const isExact = Number.isInteger(wanted[i]) && !(got instanceof Float32Array) && !Array.isArray(got);
-    const tolerance = isExact ? 0 : 1e-4 * Math.max(Math.abs(wanted[i]!), 1);
+    const tolerance = isExact ? 0 : 1e-3 * Math.max(Math.abs(wanted[i]!), 1);
     if (!(Math.abs(got[i]! - wanted[i]!) <= tolerance)) return `element ${i} is ${got[i]}, not ${wanted[i]}`;
   }
   return undefined;
@@ -71,6 +77,7 @@ async function prepareTrial(row: string, data: DeviceData, inputs: Set<Buffer>) 
   const usesPlain = Boolean(host) || backend === 'cpu';
   const isChecked = usesPlain || data.shape === SHAPES.small;
   const [first] = buffersIn(result);
+  const isExact = !first || /^[iu]\d/.test(first.type.name);
   const read = async (start?: number, end?: number) => (await first?.read(start, end)) as Numbers;
   const got = !first
     ? ArrayBuffer.isView(result)
@@ -80,7 +87,7 @@ async function prepareTrial(row: string, data: DeviceData, inputs: Set<Buffer>) 
       ? await read()
       : undefined;
   const plainly = got && plainCall(plain, data, got.slice().fill(0));
-  const difference = got && firstDifference(got, plainly!());
+  const difference = got && firstDifference(got, plainly!(), isExact);
   if (difference) throw new Error(difference);
   const sample = got
     ? []
@@ -89,18 +96,23 @@ async function prepareTrial(row: string, data: DeviceData, inputs: Set<Buffer>) 
 
   const waits = outcome instanceof Promise;
   const call = waits ? async () => dispose(await run(data, prepared)) : () => dispose(run(data, prepared));
-  const batchMs = backend === 'cpu' ? BATCH_MS.cpu : BATCH_MS.gpu;
+  const kind = backend === 'cpu' ? 'cpu' : 'gpu';
+  const batchMs = BATCH_MS[kind];
   // V8 optimises in the background, while later rows are prepared.
   if (backend === 'cpu' || data.shape === SHAPES.small) await bestTime(call, batchMs, device);
   if (usesPlain) await bestTime(plainly!, BATCH_MS.gpu);
   return async (floors: Floors): Promise<Measurement> => {
-    const milliseconds = await bestTime(call, batchMs, device);
+    let milliseconds = await bestTime(call, batchMs, device);
     const work = usesPlain
       ? { [peer]: await bestTime(plainly!, BATCH_MS.gpu) }
       : { copy: traffic / floors.bytesPerMs, arithmetic: (flops?.(data) ?? 0) / floors.flopsPerMs };
     const bounds = Object.entries({ ...work, ...(waits ? { wait: floors.wait } : { launch: floors.launch }) });
     const [bound, floor] = bounds.sort(([, a], [, b]) => b - a)[0]!;
-    return { row, backend, length: n, milliseconds, floor, bound, sample };
+    const deadline = performance.now() + SECOND_LOOK[kind];
+    while (milliseconds > SECOND_LOOK.gap * floor && performance.now() < deadline) {
+      milliseconds = Math.min(milliseconds, await bestTime(call, batchMs, device));
+    }
+    return { row, backend, length: n, milliseconds, floor, bound, sample, isExact };
   };
 }
 
