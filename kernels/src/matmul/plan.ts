@@ -22,6 +22,9 @@ const multiprocessorsOf = ({ type, architecture }: DeviceInfo): number =>
 /** Enough to keep a multiprocessor's share of the memory busy. */
 const THREADS_PER_MULTIPROCESSOR = 1024;
 
+/** The cpu backend runs one thread at a time, so it gains nothing from sharing out work. */
+const isSerial = ({ vendor }: DeviceInfo): boolean => vendor === 'javascript';
+
 /** Costs, in microseconds. */
 const SECOND_LAUNCH = 3;
 const PER_PARTIAL_BYTE = 0.6e-6;
@@ -34,6 +37,9 @@ const LEAST_SPLIT_DEPTH = 512;
 /** Keeps positions just past the end of a slice within an i32. */
 const LONGEST_SLICE = 2 ** 30;
 
+/** Longer sums by one thread would lose accuracy. */
+const LONGEST_SERIAL_SUM = 4096;
+
 function slicing(k: number, wanted: number, box?: TileBox): Plan {
   const sliceUnits = Math.max(Math.ceil(Math.min(k / wanted, LONGEST_SLICE) / SLICE_UNIT), 1);
   return { box, sliceUnits, slices: Math.max(Math.ceil(k / (sliceUnits * SLICE_UNIT)), 1) };
@@ -41,6 +47,7 @@ function slicing(k: number, wanted: number, box?: TileBox): Plan {
 
 /** How many bits a team's size needs, for `teams` of them to fill the device with `steps` each to share out. */
 export function teamBitsFor(info: DeviceInfo, teams: number, steps: number, least: number, most: number): number {
+  if (isSerial(info)) return 0;
   const wanted = Math.max((multiprocessorsOf(info) * THREADS_PER_MULTIPROCESSOR) / teams, least);
   return Math.max(Math.floor(Math.log2(Math.min(2 * wanted - 1, steps, most))), 0);
 }
@@ -102,6 +109,7 @@ function planTiles(info: DeviceInfo, problem: Problem, precision: Precision): Pl
 
 export function planOf(info: DeviceInfo, problem: Problem, precision: Precision): Plan {
   const { m, n, k, operands } = problem;
+  if (isSerial(info) && Math.min(m, n) < 32) return slicing(k, Math.floor(k / LONGEST_SERIAL_SUM) + 1);
   if (Math.min(m, n, k) <= 4 || Math.max(m, n) <= 16) return planBlocks(info, problem);
   const isPlain = operands.type.name !== 'f32' || (precision === 'split' && k < LEAST_SPLIT_DEPTH);
   return planTiles(info, problem, isPlain ? 'plain' : precision);
