@@ -42,7 +42,7 @@ const SPARE_SHARED_BYTES = 3072;
  */
 export function lookBackShare({ vendor, limits }: Target, leastBytes: number): { nt: number; bytes: number } {
   if (leastBytes > 64) return { nt: 32, bytes: leastBytes };
-  if (vendor === 'javascript') return { nt: 32, bytes: 150 };
+  if (vendor === 'javascript') return { nt: 32, bytes: Math.max(150, 8 * leastBytes) };
   if (vendor !== 'nvidia' || limits.maxSharedBytes < 2 ** 15) return { nt: 128, bytes: 100 };
   return { nt: 256, bytes: (Math.min(limits.maxSharedBytes, 48 * 1024) - SPARE_SHARED_BYTES) / 256 };
 }
