@@ -24,6 +24,7 @@ const transposeKernel = specialize((_, type: ScalarType, { high, wide, run, nt }
   const [rowStep, columnStep] = high > wide ? [1, pitch] : [pitch, 1];
   // Narrow stores cost two atomics on WebGPU. An f16 stays as it is, to keep a NaN's bits.
   const staged = (type.name === 'f16' ? type : widened(type)) as ScalarType<'f32'>;
+  const storesWords = type.size < 4 && high >= 32;
   return kernel({
     name: 'transpose',
     params: {
@@ -34,7 +35,7 @@ const transposeKernel = specialize((_, type: ScalarType, { high, wide, run, nt }
     },
     launchBox: { default: { nt } },
     checked: false,
-    uses: () => [BAND, staged, high, wide, run, lines, pitch, rowStep, columnStep],
+    uses: () => [BAND, staged, storesWords, high, wide, run, lines, pitch, rowStep, columnStep],
     body({ out, matrix, rows, columns }, gpu, { nt }) {
       const stage = gpu.shared(staged, lines * pitch);
       // Groups go down the input in bands, so that tiles which share a sector of either matrix run together.
@@ -62,6 +63,25 @@ const transposeKernel = specialize((_, type: ScalarType, { high, wide, run, nt }
         for (const k of gpu.unroll(run)) stage[line * rowStep + (along + k) * columnStep] = runs[step]![k]!;
       });
       gpu.barrier();
+      if (storesWords) {
+        // Each line of the result is cut at whole words of `out`, wherever it starts.
+        const [words, length] = [high / 4 + 1, Math.min(rows - top, high)];
+        for (let word = gpu.localId.x; word < words * Math.min(columns - left, wide); word += nt) {
+          const line = Math.floor(word / words);
+          const start = (left + line) * rows + top;
+          const i = ((start >> 2) + word - line * words) * 4;
+          const alongs = gpu.unroll(4).map((k) => i - start + k);
+          const at = (along: number) => stage[along * rowStep + line * columnStep]!;
+          if (alongs[0]! >= 0 && alongs[3]! < length)
+            gpu.store4(
+              out,
+              i,
+              alongs.map((along) => at(along)),
+            );
+          else for (const along of alongs) if (along >= 0 && along < length) out[start + along] = at(along);
+        }
+        return;
+      }
       for (const { line, along } of writes) {
         const values = gpu.unroll(run).map((k) => stage[(along + k) * rowStep + line * columnStep]!);
         if (line < columns - left && along < rows - top) {

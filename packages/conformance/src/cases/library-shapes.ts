@@ -272,7 +272,7 @@ const thoroughCases = casesOf('library', {
   'transpose/sizes': transposes(f32, [...EDGE_MATRICES, '1001×999', '132×200', '2×4099', '4099×3', '1028×4', '20×260']),
   'transpose/unaligned': transposes(f32, ['132×68'], 1),
   async 'transpose/types'(context) {
-    for (const type of [f16, f64, u8]) await transposes(type, ['68×132', '3×1031'])(context);
+    for (const type of [f16, f64, u8]) await transposes(type, ['68×132', '131×67', '3×1031'])(context);
   },
   async 'transpose/in-place'({ upload }) {
     const matrix = upload(
