@@ -9,22 +9,23 @@ import {
   input,
   isDataType,
   type KernelArray,
+  kernel,
   output,
   type Params,
   u32,
   type ValueOf,
+  type Vec2,
+  vec2,
 } from '@lockstep-gpu/core';
 import { checkBuffers, checkType, OVERWRITTEN, refuse } from '../operands.ts';
 import { specialize } from '../specialize.ts';
 import { type ComparatorOption, comparatorOf } from './comparator.ts';
-import { itself, type LambdaOptions } from './lambda.ts';
+import type { LambdaOptions } from './lambda.ts';
 import { balancedKernels, checkItemLambda, checkItems, type ItemLambda } from './load-balance.ts';
-import { gather, type Indices, map } from './map.ts';
+import { type Indices, map } from './map.ts';
 import { sortedSearch } from './merge.ts';
 import { launchTiles } from './offsets.ts';
-import { mapReduce } from './reduce.ts';
 import { scan } from './scan.ts';
-import { compactWithIndices } from './select.ts';
 
 /** Adds counts of up to 2^31, and stays there, so that too large a total cannot wrap into a plausible one. */
 const addCounts = (a: number, b: number) => a + Math.min(b, 2 ** 31 - a);
@@ -92,6 +93,13 @@ export async function innerJoin<K extends DataType>(
   });
 }
 
+/** The segments (x) and items (y) that some work items ask for. */
+const DEMAND = vec2(u32);
+const addDemands = helper({
+  uses: () => [addCounts],
+  body: (a: Vec2, b: Vec2) => ({ x: a.x + b.x, y: addCounts(a.y, b.y) }),
+});
+
 /** What one work item asks for: a new segment of `count` items, labelled `value`; or none, if `count` is not positive. */
 export interface WorkRequest<V> {
   readonly count: number;
@@ -100,20 +108,35 @@ export interface WorkRequest<V> {
 
 const workKernels = specialize(
   (_, params: Params, lambda: ItemLambda<Params, WorkRequest<unknown>>, type: DataType, offsetType: DataType) => {
-    const own = { $counts: output(i32), $values: output(type) };
+    const own = { $demands: output(DEMAND), $values: output(type) };
     const write = helper({
       uses: () => [lambda],
       body(index: number, segment: number, rank: number, args: BodyParams<typeof own>) {
         const { count, value } = lambda(index, segment, rank, args);
-        args.$counts[index] = count > 0 ? Math.min(count, 2 ** 31 - 1) : 0;
-        if (count > 0) (args.$values as KernelArray<unknown>)[index] = value;
+        args.$demands[index] = { x: count > 0 ? 1 : 0, y: count > 0 ? count : 0 };
+        (args.$values as KernelArray<unknown>)[index] = value;
       },
     });
-    return balancedKernels({ name: 'createWork', params: { ...params, ...own }, checked: true, write }, offsetType);
+    const asker = balancedKernels(
+      { name: 'createWork', params: { ...params, ...own }, checked: true, write },
+      offsetType,
+    );
+    const packer = kernel({
+      name: 'packWork',
+      params: { totals: input(DEMAND), labels: input(type), values: output(type), offsets: output(i32) },
+      checked: false,
+      body({ totals, labels, values, offsets }, gpu) {
+        const i = gpu.globalId.x;
+        const { x: segment, y: items } = totals[i]!;
+        if (i === 0) offsets[0] = 0;
+        if (segment === (i > 0 ? totals[i - 1]!.x : 0)) return;
+        values[segment - 1] = labels[i]!;
+        offsets[segment] = items;
+      },
+    });
+    return { asker, packer };
   },
 );
-
-const isPositive = (count: number) => count > 0;
 
 export interface CreateWorkOptions<T extends DataType, P extends Params> extends LambdaOptions<P> {
   /** The type of the requests' values; i32 by default. */
@@ -141,21 +164,20 @@ export async function createWork<T extends DataType = typeof i32, P extends Para
   checkItemLambda(call, lambda, offsets, options as LambdaOptions<Params>);
   const { type = i32 as DataType as T, params = {}, args } = options;
   if (!isDataType(type)) throw refuse(call, '`type` is not a type, such as i32');
-  const asker = workKernels(params, lambda as ItemLambda<Params, WorkRequest<unknown>>, type, offsets.type);
+  const { asker, packer } = workKernels(params, lambda as ItemLambda<Params, WorkRequest<unknown>>, type, offsets.type);
   const { device } = offsets;
   const pending = device.scope(() => {
-    const [$counts, $values] = [device.alloc(i32, count, OVERWRITTEN), device.alloc(type, count, OVERWRITTEN)];
-    const [requests, askers] = [device.alloc(i32, count, OVERWRITTEN), device.alloc(i32, count, OVERWRITTEN)];
-    launchTiles(asker, launch, { ...args, $counts, $values });
-    const kept = compactWithIndices(call, $counts, isPositive, requests, askers);
-    const total = mapReduce($counts, itself, { type: u32, operator: addCounts, identity: 0, commutative: true });
-    return { labels: $values, requests, askers, kept, total };
+    const [$demands, $values] = [device.alloc(DEMAND, count, OVERWRITTEN), device.alloc(type, count, OVERWRITTEN)];
+    launchTiles(asker, launch, { ...args, $demands, $values });
+    return {
+      totals: scan($demands, { operator: addDemands, identity: { x: 0, y: 0 }, inclusive: true }),
+      labels: $values,
+    };
   });
-  const sizes = Promise.all([pending.kept.read(), pending.total.read()]);
-  return whenSized(device, pending, sizes, ([[segments = 0], [items = 0]]) => {
+  return whenSized(device, pending, pending.totals.read(Math.max(count - 1, 0)), ([segments = 0, items = 0]) => {
     checkTotal(call, 'new items', items, segments);
-    const starts = device.alloc(i32, segments + 1);
-    scan(pending.requests.view(0, segments), { inclusive: true, out: starts.view(1) });
-    return { values: gather(pending.labels, pending.askers.view(0, segments)), offsets: starts, count: items };
+    const work = { values: device.alloc(type, segments, OVERWRITTEN), offsets: device.alloc(i32, segments + 1) };
+    device.launch(packer, { ...pending, ...work }, { threads: count });
+    return { ...work, count: items };
   });
 }

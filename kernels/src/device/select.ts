@@ -49,8 +49,8 @@ export interface Selection<T extends DataType> {
   readonly count: Counts;
 }
 
-const filterKernel = specialize((checked, mapping: Mapping, withIndices: boolean) =>
-  defineSelect(checked, mapping, mappedSource(mapping), withIndices),
+const filterKernel = specialize((checked, mapping: Mapping) =>
+  defineSelect(checked, mapping, mappedSource(mapping), false),
 );
 
 /** Here the mapping's function says whether two neighbours are equal. */
@@ -109,25 +109,8 @@ export function compact<const I extends Inputs, P extends Params = Params>(
   const { device } = bound.inputs[0]!;
   return withTemporaries((_, result) => {
     const count = result(device.alloc(i32, 1, OVERWRITTEN));
-    return {
-      values: runSelect('compact', filterKernel(bound.mapping, false), bound, options.out, { $count: count }),
-      count,
-    };
+    return { values: runSelect('compact', filterKernel(bound.mapping), bound, options.out, { $count: count }), count };
   });
-}
-
-/** As `compact`, with the kept items' indices too. Gives their count. For use in a scope. */
-export function compactWithIndices(
-  call: string,
-  items: Counts,
-  keep: (item: number) => boolean,
-  out: Counts,
-  $indices: Counts,
-): Counts {
-  const bound = bindMapping(call, items, keep);
-  const $count = items.device.alloc(i32, 1, OVERWRITTEN);
-  runSelect(call, filterKernel(bound.mapping, true), bound, out, { $count, $indices });
-  return $count;
 }
 
 const counterOf = specialize((_, keep: Mapping['lambda']) =>
@@ -146,10 +129,7 @@ export function partition<const I extends Inputs, P extends Params = Params>(
     const counting = { ...bound, mapping: { ...mapping, lambda: counterOf(mapping.lambda) } };
     const total = { monoid: { type: i32 }, commutative: true, finish: itself, type: i32 };
     const count = runReduction<typeof i32>('partition', counting, total, undefined);
-    return {
-      values: runSelect('partition', filterKernel(mapping, false), bound, options.out, { $split: count }),
-      count,
-    };
+    return { values: runSelect('partition', filterKernel(mapping), bound, options.out, { $split: count }), count };
   });
 }
 
