@@ -287,7 +287,12 @@ const thoroughCases = casesOf('library', {
     );
   },
   'resize/whole-factors': resizes(f32, ['2000×10×2 1000×5×1', '130×7×3 260×21×3', '1×1×1 1×1×1', '3×3×3 0×3×3']),
-  'resize/fractions': resizes(f32, ['101×99×3 67×131×2', '65537×1×1 65539×1×1']),
+  'resize/fractions': resizes(f32, ['101×99×3 67×131×2', '65537×1×1 65539×1×1', '404×23×5 301×17×4']),
+  async 'resize/infinities'({ upload, keep }) {
+    const resized = keep(resize(upload(f32, [Infinity, 2, 2, 2, -Infinity]), { shape: [5, 1, 1], size: [8, 1, 1] }));
+    const two = within(2, 1e-6);
+    expectValues('the result', await resized.read(), [Infinity, Infinity, two, two, two, two, -Infinity, -Infinity]);
+  },
   'resize/many-taps': resizes(f32, ['101×99×3 7×5×2', '2000×10×1 1×1×1', '5×3×2099 5×3×2'], 3),
   async 'resize/types'(context) {
     for (const type of [f16, f64]) await resizes(type, ['7×4×1 3×6×1', '101×9×1 3×2×1'])(context);
