@@ -136,15 +136,5 @@ export const apartFrom = <B extends Buffer | undefined>(out: Buffer | undefined,
     ? (temporary(buffer.device.alloc(buffer.type, buffer.length, OVERWRITTEN)).copyFrom(buffer) as B)
     : buffer;
 
-/** Defines a kernel once for each element type that it meets. */
-export function perType<K>(define: (type: ScalarType<'f32'>) => K): (type: ScalarType) => K {
-  const kernels = new Map<string, K>();
-  return (type) => {
-    // TypeScript has no arithmetic generic over number and bigint, so bodies are checked as f32.
-    if (!kernels.has(type.name)) kernels.set(type.name, define(type as ScalarType<'f32'>));
-    return kernels.get(type.name)!;
-  };
-}
-
-/** A buffer as the kernels of `perType` are typed. */
+/** TypeScript has no arithmetic generic over number and bigint, so kernels for any scalar type are checked as f32. */
 export const generic = (buffer: Buffer): Buffer<ScalarType<'f32'>> => buffer as Buffer<ScalarType<'f32'>>;

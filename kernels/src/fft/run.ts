@@ -1,6 +1,15 @@
 /** Keeps plans, and enqueues their passes with the tables and temporaries that they need. */
-import { type Buffer, type DataType, type Device, type Kernel, LimitError, vec2 } from '@lockstep-gpu/core';
+import {
+  type Buffer,
+  type DataType,
+  type Device,
+  type Kernel,
+  LimitError,
+  type ScalarType,
+  vec2,
+} from '@lockstep-gpu/core';
 import { OVERWRITTEN, withTemporaries } from '../operands.ts';
+import { Recent } from '../recent.ts';
 import { specialize } from '../specialize.ts';
 import type { Pass } from './axis.ts';
 import { type Filter, type Float, passParams, rowsOfPlanes } from './pass.ts';
@@ -56,7 +65,10 @@ function stepOf(type: Float, pass: Pass): Step {
     const args = Object.fromEntries(names.map((name) => [name, pass.scalars[name]]));
     return { ...pass, args, tables: Object.entries(tables), kernelFor };
   };
-  if (!shape) return step(untangleKernel(type).params, { $roots: longRoots(type, period) }, () => untangleKernel(type));
+  if (!shape) {
+    const untangler = untangleKernel(type as ScalarType<'f32'>);
+    return step(untangler.params, { $roots: longRoots(type, period) }, () => untangler);
+  }
   const { source, target, route } = shape;
   const tables: Record<string, Table> = {};
   // First, since making it runs a transform that has tables of its own.
@@ -78,16 +90,15 @@ function stepOf(type: Float, pass: Pass): Step {
   return step(passParams(type), tables, () => kernel);
 }
 
-export const makePlan = (problem: Problem, budget: Budget): Plan => ({
+const makePlan = (problem: Problem, budget: Budget): Plan => ({
   complex: vec2(problem.type),
   steps: planPasses(problem, budget).map((pass) => stepOf(problem.type, pass)),
 });
 
-/** For each device. Past this many, the plan that has gone unused for longest is dropped. */
+/** For each device. */
 const KEPT_PLANS = 64;
 
-/** The latest used first. */
-const plansByDevice = new WeakMap<Device, { problem: Problem; plan: Plan }[]>();
+const plansByDevice = new WeakMap<Device, Recent<Problem, Plan>>();
 
 const sameLengths = (a: readonly number[], b: readonly number[]) =>
   a.length === b.length && a.every((length, i) => length === b[i]);
@@ -115,17 +126,13 @@ function checkTemporaries({ info: { limits } }: Device, { complex, steps }: Plan
 }
 
 export function planFor(device: Device, problem: Problem): Plan {
-  const kept = plansByDevice.get(device) ?? plansByDevice.set(device, []).get(device)!;
-  const place = kept.findIndex((entry) => sameProblem(entry.problem, problem));
-  if (place === 0) return kept[0]!.plan;
+  const kept = plansByDevice.get(device) ?? plansByDevice.set(device, new Recent(KEPT_PLANS, sameProblem)).get(device)!;
+  const known = kept.find(problem);
+  if (known) return known;
   const { type, shape, size, batch, channels } = problem;
-  const entry = (place > 0 && kept.splice(place, 1)[0]) || {
-    problem: { ...problem, shape: [...shape], size: [...size] },
-    plan: makePlan(problem, budgetFor(device.info, type, product(shape) * batch * channels)),
-  };
-  checkTemporaries(device, entry.plan);
-  if (kept.unshift(entry) > KEPT_PLANS) kept.pop();
-  return entry.plan;
+  const plan = makePlan(problem, budgetFor(device.info, type, product(shape) * batch * channels));
+  checkTemporaries(device, plan);
+  return kept.add({ ...problem, shape: [...shape], size: [...size] }, plan);
 }
 
 /** `out` may overlap `source`, but not the filter's buffers. */

@@ -20,7 +20,7 @@ export interface Tiling {
 }
 
 /** Place `i` of a line is at `line * linePitch + (i + floor(i / block) * pad) * placePitch` in shared memory. */
-export interface Exchange {
+interface Exchange {
   readonly block: number;
   readonly pad: number;
   readonly linePitch: number;

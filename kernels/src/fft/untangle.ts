@@ -1,6 +1,6 @@
 /** Between the transform of real numbers taken in pairs and their half spectrum. */
-import { helper, input, kernel, output, u32, vec2 } from '@lockstep-gpu/core';
-import { perType } from '../operands.ts';
+import { helper, input, kernel, output, type ScalarType, u32, vec2 } from '@lockstep-gpu/core';
+import { specialize } from '../specialize.ts';
 import { type Complex, conjugate, minus, plus, times } from './butterfly.ts';
 import { rootFrom } from './tables.ts';
 
@@ -15,7 +15,7 @@ export const untangle = helper({
 });
 
 /** For lines of `pairs` that no one group holds. Each thread takes an element and its mirror image. */
-export const untangleKernel = perType((type) =>
+export const untangleKernel = specialize((_, type: ScalarType<'f32'>) =>
   kernel({
     name: 'fftUntangle',
     params: {

@@ -10,6 +10,7 @@ import {
   refuse,
   withTemporaries,
 } from '../operands.ts';
+import { Recent } from '../recent.ts';
 import { planOf } from './plan.ts';
 import { problemOf, type ShapeOptions } from './problem.ts';
 import { follow, NO_PARAMS, type Recipe, recipeOf } from './recipe.ts';
@@ -100,7 +101,7 @@ function prepare(a: Buffer<Float>, b: Buffer, options: MatmulOptions<Float>): Pr
 
 const KEPT_CALLS = 64;
 /** For each device, its latest distinct calls: all that `prepare` looked at, and what it gave. */
-const calls = new WeakMap<Device, { readonly facts: readonly unknown[]; readonly prepared: Prepared }[]>();
+const calls = new WeakMap<Device, Recent<readonly unknown[], Prepared>>();
 
 function areSame(a: readonly unknown[], b: readonly unknown[]): boolean {
   for (let i = 0; i < a.length; i++) if (!Object.is(a[i], b[i])) return false;
@@ -118,11 +119,8 @@ function preparedOnce(a: Buffer<Float>, b: Buffer, options: MatmulOptions<Float>
     alpha, beta, precision, type, params, args,
     a.type, a.length, b.type, b.length, out?.type, out?.length,
   ];
-  const kept = calls.get(a.device) ?? [];
-  for (const call of kept) if (areSame(call.facts, facts)) return call.prepared;
-  const prepared = prepare(a, b, options);
-  calls.set(a.device, [{ facts, prepared }, ...kept.slice(0, KEPT_CALLS - 1)]);
-  return prepared;
+  const kept = calls.get(a.device) ?? calls.set(a.device, new Recent(KEPT_CALLS, areSame)).get(a.device)!;
+  return kept.find(facts) ?? kept.add(facts, prepare(a, b, options));
 }
 
 /** `out = epilogue(alpha * A·B + beta * out)`, for row-major matrices of f64, f32 or f16. f16 is summed in f32. */

@@ -1,5 +1,5 @@
 /** What the sanitizer knows about each memory and each access of one launch. */
-import { type Memory, operandsOf, sizeOf, visit } from '@lockstep-gpu/compiler';
+import { laneCountOf, type Memory, operandsOf, sizeOf, visit } from '@lockstep-gpu/compiler';
 import type { Access } from '../emit/statements.ts';
 import { paddedBytes } from '../emit/storage.ts';
 import { allocate } from '../memory.ts';
@@ -40,9 +40,6 @@ function kindOf(access: Access): AccessKind {
   if (access.kind === 'atomic') return access.op === 'load' ? AccessKind.atomicRead : AccessKind.atomicWrite;
   return access.kind === 'load' ? AccessKind.read : AccessKind.write;
 }
-
-const lanesOf = (access: Access) =>
-  access.kind === 'atomic' ? 1 : (access.kind === 'load' ? access.results : access.values).length;
 
 export class Regions {
   readonly #launch: Launch;
@@ -129,7 +126,7 @@ export class Regions {
           kind: kindOf(access),
           stride: access.address.stride,
           offset: access.address.offset,
-          bytes: sizeOf(access.type) * lanesOf(access),
+          bytes: sizeOf(access.type) * laneCountOf(access),
           reads: access.kind === 'load' || observes || updates,
           polls: observes && region.space === 'buffer',
         }
