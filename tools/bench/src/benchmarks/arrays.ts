@@ -105,22 +105,23 @@ const columnSumBenchmark = (rows: number, columns: number): Benchmark =>
     tolerance: 1e-5 * Math.sqrt(rows),
   });
 
-/** Every axis is `factor` times coarser, which is a whole number. */
-const resizeBenchmark = (size: Dim3, factor: number): Benchmark => {
-  const [shape, block] = [size.map((cells) => cells * factor) as unknown as Dim3, [factor, factor, factor] as const];
-  return pass(`resize ${shape.join('×')} to ${size.join('×')}`, {
+const resizeBenchmark = (shape: Dim3, size: Dim3): Benchmark =>
+  pass(`resize ${shape.join('×')} to ${size.join('×')}`, {
     inputs: [volumeOf(shape)],
     length: volumeOf(size),
     run: (out, field) => resize(field, { shape, size, out }),
     async expected(i, field) {
-      const corner = indexOf(shape, cellAt(size, i)) * factor;
-      return (
-        sumOf(await elementsOf(field, factor ** 3, (k) => corner + indexOf(shape, cellAt(block, k)))) / factor ** 3
-      );
+      const edge = (axis: number, side: number) => ((cellAt(size, i)[axis]! + side) * shape[axis]!) / size[axis]!;
+      const block = size.map((_, axis) => Math.ceil(edge(axis, 1)) - Math.floor(edge(axis, 0))) as unknown as Dim3;
+      const under = (k: number) => cellAt(block, k).map((step, axis) => Math.floor(edge(axis, 0)) + step);
+      const overlap = (place: number, axis: number) =>
+        Math.min(place + 1, edge(axis, 1)) - Math.max(place, edge(axis, 0));
+      const values = await elementsOf(field, volumeOf(block), (k) => indexOf(shape, under(k)));
+      const terms = values.map((value, k) => value * volumeOf(under(k).map(overlap) as unknown as Dim3));
+      return (sumOf(terms) * volumeOf(size)) / volumeOf(shape);
     },
     tolerance: 1e-6,
   });
-};
 
 /** The vector that element `i` belongs to, starting from that component and going round. */
 const vectorAt = (field: Floats, i: number) =>
@@ -171,7 +172,9 @@ export const ARRAYS: readonly Benchmark[] = [
   cropBenchmark('crop 37×1001×999', [45, 1010, 1003], [37, 1001, 999]),
   padBenchmark([1000, 1000, 250], [1024, 1024, 256]),
   shiftBenchmark([1001, 999, 251]),
-  resizeBenchmark([512, 512, 128], 2),
+  resizeBenchmark([1024, 1024, 256], [512, 512, 128]),
+  resizeBenchmark([1024, 1024, 256], [700, 700, 256]),
+  resizeBenchmark([1024, 1024, 256], [700, 700, 200]),
   crossBenchmark('vectorCross 2^26', CELLS),
   pass('vectorNormalize 2^26', {
     inputs: [3 * CELLS],
