@@ -246,7 +246,7 @@ export class DeviceBuffer<T extends DataType = DataType> extends Buffer<T> {
     }
   }
 
-  /** A kernel fills the aligned blocks. The host writes the bytes around them, and the pattern if it needs a buffer. */
+  /** A kernel fills the aligned blocks. The host writes the bytes before them, and the pattern if it needs a buffer. */
   #repeat(element: Uint8Array): void {
     const { device } = this;
     const range = this.#range;
@@ -271,6 +271,9 @@ export class DeviceBuffer<T extends DataType = DataType> extends Buffer<T> {
       else device.launch(fillWithBlocks, { target, pattern: blocks(head, period) }, { threads });
       done += threads * ALIGNMENT;
     }
-    write(done, range.byteLength - done);
+    // On WebGPU a write would have to submit the kernel first, which costs more than a copy.
+    const [rest, source] = [range.byteLength - done, done - period * ALIGNMENT];
+    if (rest > 0 && source >= 0) this.#sink.copy(subrange(range, done, rest), subrange(range, source, rest));
+    else write(done, rest);
   }
 }
