@@ -23,7 +23,7 @@ export function formatSummary(all: readonly Measurement[]): string {
       const rows = own.filter(({ length }) => length < SMALL_BELOW === isSmall);
       const worst = rows.slice(0, WORST).map((each) => `${each.row} ${formatGap(gapOf(each))}`);
       const near = rows.filter((each) => gapOf(each) <= 3).length;
-      const size = rows[0]?.length.toLocaleString('en') ?? '';
+      const size = Math.max(...rows.map(({ length }) => length)).toLocaleString('en');
       return [backend, size, formatGap(median(rows.map(gapOf))), `${near} of ${rows.length}`, worst.join(', ')];
     }),
   );

@@ -8,10 +8,15 @@ import { ROWS } from './rows.ts';
 import { bestTime } from './timing.ts';
 
 /** Every length is odd, and the first is a multiple of 3 with small factors, for the vector fields and transforms. */
-const SHAPES = { small: [21, 13, 11], large: [315, 259, 247], largeOnCpu: [75, 47, 43] } as const;
+const SHAPES = {
+  small: [21, 13, 11],
+  large: [315, 259, 247],
+  largeOnCpu: [75, 47, 43],
+  overBus: [105, 131, 147],
+} as const;
 const BATCH_MS = { gpu: 3, cpu: 8 };
 /** A call with a wider gap is timed for up to this much longer, as V8 may not have finished optimising it. */
-const SECOND_LOOK = { gap: 3, gpu: 20, cpu: 500 };
+const SECOND_LOOK = { gap: 3, gpu: 10, cpu: 400 };
 /** Of a large result, this many elements at each end are compared between the backends. */
 const SAMPLE = 32;
 
@@ -120,18 +125,19 @@ async function prepareTrial(row: string, data: DeviceData, inputs: Set<Buffer>) 
 export async function prepareRows(device: Device, rows: readonly string[], onError: (message: string) => void) {
   const { backend } = device.info;
   const inputs = new Set<Buffer>();
-  const shapes: Shape[] = [SHAPES.small, backend === 'cpu' ? SHAPES.largeOnCpu : SHAPES.large];
-  const sizes = shapes.map((shape) => dataOf(device, shape, (input) => inputs.add(input)));
+  const dataFor = (shape: Shape) => dataOf(device, shape, (input) => inputs.add(input));
+  const [small, large] = [dataFor(SHAPES.small), dataFor(backend === 'cpu' ? SHAPES.largeOnCpu : SHAPES.large)];
+  const overBus = backend === 'cpu' ? large : dataFor(SHAPES.overBus);
   const trials: Awaited<ReturnType<typeof prepareTrial>>[] = [];
   for (const row of rows.filter((name) => backend === 'cpu' || ROWS[name]![2]?.host !== 'only')) {
-    for (const data of sizes) {
+    for (const data of [small, ROWS[row]![2]?.host ? overBus : large]) {
       await prepareTrial(row, data, inputs).then(
         (trial) => trials.push(trial),
         (error) => onError(`${row} of ${data.n} on ${backend}: ${error}`),
       );
     }
   }
-  const measureFloors = await prepareFloors(device, sizes[1]!.n);
+  const measureFloors = await prepareFloors(device, large.n);
   return async function* (): AsyncGenerator<Measurement> {
     const floors = await measureFloors();
     for (const trial of trials) yield await trial(floors);
