@@ -50,7 +50,7 @@ describe('what reaches a backend that does everything natively', () => {
     });
     await failuresOf(
       allNative,
-      suite.filter(({ address }) => !/^(library|buffers)\//.test(address)),
+      suite.filter(({ address }) => !/^(library\/(?!tileProduct\/ragged)|buffers\/)/.test(address)),
     );
     sources = [...texts].join('\n');
   }, 600_000);

@@ -165,7 +165,7 @@ const layouts =
   };
 
 export const tileProductCases: Case[] = [
-  ...batchOf('tile-product', {
+  ...batchOf('library/tileProduct', {
     ragged: (context) => halves(context, { m: 67, n: 70, k: 37 }),
     'one-element': (context) => halves(context, { m: 1, n: 1, k: 1 }),
     'batches-and-slices': (context) => halves(context, { m: 5, n: 9, k: 70, batches: 2 }),
@@ -186,7 +186,7 @@ export const tileProductCases: Case[] = [
     },
   }),
   ...thorough(
-    casesOf('tile-product', {
+    casesOf('library/tileProduct', {
       unaligned: (context) => halves(context, { m: 67, n: 70, k: 37, multiple: 3 }),
       'no-depth': (context) => halves(context, { m: 3, n: 5, k: 0 }),
       'short-slices': (context) => halves(context, { m: 5, n: 9, k: 41, sliceLength: 24 }),
