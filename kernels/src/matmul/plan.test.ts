@@ -47,11 +47,17 @@ describe.each([
 });
 
 test('f32 takes tf32 products only as asked, and splits only long sums', () => {
-  const precisionFor = (k, asked) => planFor(H100, f32, [512, 512, k], asked).box.precision;
+  const precisionFor = (k, asked) => planFor(H100, f32, [2048, 2048, k], asked).box.precision;
   expect(precisionFor(511, 'split')).toBe('plain');
   expect(precisionFor(512, 'split')).toBe('split');
   expect(precisionFor(512, 'plain')).toBe('plain');
   expect(precisionFor(16, 'tf32')).toBe('tf32');
+});
+
+test('a split product has a plain one to fall back on, and a small one is not worth screening', () => {
+  expect(planFor(H100, f32, [2048, 2048, 2048]).fallback.precision).toBe('plain');
+  expect(planFor(H100, f32, [64, 64, 512])).toMatchObject({ box: { precision: 'plain' } });
+  expect(planFor(LEAST_WEBGPU, f32, [2048, 2048, 2048]).fallback).toBeUndefined();
 });
 
 test('only large products have their operands aligned', () => {

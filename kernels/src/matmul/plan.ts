@@ -14,6 +14,8 @@ export interface Plan {
   readonly slices: number;
   /** Operands that are not aligned are copied first. */
   readonly aligns?: boolean;
+  /** With a box that splits its operands: the plain one that takes over if they turn out sparse. */
+  readonly fallback?: TileBox | undefined;
 }
 
 const multiprocessorsOf = ({ type, architecture }: DeviceInfo): number =>
@@ -28,6 +30,8 @@ const isSerial = ({ vendor }: DeviceInfo): boolean => vendor === 'javascript';
 /** Costs, in microseconds. */
 const SECOND_LAUNCH = 3;
 const PER_PARTIAL_BYTE = 0.6e-6;
+const SCREENING_LAUNCHES = 10;
+const PER_SCREENED_BYTE = 0.4e-6;
 /** Starting and storing a tile takes as long as this many more steps of its depth. */
 const OVERHEAD_STEPS = 48;
 
@@ -82,7 +86,7 @@ function paysToAlign({ m, n, k, batches, a, b, operands: { type } }: Problem): b
   return batches * m * n * k >= terms && (isAligned(a, type) || n >= uses) && (isAligned(b, type) || m >= uses);
 }
 
-function planTiles(info: DeviceInfo, problem: Problem, precision: Precision): Plan {
+function planTiles(info: DeviceInfo, problem: Problem, precision: Precision): Plan & { cost: number } {
   const { m, n, k, batches, a, b } = problem;
   const { type } = problem.operands;
   const isReady = isAligned(a, type) && isAligned(b, type);
@@ -104,13 +108,17 @@ function planTiles(info: DeviceInfo, problem: Problem, precision: Precision): Pl
       if (plan.sliceUnits === 1) break;
     }
   }
-  return aligns && !best.box?.tuning.isPlain ? { ...best, aligns } : best;
+  return { ...best, aligns: aligns && !best.box?.tuning.isPlain, cost: leastCost };
 }
 
 export function planOf(info: DeviceInfo, problem: Problem, precision: Precision): Plan {
-  const { m, n, k, operands } = problem;
+  const { m, n, k, a, b, operands } = problem;
   if (isSerial(info) && Math.min(m, n) < 32) return slicing(k, Math.floor(k / LONGEST_SERIAL_SUM) + 1);
   if (Math.min(m, n, k) <= 4 || Math.max(m, n) <= 16) return planBlocks(info, problem);
-  const isPlain = operands.type.name !== 'f32' || (precision === 'split' && k < LEAST_SPLIT_DEPTH);
-  return planTiles(info, problem, isPlain ? 'plain' : precision);
+  if (operands.type.name === 'f32' && precision === 'tf32') return planTiles(info, problem, precision);
+  const plain = planTiles(info, problem, 'plain');
+  if (operands.type.name !== 'f32' || precision === 'plain' || k < LEAST_SPLIT_DEPTH) return plain;
+  const split = planTiles(info, problem, 'split');
+  const screening = SCREENING_LAUNCHES + 4 * (a.span + b.span) * PER_SCREENED_BYTE;
+  return split.cost + screening < plain.cost ? { ...split, fallback: plain.box } : plain;
 }

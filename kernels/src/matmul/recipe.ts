@@ -1,10 +1,11 @@
 /** The launches of one product: all that does not depend on which buffers it is given. */
-import type { Buffer, DeviceInfo, Kernel, LaunchConfig, Params } from '@lockstep-gpu/core';
+import { type Buffer, type DeviceInfo, i32, type Kernel, type LaunchConfig, type Params } from '@lockstep-gpu/core';
 import { OVERWRITTEN, type Register } from '../operands.ts';
 import { alignedStorage, alignKernel } from './align.ts';
 import { blockSide, blocksIn, largestTeam, type Plan, runsAlongDepth, teamBitsFor } from './plan.ts';
 import { type Problem, type Storage, storageOf } from './problem.ts';
 import { type Finish, type Float, SLICE_UNIT, sumTypeFor } from './result.ts';
+import { type Screening, screeningOf, screenKernel } from './screen.ts';
 import { blockKernel, sliceSumKernel, TEAM_GROUP_SIZE } from './team-kernels.ts';
 import { tileKernel } from './tile-kernel.ts';
 
@@ -21,9 +22,11 @@ interface Step {
 export interface Recipe {
   readonly alignA: Step | undefined;
   readonly alignB: Step | undefined;
-  /** When the depth is sliced, this writes each slice's sums, and `last` adds them in a fixed order. */
-  readonly slices: Step | undefined;
-  readonly last: Step;
+  /** Of A and B. Their verdict decides which of two products runs. */
+  readonly screenings: readonly Screening[] | undefined;
+  readonly products: readonly Step[];
+  /** When the depth is sliced, the product writes each slice's sums, and this adds them in a fixed order. */
+  readonly sum: Step | undefined;
 }
 
 /** What becomes of the sums. */
@@ -85,7 +88,15 @@ function productStep(info: DeviceInfo, problem: Problem, { box, sliceUnits, slic
   };
 }
 
-function slicedSteps(info: DeviceInfo, problem: Problem, plan: Plan, ending: Ending): Pick<Recipe, 'slices' | 'last'> {
+function productSteps(info: DeviceInfo, problem: Problem, plan: Plan, ending: Ending): Step[] {
+  const first = productStep(info, problem, plan, ending);
+  if (!plan.fallback) return [first];
+  // The second may leave the first one's result as it is, and must not hide a failure there.
+  const finish = { ...ending.finish, hasGaps: true };
+  return [first, productStep(info, problem, { ...plan, box: plan.fallback }, { ...ending, finish })];
+}
+
+function slicedSteps(info: DeviceInfo, problem: Problem, plan: Plan, ending: Ending): Pick<Recipe, 'products' | 'sum'> {
   const { m, n, batches, c, operands } = problem;
   const type = sumTypeFor(operands.type);
   const finish = { type, adds: false, hasGaps: false, epilogue: undefined, params: NO_PARAMS };
@@ -94,8 +105,8 @@ function slicedSteps(info: DeviceInfo, problem: Problem, plan: Plan, ending: End
   const teams = (batches * m * n) / run;
   const bits = teamBitsFor(info, teams, plan.slices / 4, 1, largestTeam(false, teams));
   return {
-    slices: productStep(info, partial, plan, { finish, alpha: 1, beta: 0 }),
-    last: {
+    products: productSteps(info, partial, plan, { finish, alpha: 1, beta: 0 }),
+    sum: {
       type: ending.finish.type,
       length: c.span,
       kernel: sliceSumKernel(type, ending.finish, run),
@@ -118,15 +129,16 @@ function alignStep(type: Float, from: Storage, to: Storage): Step | undefined {
 }
 
 export function recipeOf(info: DeviceInfo, given: Problem, plan: Plan, ending: Ending): Recipe {
-  const { type } = given.operands;
+  const { type, transposeA, transposeB } = given.operands;
   const ready = (storage: Storage) => (plan.aligns ? alignedStorage(info, storage, type) : storage);
   const problem = { ...given, a: ready(given.a), b: ready(given.b) };
   return {
     alignA: alignStep(type, given.a, problem.a),
     alignB: alignStep(type, given.b, problem.b),
+    screenings: plan.fallback && [screeningOf(problem.a, !transposeA), screeningOf(problem.b, transposeB)],
     ...(plan.slices > 1
       ? slicedSteps(info, problem, plan, ending)
-      : { slices: undefined, last: productStep(info, problem, plan, ending) }),
+      : { products: productSteps(info, problem, plan, ending), sum: undefined }),
   };
 }
 
@@ -135,6 +147,15 @@ function alignedBy(step: Step | undefined, matrix: Buffer, temporary: Register):
   const out = temporary(matrix.device.alloc(step.type, step.length, OVERWRITTEN));
   matrix.device.launch(step.kernel, { ...step.args, out, matrix }, step.config);
   return out;
+}
+
+function screened(screenings: readonly Screening[], matrices: readonly Buffer[], temporary: Register): Buffer {
+  const { device } = matrices[0]!;
+  const $isSparse = temporary(device.alloc(i32, 1));
+  for (const [i, { args, config }] of screenings.entries()) {
+    device.launch(screenKernel as Kernel, { $isSparse, matrix: matrices[i], ...args }, config);
+  }
+  return $isSparse;
 }
 
 /** `extra` are the epilogue's arguments. */
@@ -147,14 +168,17 @@ export function follow(
   temporary: Register,
 ): void {
   const { device } = $out;
-  const { slices, last } = recipe;
+  const { screenings, products, sum } = recipe;
   const $a = alignedBy(recipe.alignA, a, temporary);
   const $b = alignedBy(recipe.alignB, b, temporary);
-  if (!slices) {
-    device.launch(last.kernel, { ...last.args, $out, $a, $b, ...extra }, last.config);
-    return;
+  const verdict = screenings && { $isSparse: screened(screenings, [$a, $b], temporary) };
+  const $partial = sum && temporary(device.alloc(products[0]!.type, products[0]!.length, OVERWRITTEN));
+  for (const { kernel, args, config } of products) {
+    device.launch(
+      kernel,
+      { ...args, $out: $partial ?? $out, $a, $b, ...verdict, ...(sum ? undefined : extra) },
+      config,
+    );
   }
-  const $partial = temporary(device.alloc(slices.type, slices.length, OVERWRITTEN));
-  device.launch(slices.kernel, { ...slices.args, $out: $partial, $a, $b }, slices.config);
-  device.launch(last.kernel, { ...last.args, $out, $partial, ...extra }, last.config);
+  if (sum) device.launch(sum.kernel, { ...sum.args, $out, $partial, ...extra }, sum.config);
 }

@@ -1,5 +1,5 @@
 /** Products large enough to reuse their operands. A group computes one tile, of one slice and one batch. */
-import { type Kernel, kernel } from '@lockstep-gpu/core';
+import { i32, input, type Kernel, kernel, optional } from '@lockstep-gpu/core';
 import { specialize } from '../specialize.ts';
 import { tileProduct } from '../tile-product/tile-product.ts';
 import {
@@ -21,11 +21,17 @@ export const tileKernel = specialize((_, operands: Operands, finish: Finish, box
   const { adds, epilogue } = finish;
   return kernel({
     name: 'matmul',
-    params: { ...resultParams(finish, sumTypeFor(operands.type)), ...operandParams(operands.type) },
+    params: {
+      ...resultParams(finish, sumTypeFor(operands.type)),
+      ...operandParams(operands.type),
+      $isSparse: optional(input(i32)),
+    },
     launchBox: { default: box },
     checked: epilogue !== undefined,
     uses: () => [operands, adds, epilogue, BAND, quotient, productOf, resultOf, tileProduct],
     body(args, gpu, { rows, columns, precision, stages, tuning }) {
+      // Screened operands get two launches, of which one has nothing to do.
+      if (args.$isSparse && (args.$isSparse[0] !== 0) === (precision === 'split')) return;
       const { x, y: slice, z: batch } = gpu.groupId;
       const tilesInBand = BAND * Math.ceil(args.$n / columns);
       const band = quotient(x, tilesInBand);

@@ -60,7 +60,19 @@ function hardInputs(random: Random, k: number): Record<string, [Draw, Draw]> {
       () => 1,
     );
   const byLine = scaled((across) => ((across * 37) % 81) - 40);
+  const band = (width: number): Draw => {
+    const draw = near(0);
+    return (across, deep) => ((deep + 7 * across) % k < width ? draw(across, deep) : 0);
+  };
+  const spread = (gap: number): Draw => {
+    const draw = near(0);
+    return (across, deep) => ((deep + across) % gap === 0 ? draw(across, deep) : 0);
+  };
   return {
+    'one term a row': [band(1), near(0)],
+    'three terms a column': [near(0), band(3)],
+    'a wide band': [band(48), near(0)],
+    'terms far apart': [spread(10), near(0)],
     'mixed signs': [near(0), scattered(2)],
     'one sign': [positive(0), positive(0)],
     'scaled lines': [byLine, byLine],
@@ -215,6 +227,14 @@ const moreCases = casesOf('library/matmul', {
     const trial = { transposeB: true, batches, batchStrideA: 0, batchStrideB: 0 };
     await checkHardInputs(context, [64, 64, 512], trial);
     await checkHardInputs(context, [32, 32, 8192], trial, ['one sign']);
+  },
+  /** Products that are large enough to be split, of dense operands and of sparse ones. */
+  async 'f32-accuracy-transposes'(context) {
+    const batches = context.device.info.type === 'gpu' ? 132 : 1;
+    for (const transposes of TRANSPOSES.slice(2)) {
+      const trial = { ...transposes, batches, batchStrideA: 0, batchStrideB: 0 };
+      await checkHardInputs(context, [60, 64, 1100], trial, ['one term a row', 'three terms a column', 'mixed signs']);
+    }
   },
   async precisions(context) {
     await checkProduct(context, f32, [136, 72, 264], { precision: 'tf32', transposeB: true });
