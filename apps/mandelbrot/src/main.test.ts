@@ -4,10 +4,10 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { PNG } from 'pngjs';
 import { expect, onTestFinished, test } from 'vitest';
+import { FROM_SOURCE } from '../../../test/environment.ts';
 
 const main = join(import.meta.dirname, 'main.ts');
-const run = (...args) =>
-  spawnSync(process.execPath, ['--conditions=lockstep-source', '--import=tsx', main, ...args], { encoding: 'utf8' });
+const run = (...args) => spawnSync(process.execPath, [...FROM_SOURCE, main, ...args], { encoding: 'utf8' });
 
 test('the set is black, and what lies outside it is not', () => {
   const folder = mkdtempSync(join(tmpdir(), 'mandelbrot-'));

@@ -4,6 +4,7 @@ import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { afterAll, expect, test } from 'vitest';
+import { FROM_SOURCE } from '../../../test/environment.ts';
 import { readProblem } from './problem.ts';
 import { initialState } from './simulation.ts';
 import { readState, writeState } from './state-file.ts';
@@ -31,7 +32,7 @@ function problemFile(text) {
 
 async function run(args, onOutput = () => {}) {
   const main = join(import.meta.dirname, 'main.ts');
-  const child = spawn(process.execPath, ['--conditions=lockstep-source', '--import=tsx', main, ...args]);
+  const child = spawn(process.execPath, [...FROM_SOURCE, main, ...args]);
   let output = '';
   for (const stream of [child.stdout, child.stderr]) {
     stream.on('data', (text) => {

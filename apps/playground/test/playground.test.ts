@@ -6,6 +6,7 @@ import { Snapshot } from '@lockstep-gpu/checkpoint';
 import type { Browser, Page } from 'playwright-core';
 import { PNG } from 'pngjs';
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
+import { FROM_SOURCE, isRequired } from '../../../test/environment.ts';
 import { downloadBy, executablePath, launch, press, run, serveSite, type, WITH_WEBGPU } from './browser.ts';
 
 const moduleWith = (body, before = '', size = '{ x: 5, y: 3 }') => `\
@@ -32,15 +33,9 @@ function pictureOf(width, height, colourAt) {
 const readPng = (path) => PNG.sync.read(readFileSync(path));
 
 const finish = (...args) =>
-  promisify(execFile)(process.execPath, [
-    ...['--conditions=lockstep-source', '--import=tsx'],
-    join(import.meta.dirname, '../src/node/finish.ts'),
-    ...args,
-  ]);
+  promisify(execFile)(process.execPath, [...FROM_SOURCE, join(import.meta.dirname, '../src/node/finish.ts'), ...args]);
 
-const isRequired = process.env.LOCKSTEP_REQUIRE?.split(',').includes('webgpu');
-
-describe.skipIf(!executablePath && !isRequired)('the playground (needs chromium on PATH)', () => {
+describe.skipIf(!executablePath && !isRequired('webgpu'))('the playground (needs chromium on PATH)', () => {
   let site: Awaited<ReturnType<typeof serveSite>>;
   let browser: Browser;
   let page: Page;

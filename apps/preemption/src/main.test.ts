@@ -6,11 +6,11 @@ import { openDevice } from '@lockstep-gpu/core';
 import { cpu } from '@lockstep-gpu/cpu';
 import { PNG } from 'pngjs';
 import { expect, onTestFinished, test } from 'vitest';
+import { FROM_SOURCE } from '../../../test/environment.ts';
 import { julia, planRender } from './render.ts';
 
 const main = join(import.meta.dirname, 'main.ts');
-const run = (...args) =>
-  spawnSync(process.execPath, ['--conditions=lockstep-source', '--import=tsx', main, ...args], { encoding: 'utf8' });
+const run = (...args) => spawnSync(process.execPath, [...FROM_SOURCE, main, ...args], { encoding: 'utf8' });
 
 test('it prints the three latencies, and the preempted render is that of a plain launch', async () => {
   const folder = mkdtempSync(join(tmpdir(), 'preemption-'));

@@ -3,7 +3,8 @@ import { readdirSync } from 'node:fs';
 import { opencl } from '@lockstep-gpu/opencl';
 import { webgpu } from '@lockstep-gpu/webgpu';
 import { describe, expect, test } from 'vitest';
-import { isRequired, lacksRedis, startWorkerProcess, until } from './servers.ts';
+import { isRequired } from '../../../test/environment.ts';
+import { lacksRedis, startWorkerProcess, until } from './servers.ts';
 import { newCluster } from './setup.ts';
 import { churn, churnArgs, config, expectedChurn, FOR_EVER } from './workloads.ts';
 

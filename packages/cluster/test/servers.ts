@@ -7,12 +7,12 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { onTestFinished, vi } from 'vitest';
+import { FROM_SOURCE, isRequired } from '../../../test/environment.ts';
 
 const CLI = fileURLToPath(new URL('../../cli/src/main.ts', import.meta.url));
 // Some OpenCL loaders cut OCL_ICD_FILENAMES short in place, which would hide drivers from a child.
 const env = { ...process.env };
 
-export const isRequired = (name) => (process.env.LOCKSTEP_REQUIRE ?? '').split(',').includes(name);
 const lacks = (program, args, feature) => !isRequired(program) && !spawnSync(program, args).stdout?.includes(feature);
 export const lacksRedis = lacks('redis-server', ['--version'], 'server');
 export const lacksRclone = () => lacks('rclone', ['serve', '--help'], ' s3 ');
@@ -81,7 +81,7 @@ export async function startRedis(...settings) {
 }
 
 export function startWorkerProcess({ redis, store }, backend, ...flags) {
-  const node = ['--conditions=lockstep-source', '--import', 'tsx', CLI];
+  const node = [...FROM_SOURCE, CLI];
   return start(process.execPath, [...node, 'worker', '-b', backend, '--store', store, ...flags], {
     LOCKSTEP_REDIS: redis,
   });
