@@ -78,6 +78,12 @@ async function kills(backend: string, count = '200', lanes = '1', interval = '50
       // The job was last seen short of what the file holds at this time, so no earlier work is lost.
       const short = sightings.findLastIndex(({ laps }) => laps < kept);
       const lost = sightings.slice(Math.max(short, 0));
+      // Nor is the part of the next gap that led up to the file's last lap but one.
+      const [from, to] = lost;
+      const held = kept - 1;
+      if (from.laps < held && to.laps > held) {
+        lost[0] = { at: from.at + ((to.at - from.at) * (held - from.laps)) / (to.laps - from.laps), laps: held };
+      }
       unsaved.push(
         lost.slice(1).map(({ at, laps }, i) => ({
           milliseconds: Math.max(at - lost[i].at, 0),
@@ -93,7 +99,7 @@ async function kills(backend: string, count = '200', lanes = '1', interval = '50
   const [median, worst] = [medianOf(losses), Math.max(...losses)];
   console.log(`${losses.length} kills: every file opened, and every result is exact`);
   console.log(`work lost: ${median} ms at the median and ${worst} ms at worst, with an interval of ${every} ms`);
-  console.log(`by the wall clock, the file was at most ${Math.max(...ages)} ms old`);
+  console.log(`by the wall clock, the file was at most ${Math.ceil(Math.max(...ages))} ms old`);
   assert.ok(worst <= every, `${losses.filter((loss) => loss > every).length} kills lost more than one interval`);
 }
 
