@@ -19,7 +19,7 @@ const FIRST_RATE = { gpu: 10_000, other: 200 };
 const LEAST_BUDGET = 2 * PERIOD;
 const MOST_GROWTH = 8;
 /** Launches in one slice. With two, the end of a long launch runs on into the next. A stop waits for them all. */
-const WINDOW = { least: 2, most: 1024, mostSignalled: 16, signalledMilliseconds: 8 };
+const WINDOW = { least: 2, most: 1024, mostSignalled: 16, signalledMilliseconds: 4 };
 
 interface Flight {
   readonly epoch: number;
