@@ -3,7 +3,7 @@ import { mkdirSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { buffer } from 'node:stream/consumers';
 import { inspect } from 'node:util';
-import { describe, expect, onTestFinished, test } from 'vitest';
+import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { openStore } from '../src/store/open.ts';
 import { freePort, lacksRclone, lacksRedis, scratchFolder, start, until } from './servers.ts';
 import { newCluster } from './setup.ts';
@@ -91,6 +91,18 @@ describe.for(servers)('S3, served by $name', ({ open, isMissing }) => {
     await cluster.remove(job.id);
     expect(await store.list(job.id)).toEqual([]);
   });
+});
+
+test('an endpoint that never answers is given up on in seconds', async () => {
+  const server = createServer().listen(0, '127.0.0.1');
+  await once(server, 'listening');
+  onTestFinished(() => void server.close().closeAllConnections());
+  vi.useFakeTimers({ toFake: ['setTimeout', 'clearTimeout'] });
+  onTestFinished(() => void vi.useRealTimers());
+  const opening = openStore('s3://bucket', { ...credentials, endpoint: `http://127.0.0.1:${server.address().port}` });
+  await once(server, 'request');
+  vi.advanceTimersByTime(15_000);
+  await expect(opening).rejects.toThrow('cannot open the store s3://bucket: no answer within 15 s');
 });
 
 test.skipIf(lacksRedis)('an outage of the store fails no job, with redis-server', async () => {

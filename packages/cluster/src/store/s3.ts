@@ -10,7 +10,23 @@ export interface Bucket {
 }
 
 const REQUEST_MILLISECONDS = 300_000;
+const ANSWER_MILLISECONDS = 15_000;
+const SLOWEST_BYTES_PER_MILLISECOND = 32;
 const DELETES_AT_ONCE = 16;
+
+/** An answer must begin soon after the request could have been sent. Its body then has the rest of the request's time. */
+async function fetchPromptly(url: string | URL | Request, request: RequestInit = {}): Promise<Response> {
+  const bytes = (request.body as Uint8Array | undefined)?.byteLength ?? 0;
+  const wait = ANSWER_MILLISECONDS + bytes / SLOWEST_BYTES_PER_MILLISECOND;
+  const silence = new AbortController();
+  const timer = setTimeout(() => silence.abort(new Error(`no answer within ${Math.round(wait / 1000)} s`)), wait);
+  request.signal?.addEventListener('abort', () => silence.abort(request.signal?.reason));
+  try {
+    return await fetch(url, { ...request, redirect: 'error', signal: silence.signal });
+  } finally {
+    clearTimeout(timer);
+  }
+}
 
 /** `path` is the bucket's name, and then any prefix. Requests go to the endpoint alone. */
 export async function openBucket(path: string, { endpoint, ...credentials }: Bucket): Promise<Store> {
@@ -20,7 +36,7 @@ export async function openBucket(path: string, { endpoint, ...credentials }: Buc
     ...credentials,
     endpoint: `${new URL(endpoint).origin}/${bucket}`,
     requestAbortTimeout: REQUEST_MILLISECONDS,
-    fetch: (url, request) => fetch(url, { ...request, redirect: 'error' }),
+    fetch: fetchPromptly,
   });
   if (!(await s3.listObjects('/', prefix, 1))) throw new Error('there is no such bucket');
 
