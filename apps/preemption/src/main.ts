@@ -18,7 +18,7 @@ try {
     options: {
       backend: { type: 'string' },
       seconds: { type: 'string', default: '1' },
-      out: { type: 'string', default: 'julia.png' },
+      out: { type: 'string' },
     },
   });
   const backends = [cuda, opencl, webgpu, cpu].filter(({ name }) => name === (flags.backend ?? name));
@@ -52,12 +52,12 @@ try {
   const preempted = await measure(() => startJob(device, julia, args, config).done);
   console.table({ 'no render': alone, 'without preemption': without, 'with preemption': preempted });
 
-  const image = new PNG({ width: args.size.x, height: args.size.y });
-  await writeFile(
-    flags.out,
-    PNG.sync.write(Object.assign(image, { data: Buffer.from(await args.pixels.readBytes()) })),
-  );
-  console.log(`Wrote the preempted render to ${flags.out}`);
+  if (flags.out !== undefined) {
+    const image = new PNG({ width: args.size.x, height: args.size.y });
+    image.data = Buffer.from(await args.pixels.readBytes());
+    await writeFile(flags.out, PNG.sync.write(image));
+    console.log(`Wrote the preempted render to ${flags.out}`);
+  }
 } catch (error) {
   console.error(String(error));
   process.exitCode = 1;
