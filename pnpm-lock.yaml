@@ -567,9 +567,6 @@ importers:
       '@lockstep-gpu/checkpoint':
         specifier: workspace:^
         version: link:../checkpoint
-      '@lockstep-gpu/cluster':
-        specifier: workspace:^
-        version: link:../cluster
       '@lockstep-gpu/compiler':
         specifier: workspace:^
         version: link:../compiler
@@ -582,18 +579,9 @@ importers:
       '@lockstep-gpu/cpu':
         specifier: workspace:^
         version: link:../cpu
-      '@lockstep-gpu/cuda':
-        specifier: workspace:^
-        version: link:../cuda
       '@lockstep-gpu/import':
         specifier: workspace:^
         version: link:../import
-      '@lockstep-gpu/opencl':
-        specifier: workspace:^
-        version: link:../opencl
-      '@lockstep-gpu/webgpu':
-        specifier: workspace:^
-        version: link:../webgpu
       '@observablehq/plot':
         specifier: ^0.6.19
         version: 0.6.19
@@ -619,6 +607,18 @@ importers:
         specifier: ^4.23.18
         version: 4.23.18
     devDependencies:
+      '@lockstep-gpu/cluster':
+        specifier: workspace:^
+        version: link:../cluster
+      '@lockstep-gpu/cuda':
+        specifier: workspace:^
+        version: link:../cuda
+      '@lockstep-gpu/opencl':
+        specifier: workspace:^
+        version: link:../opencl
+      '@lockstep-gpu/webgpu':
+        specifier: workspace:^
+        version: link:../webgpu
       '@types/cli-progress':
         specifier: ^3.11.6
         version: 3.11.6

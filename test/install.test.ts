@@ -77,6 +77,15 @@ describe.each(backends)('$name from tarballs', (backend) => {
   });
 });
 
+test('the command brings no GPU backend and no cluster, and says how to add them', async () => {
+  const project = new Project(join(scratch, 'cli'));
+  await project.install('npm', ['cli'], tarballs);
+  const lockstep = (...args) => project.run('node_modules/.bin/lockstep', ...args);
+  const listed = await lockstep('devices');
+  for (const name of ['cuda', 'opencl', 'webgpu']) expect(listed).toContain(`npm install @lockstep-gpu/${name}`);
+  await expect(lockstep('worker', '--store', 'jobs')).rejects.toThrow('npm install @lockstep-gpu/cluster');
+});
+
 test('the packages can be required from CommonJS, and keep lowered kernels between runs', async () => {
   const project = new Project(join(scratch, 'commonjs'));
   await project.install('npm', ['core', 'cpu'], tarballs);
