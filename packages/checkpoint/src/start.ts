@@ -140,7 +140,7 @@ export async function resumeJob<P extends Params = Params>(
   options: ResumeOptions<P> = {},
 ): Promise<Job<Arguments<P>>> {
   if (!(device instanceof Device) || !(snapshot instanceof Snapshot)) {
-    throw new ArgumentError('resumeJob() takes a device and a Snapshot, such as Snapshot.load(path) gives');
+    throw new ArgumentError('resumeJob() takes a device and a Snapshot, such as `await Snapshot.load(path)`');
   }
   checkOptions('resumeJob()', options, { kernel: [isKernel, 'a kernel'] });
   const contents = contentsOf(snapshot);

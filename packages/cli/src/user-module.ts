@@ -20,6 +20,9 @@ function locate(specifier: string): string {
 
 export async function importUserModule(specifier: string): Promise<Exports> {
   const url = pathToFileURL(locate(specifier)).href;
+  if (/\.(cu|ptx|cl|wgsl)$/.test(specifier)) {
+    throw new UsageError(`${specifier} is not a .ts or .js module; \`lockstep wrap\` makes one of it`);
+  }
   // Not `tsImport`, which would give even an ES module a copy of Lockstep of its own, with other error classes.
   (await import('tsx/esm/api')).register();
   (await import('tsx/cjs/api')).register();

@@ -137,6 +137,8 @@ test.each([
     'no case matches "atmoics"; `lockstep conform --list` prints them. Did you mean atomics?',
   ],
   [['conform', '--kernels', 'empty.js'], 'exports no kernel'],
+  [['conform', 'kernels.ts'], 'put --kernels before it'],
+  [['compile', 'k.cl', '-t', 'js'], '`lockstep wrap` makes one'],
   [['compile', 'kernels.ts'], '--target'],
   [['compile', 'missing.ts', '-t', 'js'], 'no file or installed package "missing.ts"'],
   [['compile', 'throws.js', '-t', 'js'], 'cannot load throws.js: no settings file'],

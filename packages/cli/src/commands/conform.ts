@@ -40,6 +40,7 @@ function suiteOf({ kernels, tolerance, checkpoint, stops }: Options): SuiteSourc
 function choose(all: readonly Case[], filter: string | undefined): readonly Case[] {
   const idle = filter?.split(',').find((part) => selectCases(all, part).length === 0);
   if (idle === undefined) return selectCases(all, filter);
+  if (/\.[cm]?[jt]s$/.test(idle)) throw new UsageError(`to compare the kernels of ${idle}, put --kernels before it`);
   const words = [...new Set(all.flatMap(({ address }) => [address, ...address.split('/')]))];
   throw new UsageError(`no case matches "${idle}"; \`lockstep conform --list\` prints them.${suggest(idle, words)}`);
 }

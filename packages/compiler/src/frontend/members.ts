@@ -72,7 +72,10 @@ function missing(cx: Reading, object: Term, key: Term) {
   if (object.kind === 'unusable') return object.refusal;
   const name = nameOf(key);
   if (name === undefined)
-    return cx.refuse(`picks from ${describe(object)} at run time`, 'Index an array, or use `switch`.');
+    return cx.refuse(
+      `picks from ${describe(object)} at run time`,
+      'Index an array, or use `switch`. A body gets its arguments in one object: `body({ out }, gpu)`.',
+    );
   if (name in Array.prototype && (object.kind === 'array' || (object.kind === 'aggregate' && object.isArray))) {
     const fix = 'Write a loop. Array literals have map, forEach, reduce and slice; other arrays have only `length`.';
     return cx.refuse('is an array method that kernels do not support', fix);

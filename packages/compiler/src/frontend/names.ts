@@ -36,10 +36,13 @@ export function outsideValue(cx: Reading, node: Node, scope: Scope): Term | unde
   cx.locate(node, scope);
   if (path[0] === 'console') throw cx.refuse('is not available in a kernel', 'Use gpu.log(…).');
   if (path[0] === 'arguments') throw cx.refuse('is not available in a kernel', 'Use a rest parameter: `...values`.');
+  const isGpu = path[0] === 'gpu';
   const fix =
-    cx.callStack[0] === scope.unit.node
-      ? `List it: \`uses: () => [${name}]\`.`
-      : `Declare the function that needs it as \`helper({ uses: () => [${name}], body })\`.`;
+    cx.callStack[0] !== scope.unit.node
+      ? `Declare the function that needs it as \`helper({ uses: () => [${isGpu ? 'gpu' : name}], body })\`.`
+      : isGpu
+        ? "`gpu` is the body's second parameter: `body({ … }, gpu)`."
+        : `List it: \`uses: () => [${name}]\`.`;
   const mayBeGenerated = !scope.unit.source.file && /^_|^[\w$]{1,2}$/.test(path[0]!);
   throw cx.refuse(
     'comes from outside the function, and is missing from `uses`',

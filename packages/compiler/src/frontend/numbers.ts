@@ -52,7 +52,12 @@ export function toNumeric(cx: Reading, unsettled: Term): Numeric {
   if (term.kind === 'known' && (typeof term.value === 'number' || typeof term.value === 'bigint'))
     return term as Numeric;
   if (term.kind === 'aggregate' && !term.isArray) {
-    throw unexpected(cx, term, 'a number', 'Vectors use functions: gpu.add, gpu.sub, gpu.mul, gpu.div and gpu.dot.');
+    throw unexpected(
+      cx,
+      term,
+      'a number',
+      'Vectors use functions: gpu.add, gpu.sub, gpu.mul, gpu.div and gpu.dot. For one component, add `.x`.',
+    );
   }
   if (term.kind !== 'scalar') throw unexpected(cx, term, 'a number');
   if (term.value.type !== 'bool') return term;

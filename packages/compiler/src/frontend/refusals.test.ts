@@ -49,6 +49,12 @@ test('an error gives the cause, the line, a caret and the fix', () => {
   );
 });
 
+test('a body that forgot its second parameter is told so', () => {
+  const body = capture({ body: new Function('return ({ out }) => { out[gpu.globalId.x] = 1; }')() });
+  const shape = { groupSize: [64, 1, 1], subgroupSize: 32, occupancy: 0, absent: [] };
+  expect(() => translateKernel({ name: 'blur', params, body, checked: true }, shape)).toThrow('second parameter');
+});
+
 describe('refuses', () => {
   test.each([
     ['ints[0] = x / 2', '`x / 2` divides two integers'],

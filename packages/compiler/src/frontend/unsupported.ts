@@ -5,7 +5,7 @@ import type { Reading } from './reading.ts';
 
 const UNSUPPORTED: Readonly<Record<string, readonly [what: string, fix: string]>> = {
   NewExpression: ['`new`', 'Use an object or array literal, or gpu.local(type, length).'],
-  ThisExpression: ['`this`', 'Pass the value as a parameter, or list it in `uses`.'],
+  ThisExpression: ['`this`', "Pass the value as a parameter, or list it in `uses`. A thread's id is gpu.globalId."],
   ThrowStatement: ['`throw`', 'Use gpu.assert(condition, message).'],
   TryStatement: ['`try`', 'Nothing in a kernel throws; test for the case with `if`.'],
   ForInStatement: ['`for…in`', 'Use `for…of` over an array literal, or count with an index.'],

@@ -99,6 +99,7 @@ test.each([
 
 test('bad arguments are named', () => {
   expect(() => importOpenCL(new Uint8Array(4))).toThrow('must be a string');
+  expect(() => importOpenCL('kernels/blur.cl')).toThrow("is a file's name, not OpenCL C");
   expect(() => importOpenCL('', { define: {} })).toThrow('`define` is not an option');
   expect(() => importOpenCL('', { defines: ['N=1'] })).toThrow('`defines` must be an object');
   expect(refusalOf(inKernel(''), { kernels: ['main'] })).toContain('Its kernels are k.');

@@ -38,6 +38,9 @@ export function checkArguments(
   if (typeof source !== 'string') {
     throw new ArgumentError(`${language} must be a string; read a file with the 'utf8' encoding`);
   }
+  if (/^[^\n;{#]{1,1024}\.(cl|ptx|wgsl)$/.test(source) && !source.includes('//')) {
+    throw new ArgumentError(`"${source}" is a file's name, not ${language}; read the file with the 'utf8' encoding`);
+  }
   if (!isRecord(options)) throw new ArgumentError(`the options for ${language} must be an object`);
   for (const [key, value] of Object.entries(options)) {
     const name = known.find((each) => each === key);
