@@ -46,14 +46,21 @@ export function checkType(call: string, name: string, buffer: Buffer | undefined
   throw refuse(call, `\`${name}\` holds ${buffer.type.name}, where ${needed} is needed`);
 }
 
-/** For calls in which a misspelt option would give a wrong result. */
-export function checkOptionNames(call: string, options: unknown, names: ReadonlySet<string>): void {
+/** A misspelt option, or a comparator in the place of the options, would otherwise give a wrong result. */
+export function checkOptionNames(call: string, options: unknown, names: readonly string[]): void {
   if (options !== undefined && typeof options !== 'object') {
-    throw refuse(call, `the options are ${String(options)}, not an object`);
+    throw refuse(call, `the options are ${String(options)}, not an object with any of ${names.join(', ')}`);
   }
+  if (options instanceof Buffer) throw refuse(call, `a buffer is in the place of the options, { ${names.join(', ')} }`);
   for (const name in options) {
-    if (!names.has(name)) throw refuse(call, `\`${name}\` is not an option. The options are ${[...names].join(', ')}.`);
+    if (!names.includes(name)) throw refuse(call, `\`${name}\` is not an option. The options are ${names.join(', ')}.`);
   }
+}
+
+/** For calls whose only option it is. */
+export function outOf<T extends DataType>(call: string, options: OutputOption<T>): Buffer<T> | undefined {
+  checkOptionNames(call, options, ['out']);
+  return options.out;
 }
 
 /** Those that are undefined count as left out. */

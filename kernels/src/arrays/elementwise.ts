@@ -2,7 +2,7 @@
 import { Buffer, gpu, helper, type ScalarType } from '@lockstep-gpu/core';
 import { bindMapping } from '../device/lambda.ts';
 import { product, runMapping } from '../device/map.ts';
-import { checkOperands, checkShape, type OutputOption, refuse } from '../operands.ts';
+import { checkOperands, checkShape, type OutputOption, outOf, refuse } from '../operands.ts';
 import { checkFloats, checkScalar, type FloatType, type Scalar } from './shapes.ts';
 
 /** A buffer, or one number for every element. */
@@ -12,7 +12,8 @@ type Check = typeof checkOperands;
 
 const unary =
   <Allowed extends ScalarType>(call: string, check: Check, lambda: (x: number) => number) =>
-  <T extends Allowed>(a: Buffer<T>, { out }: OutputOption<T> = {}): Buffer<T> => {
+  <T extends Allowed>(a: Buffer<T>, options: OutputOption<T> = {}): Buffer<T> => {
+    const out = outOf(call, options);
     check(call, { a }, out);
     return runMapping(call, bindMapping(call, a, lambda), a.type, out);
   };
@@ -22,7 +23,8 @@ function binary<Allowed extends ScalarType>(call: string, check: Check, lambda: 
     a: helper({ uses: () => [lambda], body: (b: number, _: number, { a }: { a: number }) => lambda(a, b) }),
     b: helper({ uses: () => [lambda], body: (a: number, _: number, { b }: { b: number }) => lambda(a, b) }),
   };
-  return <T extends Allowed>(a: Operand<T>, b: Operand<T>, { out }: OutputOption<T> = {}): Buffer<T> => {
+  return <T extends Allowed>(a: Operand<T>, b: Operand<T>, options: OutputOption<T> = {}): Buffer<T> => {
+    const out = outOf(call, options);
     if (a instanceof Buffer && b instanceof Buffer) {
       check(call, { a, b }, out);
       checkShape(call, 'b', b, [a.length]);
@@ -95,7 +97,8 @@ const weightedSum = helper({
 export type Term<T extends FloatType> = readonly [factor: Scalar<T>, buffer: Buffer<T>];
 
 /** The sum of up to seven buffers, each times its factor, in one pass. */
-export function madd<T extends FloatType>(terms: readonly Term<T>[], { out }: OutputOption<T> = {}): Buffer<T> {
+export function madd<T extends FloatType>(terms: readonly Term<T>[], options: OutputOption<T> = {}): Buffer<T> {
+  const out = outOf('madd', options);
   if (!Array.isArray(terms) || !terms.every((term) => Array.isArray(term) && term.length === 2)) {
     throw refuse('madd', '`terms` must be a list of [factor, buffer]');
   }

@@ -4,7 +4,16 @@
  */
 import { type Buffer, type DataType, gpu, helper, i32, input, output, u32 } from '@lockstep-gpu/core';
 import type { Segments } from '../group/segments.ts';
-import { checkBuffers, checkCounts, checkShape, checkType, type OutputOption, produce, refuse } from '../operands.ts';
+import {
+  checkBuffers,
+  checkCounts,
+  checkShape,
+  checkType,
+  type OutputOption,
+  outOf,
+  produce,
+  refuse,
+} from '../operands.ts';
 import { specialize } from '../specialize.ts';
 import { balancedKernels, writeOut } from './load-balance.ts';
 import type { Indices } from './map.ts';
@@ -77,8 +86,9 @@ function checkBulk(call: string, items: Buffer, indices: Indices, out: Buffer | 
 export function bulkRemove<T extends DataType>(
   items: Buffer<T>,
   indices: Indices,
-  { out }: OutputOption<T> = {},
+  options: OutputOption<T> = {},
 ): Buffer<T> {
+  const out = outOf('bulkRemove', options);
   const call = 'bulkRemove';
   checkBulk(call, items, indices, out);
   const length = items.length - indices.length;
@@ -96,8 +106,9 @@ export function bulkInsert<T extends DataType>(
   items: Buffer<T>,
   indices: Indices,
   inserted: Buffer<T>,
-  { out }: OutputOption<T> = {},
+  options: OutputOption<T> = {},
 ): Buffer<T> {
+  const out = outOf('bulkInsert', options);
   const call = 'bulkInsert';
   checkBulk(call, items, indices, out);
   checkBuffers(call, { items, inserted: inserted ?? null });

@@ -14,7 +14,15 @@ import {
   u32,
 } from '@lockstep-gpu/core';
 import { tileOf } from '../group/tile.ts';
-import { checkBuffers, checkCounts, checkShape, checkType, type OutputOption, refuse } from '../operands.ts';
+import {
+  checkBuffers,
+  checkCounts,
+  checkOptionNames,
+  checkShape,
+  checkType,
+  type OutputOption,
+  refuse,
+} from '../operands.ts';
 import { specialize } from '../specialize.ts';
 import {
   type BoundMapping,
@@ -178,6 +186,7 @@ export function histogram<const I extends Inputs, P extends Params = Params>(
   inputs: I,
   options: HistogramOptions<I, P>,
 ): Buffer<typeof i32> {
+  checkOptionNames('histogram', options, ['bins', 'range', 'binOf', 'params', 'args', 'out']);
   const { bins, range, binOf, out } = options ?? {};
   checkCounts('histogram', { bins });
   if (range && binOf) throw refuse('histogram', 'both `range` and `binOf` are given. Leave one out.');

@@ -16,6 +16,7 @@ import {
   checkShape,
   checkType,
   type OutputOption,
+  outOf,
   produce,
   withTemporaries,
 } from '../operands.ts';
@@ -42,8 +43,9 @@ export function intervalExpand<T extends DataType>(
   values: Buffer<T>,
   offsets: Indices,
   count: number,
-  { out }: OutputOption<T> = {},
+  options: OutputOption<T> = {},
 ): Buffer<T> {
+  const out = outOf('intervalExpand', options);
   const call = 'intervalExpand';
   const launch = checkItems(call, offsets, count);
   checkBuffers(call, { values, offsets, out });

@@ -17,7 +17,7 @@ import {
   type Vec2,
   vec2,
 } from '@lockstep-gpu/core';
-import { checkBuffers, checkType, OVERWRITTEN, refuse } from '../operands.ts';
+import { checkBuffers, checkOptionNames, checkType, OVERWRITTEN, refuse } from '../operands.ts';
 import { specialize } from '../specialize.ts';
 import { type ComparatorOption, comparatorOf } from './comparator.ts';
 import type { LambdaOptions } from './lambda.ts';
@@ -72,6 +72,7 @@ export async function innerJoin<K extends DataType>(
   b: Buffer<K>,
   options: ComparatorOption<K> = {},
 ): Promise<Join> {
+  checkOptionNames('innerJoin', options, ['less']);
   const call = 'innerJoin';
   checkBuffers(call, { a, b: b ?? null });
   checkType(call, 'b', b, a.type);
@@ -159,6 +160,7 @@ export async function createWork<T extends DataType = typeof i32, P extends Para
   lambda: ItemLambda<P, WorkRequest<NoInfer<ValueOf<T>>>>,
   options: CreateWorkOptions<T, P> = {},
 ): Promise<Work<T>> {
+  checkOptionNames('createWork', options, ['type', 'params', 'args']);
   const call = 'createWork';
   const launch = checkItems(call, offsets, count);
   checkItemLambda(call, lambda, offsets, options as LambdaOptions<Params>);

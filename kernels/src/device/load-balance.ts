@@ -11,7 +11,17 @@ import {
   type Params,
 } from '@lockstep-gpu/core';
 import { groupLoadBalance, segmentTile } from '../group/segments.ts';
-import { checkBuffers, checkCounts, checkShape, checkType, type OutputOption, produce, refuse } from '../operands.ts';
+import {
+  checkBuffers,
+  checkCounts,
+  checkOptionNames,
+  checkShape,
+  checkType,
+  type OutputOption,
+  outOf,
+  produce,
+  refuse,
+} from '../operands.ts';
 import { specialize } from '../specialize.ts';
 import { checkLambda, type LambdaOptions } from './lambda.ts';
 import type { Indices } from './map.ts';
@@ -112,8 +122,9 @@ const ownerKernels = specialize((_, offsetType: DataType) =>
 export function loadBalanceSearch(
   offsets: Indices,
   count: number,
-  { out }: OutputOption<typeof i32> = {},
+  options: OutputOption<typeof i32> = {},
 ): Buffer<typeof i32> {
+  const out = outOf('loadBalanceSearch', options);
   const call = 'loadBalanceSearch';
   const launch = checkItems(call, offsets, count);
   checkBuffers(call, { offsets, out });
@@ -156,6 +167,7 @@ export function loadBalanceTransform<P extends Params = Params>(
   lambda: ItemLambda<P, void>,
   options: LambdaOptions<P> = {},
 ): void {
+  checkOptionNames('loadBalanceTransform', options, ['params', 'args']);
   const call = 'loadBalanceTransform';
   const launch = checkItems(call, offsets, count);
   checkItemLambda(call, lambda, offsets, options as LambdaOptions<Params>);

@@ -18,9 +18,11 @@ import {
   apartFrom,
   checkBuffers,
   checkCounts,
+  checkOptionNames,
   checkShape,
   checkType,
   type OutputOption,
+  outOf,
   produce,
   refuse,
   withTemporaries,
@@ -77,6 +79,7 @@ export function map<const I extends Inputs, T extends DataType = FirstType<I>, P
   lambda: Lambda<I, P, NoInfer<ValueOf<T>> | boolean>,
   options: MapOptions<T, P> = {},
 ): Buffer<T> {
+  checkOptionNames('map', options, ['type', 'params', 'args', 'out']);
   const bound = bindMapping('map', inputs, lambda, options as LambdaOptions<Params>);
   return runMapping('map', bound, resultType('map', options, bound.inputs[0]!) as T, options.out);
 }
@@ -92,8 +95,9 @@ const lookUp = (index: number, _: number, { items }: { items: ReadonlyKernelArra
 export function gather<T extends DataType>(
   items: Buffer<T>,
   indices: Indices,
-  { out }: OutputOption<T> = {},
+  options: OutputOption<T> = {},
 ): Buffer<T> {
+  const out = outOf('gather', options);
   checkBuffers('gather', { items, indices: indices ?? null, out });
   checkType('gather', 'indices', indices, i32, u32);
   const bound = bindMapping('gather', indices, lookUp, { params: { items: input(items.type) }, args: { items } });
@@ -123,8 +127,10 @@ export interface ScatterOptions<T extends DataType> extends OutputOption<T> {
 export function scatter<T extends DataType>(
   items: Buffer<T>,
   indices: Indices,
-  { out, length }: ScatterOptions<T> = {},
+  options: ScatterOptions<T> = {},
 ): Buffer<T> {
+  checkOptionNames('scatter', options, ['length', 'out']);
+  const { out, length } = options;
   checkBuffers('scatter', { items, indices: indices ?? null, out });
   checkType('scatter', 'indices', indices, i32, u32);
   checkType('scatter', 'out', out, items.type);

@@ -11,7 +11,15 @@ import {
 } from '@lockstep-gpu/core';
 import { groupSort, type Less, mergeTile, type Team } from '../group/merge.ts';
 import { from, into, loadStriped, storeStriped } from '../group/tile.ts';
-import { checkBuffers, checkShape, OVERWRITTEN, type Register, refuse, withTemporaries } from '../operands.ts';
+import {
+  checkBuffers,
+  checkOptionNames,
+  checkShape,
+  OVERWRITTEN,
+  type Register,
+  refuse,
+  withTemporaries,
+} from '../operands.ts';
 import { specialize } from '../specialize.ts';
 import { BROKEN_ORDER, type ComparatorOption, comparatorOf, mergeBoxes } from './comparator.ts';
 import { passesFor, passKernels, runPasses, type Sorted } from './merge-passes.ts';
@@ -119,6 +127,7 @@ export function withSpare({ keys, values }: Sorted, sort: (spare: Sorted, tempor
 
 /** A stable sort, in place, by any comparator. Returns `keys`. */
 export function mergeSort<K extends DataType>(keys: Buffer<K>, options: MergeSortOptions<K> = {}): Buffer<K> {
+  checkOptionNames('mergeSort', options, ['values', 'less']);
   const home = { keys, values: options.values };
   checkSorted('mergeSort', home);
   const { device, type, length } = keys;

@@ -14,7 +14,16 @@ import {
 import { groupMerge, type Less, mergeTile } from '../group/merge.ts';
 import { groupMergePath, type Stretch, type StretchItems } from '../group/merge-path.ts';
 import { into, unstageTile, writeBlocked } from '../group/tile.ts';
-import { checkBuffers, checkCounts, checkShape, checkType, type OutputOption, produce, refuse } from '../operands.ts';
+import {
+  checkBuffers,
+  checkCounts,
+  checkOptionNames,
+  checkShape,
+  checkType,
+  type OutputOption,
+  produce,
+  refuse,
+} from '../operands.ts';
 import { specialize } from '../specialize.ts';
 import { type ComparatorOption, comparatorOf, mergeBoxes, UNSORTED } from './comparator.ts';
 import { launchStretches, SPLITS, type StretchKernels, splitKernel, tileSize } from './stretches.ts';
@@ -135,6 +144,7 @@ function launchTwoWay(kernels: StretchKernels, a: Buffer, b: Buffer, work: objec
 
 /** Merges two sorted buffers. Among equal keys, those of `a` come first. */
 export function merge<K extends DataType>(a: Buffer<K>, b: Buffer<K>, options: MergeOptions<K> = {}): Buffer<K> {
+  checkOptionNames('merge', options, ['less', 'out']);
   checkMerged('merge', ['a', 'b', 'out'], a, b, options.out);
   const kernels = mergeKernels(a.type, undefined, comparatorOf('merge', a.type, options));
   return produce(a, a.length + b.length, options.out, [a, b], (out) => launchTwoWay(kernels, a, b, { out }));
@@ -157,6 +167,7 @@ export function mergePairs<K extends DataType, V extends DataType>(
   b: KeysAndValues<K, V>,
   options: MergePairsOptions<K, V> = {},
 ): KeysAndValues<K, V> {
+  checkOptionNames('mergePairs', options, ['less', 'out']);
   const call = 'mergePairs';
   const { out } = options;
   checkMerged(call, ['a.keys', 'b.keys', 'out.keys'], a?.keys, b?.keys, out?.keys);
@@ -215,6 +226,7 @@ export function sortedSearch<K extends DataType>(
   haystack: Buffer<K>,
   options: SortedSearchOptions<K> = {},
 ): Buffer<typeof i32> {
+  checkOptionNames('sortedSearch', options, ['bound', 'less', 'out']);
   const call = 'sortedSearch';
   const { out, bound = 'lower' } = options;
   checkBuffers(call, { needles, haystack: haystack ?? null, out });

@@ -1,5 +1,5 @@
 import { type Buffer, type DataType, i32 } from '@lockstep-gpu/core';
-import { checkBuffers, checkShape } from '../operands.ts';
+import { checkBuffers, checkOptionNames, checkShape } from '../operands.ts';
 import { monoidOf, type OperatorOptions } from './operator.ts';
 import { segmentedReduce } from './segmented-reduce.ts';
 import { bindRuns, findRuns, type RunOptions } from './select.ts';
@@ -23,6 +23,7 @@ export function reduceByKey<K extends DataType, V extends DataType>(
   values: Buffer<V>,
   options: ReduceByKeyOptions<K, V> = {},
 ): ReducedRuns<K, V> {
+  checkOptionNames('reduceByKey', options, ['equals', 'operator', 'identity']);
   checkBuffers('reduceByKey', { keys, values: values ?? null });
   checkShape('reduceByKey', 'values', values, [keys.length]);
   monoidOf('reduceByKey', values.type, options);

@@ -13,6 +13,7 @@ import { asStored, complete, groupReduce, type Monoid } from '../group/scan.ts';
 import { loadBlocked, loadStriped, tileOf } from '../group/tile.ts';
 import {
   checkBuffers,
+  checkOptionNames,
   checkShape,
   checkType,
   type OutputOption,
@@ -151,6 +152,7 @@ function reductionOf<T extends DataType>(call: string, type: T, options: ReduceO
 
 /** Combines the elements in order, into a buffer of one element. That is the identity if there are none. */
 export function reduce<T extends DataType>(items: Buffer<T>, options: ReduceOptions<T> = {}): Buffer<T> {
+  checkOptionNames('reduce', options, ['operator', 'identity', 'commutative', 'out']);
   const bound = bindMapping('reduce', items, itself);
   return runReduction('reduce', bound, reductionOf('reduce', items.type, options), options.out);
 }
@@ -166,6 +168,7 @@ export function mapReduce<const I extends Inputs, T extends DataType = FirstType
   lambda: Lambda<I, P, NoInfer<ValueOf<T>> | boolean>,
   options: MapReduceOptions<T, P> = {},
 ): Buffer<T> {
+  checkOptionNames('mapReduce', options, ['type', 'operator', 'identity', 'commutative', 'params', 'args', 'out']);
   const bound = bindMapping('mapReduce', inputs, lambda, options as LambdaOptions<Params>);
   const type = resultType('mapReduce', options, bound.inputs[0]!) as T;
   return runReduction('mapReduce', bound, reductionOf('mapReduce', type, options), options.out);

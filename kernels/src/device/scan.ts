@@ -2,7 +2,15 @@ import { type Buffer, type DataType, inout, input, type KernelArray, kernel, out
 import { allocSlots, launchScan } from '../group/look-back.ts';
 import { complete, type Monoid, scanItems } from '../group/scan.ts';
 import { from, into, readBlocked, stageTile, tileOf, unstageTile, writeBlocked } from '../group/tile.ts';
-import { checkBuffers, checkShape, checkType, type OutputOption, produce, withTemporaries } from '../operands.ts';
+import {
+  checkBuffers,
+  checkOptionNames,
+  checkShape,
+  checkType,
+  type OutputOption,
+  produce,
+  withTemporaries,
+} from '../operands.ts';
 import { itemsWithin, lookBackShare, specialize } from '../specialize.ts';
 import { monoidOf, type OperatorOptions } from './operator.ts';
 
@@ -58,6 +66,7 @@ export interface ScanOptions<T extends DataType> extends OperatorOptions<T>, Out
 
 /** Running totals: `out[i]` combines the elements before `i`, in order. */
 export function scan<T extends DataType>(items: Buffer<T>, options: ScanOptions<T> = {}): Buffer<T> {
+  checkOptionNames('scan', options, ['inclusive', 'operator', 'identity', 'out']);
   const { out, inclusive } = options;
   checkBuffers('scan', { items, out });
   checkType('scan', 'out', out, items.type);

@@ -1,7 +1,7 @@
 import { type BodyParams, type Buffer, type DataType, helper, input } from '@lockstep-gpu/core';
 import type { Monoid } from '../group/scan.ts';
 import { from } from '../group/tile.ts';
-import { checkShape, type OutputOption, produce } from '../operands.ts';
+import { checkOptionNames, checkShape, type OutputOption, produce } from '../operands.ts';
 import { specialize } from '../specialize.ts';
 import type { Indices } from './map.ts';
 import { monoidOf, type OperatorOptions } from './operator.ts';
@@ -24,6 +24,7 @@ export function segmentedReduce<T extends DataType>(
   offsets: Indices,
   options: SegmentedReduceOptions<T> = {},
 ): Buffer<T> {
+  checkOptionNames('segmentedReduce', options, ['operator', 'identity', 'out']);
   const call = 'segmentedReduce';
   const launch = checkSegmented(call, items, offsets, options.out);
   checkShape(call, 'out', options.out, [launch.segments]);

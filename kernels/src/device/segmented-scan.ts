@@ -3,7 +3,7 @@ import { type Buffer, type DataType, input, type KernelArray, kernel, optional, 
 import { complete, type Monoid } from '../group/scan.ts';
 import { groupSegmentedScan, segmented, segmentHeads, segmentTile } from '../group/segments.ts';
 import { from, writeBlocked } from '../group/tile.ts';
-import { checkShape, OVERWRITTEN, produce, withTemporaries } from '../operands.ts';
+import { checkOptionNames, checkShape, OVERWRITTEN, produce, withTemporaries } from '../operands.ts';
 import { specialize } from '../specialize.ts';
 import type { Indices } from './map.ts';
 import { countTiles, givenSegments, launchTiles, segmentPath } from './offsets.ts';
@@ -66,6 +66,7 @@ export function segmentedScan<T extends DataType>(
   offsets: Indices,
   options: ScanOptions<T> = {},
 ): Buffer<T> {
+  checkOptionNames('segmentedScan', options, ['inclusive', 'operator', 'identity', 'out']);
   const call = 'segmentedScan';
   const launch = checkSegmented(call, items, offsets, options.out);
   checkShape(call, 'out', options.out, [items.length]);

@@ -8,7 +8,7 @@ import type { Less } from '../group/merge.ts';
 import { groupMergePath, mergePath } from '../group/merge-path.ts';
 import { groupScan } from '../group/scan.ts';
 import { isValidSegment, segmentStretch } from '../group/segments.ts';
-import { checkBuffers, refuse } from '../operands.ts';
+import { checkBuffers, checkOptionNames, refuse } from '../operands.ts';
 import { specialize } from '../specialize.ts';
 import { comparatorOf, mergeBoxes } from './comparator.ts';
 import type { Indices } from './map.ts';
@@ -143,6 +143,7 @@ export function segmentedSort<K extends DataType>(
   offsets: Indices,
   options: MergeSortOptions<K> = {},
 ): Buffer<K> {
+  checkOptionNames('segmentedSort', options, ['values', 'less']);
   const call = 'segmentedSort';
   const home = { keys, values: options.values };
   checkSorted(call, home);

@@ -17,6 +17,7 @@ import { from, type Source } from '../group/tile.ts';
 import {
   checkBuffers,
   checkFunctions,
+  checkOptionNames,
   checkShape,
   checkType,
   type OutputOption,
@@ -105,6 +106,7 @@ export function compact<const I extends Inputs, P extends Params = Params>(
   keep: Lambda<I, P, unknown>,
   options: FilterOptions<FirstType<I>, P> = {},
 ): Selection<FirstType<I>> {
+  checkOptionNames('compact', options, ['params', 'args', 'out']);
   const bound = bindMapping('compact', inputs, keep, options as LambdaOptions<Params>);
   const { device } = bound.inputs[0]!;
   return withTemporaries((_, result) => {
@@ -123,6 +125,7 @@ export function partition<const I extends Inputs, P extends Params = Params>(
   keep: Lambda<I, P, unknown>,
   options: FilterOptions<FirstType<I>, P> = {},
 ): Selection<FirstType<I>> {
+  checkOptionNames('partition', options, ['params', 'args', 'out']);
   const bound = bindMapping('partition', inputs, keep, options as LambdaOptions<Params>);
   const { mapping } = bound;
   return bound.inputs[0]!.device.scope(() => {
@@ -152,6 +155,7 @@ export function bindRuns<T extends DataType>(call: string, items: Buffer<T>, { e
 
 /** The first element of each run of equal ones. Sort first to get each value once. */
 export function unique<T extends DataType>(items: Buffer<T>, options: RunOptions<T> = {}): Selection<T> {
+  checkOptionNames('unique', options, ['equals', 'out']);
   const bound = bindRuns('unique', items, options);
   return withTemporaries((_, result) => {
     const count = result(items.device.alloc(i32, 1, OVERWRITTEN));
@@ -193,6 +197,7 @@ export interface Runs<T extends DataType> extends Selection<T> {
 
 /** The first element and the length of each run of equal elements. */
 export function runLengthEncode<T extends DataType>(items: Buffer<T>, options: RunOptions<T> = {}): Runs<T> {
+  checkOptionNames('runLengthEncode', options, ['equals', 'out']);
   const bound = bindRuns('runLengthEncode', items, options);
   const { device, length } = items;
   return device.scope(() => {

@@ -2,6 +2,7 @@ import { type Buffer, type DataType, helper, i32, type Kernel, type ScalarType }
 import {
   checkBuffers,
   checkOperands,
+  checkOptionNames,
   checkShape,
   checkType,
   type OutputOption,
@@ -88,7 +89,9 @@ export interface SortOptions {
 }
 
 /** Sorts in place, and gives back `keys`. Equal keys keep their order; -0 is below 0; NaN is last in both directions. */
-export function sort<T extends ScalarType>(keys: Buffer<T>, { values, descending }: SortOptions = {}): Buffer<T> {
+export function sort<T extends ScalarType>(keys: Buffer<T>, options: SortOptions = {}): Buffer<T> {
+  checkOptionNames('sort', options, ['values', 'descending']);
+  const { values, descending } = options;
   checkOperands('sort', { keys }, undefined);
   checkBuffers('sort', { keys, values });
   checkShape('sort', 'values', values, [keys.length]);
@@ -113,7 +116,9 @@ export interface ArgsortOptions extends OutputOption<typeof i32> {
 }
 
 /** The indices of the keys in the order that `sort` would give them. The keys stay as they are. */
-export function argsort(keys: Buffer<ScalarType>, { out, descending }: ArgsortOptions = {}): Buffer<typeof i32> {
+export function argsort(keys: Buffer<ScalarType>, options: ArgsortOptions = {}): Buffer<typeof i32> {
+  checkOptionNames('argsort', options, ['descending', 'out']);
+  const { out, descending } = options;
   checkOperands('argsort', { keys }, undefined);
   checkBuffers('argsort', { keys, out });
   checkType('argsort', 'out', out, i32);

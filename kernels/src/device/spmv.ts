@@ -11,7 +11,7 @@ import {
   u32,
 } from '@lockstep-gpu/core';
 import type { Source } from '../group/tile.ts';
-import { checkBuffers, checkOperands, checkShape, checkType, type OutputOption, produce } from '../operands.ts';
+import { checkBuffers, checkOperands, checkShape, checkType, type OutputOption, outOf, produce } from '../operands.ts';
 import { specialize } from '../specialize.ts';
 import type { Indices } from './map.ts';
 import { monoidOf } from './operator.ts';
@@ -50,8 +50,9 @@ export interface CsrMatrix<T extends ScalarType> {
 export function spmv<T extends ScalarType>(
   matrix: CsrMatrix<T>,
   x: Buffer<T>,
-  { out }: OutputOption<T> = {},
+  options: OutputOption<T> = {},
 ): Buffer<T> {
+  const out = outOf('spmv', options);
   const { offsets, columns, values } = (matrix ?? {}) as CsrMatrix<T>;
   checkBuffers('spmv', { values, columns: columns ?? null, x: x ?? null });
   checkOperands('spmv', { values, x }, out);

@@ -1,7 +1,7 @@
 /** The common reductions. Each gives a buffer of one element. */
 import { type Buffer, helper, i32, type ScalarType, struct, u32 } from '@lockstep-gpu/core';
 import type { Monoid, Operator } from '../group/scan.ts';
-import { checkOperands, checkShape, type OutputOption } from '../operands.ts';
+import { checkOperands, checkShape, type OutputOption, outOf } from '../operands.ts';
 import { widened } from '../specialize.ts';
 import { bindMapping, itself } from './lambda.ts';
 import { product } from './map.ts';
@@ -33,19 +33,20 @@ const lesser = (a: number, b: number) => Math.min(a, b);
 const greater = (a: number, b: number) => Math.max(a, b);
 
 /** Integers wrap. f16 is summed in f32, and rounded once. */
-export const sum = <T extends ScalarType>(items: Buffer<T>, { out }: OutputOption<T> = {}): Buffer<T> =>
-  reduceScalars('sum', items, out);
+export const sum = <T extends ScalarType>(items: Buffer<T>, options: OutputOption<T> = {}): Buffer<T> =>
+  reduceScalars('sum', items, outOf('sum', options));
 
 /** NaN if any element is; the type's greatest value if there are none. */
-export const min = <T extends ScalarType>(items: Buffer<T>, { out }: OutputOption<T> = {}): Buffer<T> =>
-  reduceScalars('min', items, out, lesser, 1);
+export const min = <T extends ScalarType>(items: Buffer<T>, options: OutputOption<T> = {}): Buffer<T> =>
+  reduceScalars('min', items, outOf('min', options), lesser, 1);
 
 /** NaN if any element is; the type's least value if there are none. */
-export const max = <T extends ScalarType>(items: Buffer<T>, { out }: OutputOption<T> = {}): Buffer<T> =>
-  reduceScalars('max', items, out, greater, 0);
+export const max = <T extends ScalarType>(items: Buffer<T>, options: OutputOption<T> = {}): Buffer<T> =>
+  reduceScalars('max', items, outOf('max', options), greater, 0);
 
 /** The sum of `a[i] * b[i]`. */
-export function dot<T extends ScalarType>(a: Buffer<T>, b: Buffer<T>, { out }: OutputOption<T> = {}): Buffer<T> {
+export function dot<T extends ScalarType>(a: Buffer<T>, b: Buffer<T>, options: OutputOption<T> = {}): Buffer<T> {
+  const out = outOf('dot', options);
   checkOperands('dot', { a, b }, out);
   checkShape('dot', 'b', b, [a.length]);
   const reduction = { monoid: { type: widened(a.type) }, commutative: true, finish: itself, type: a.type };
@@ -88,9 +89,9 @@ function findExtreme(call: keyof typeof CHOICES, items: Buffer<ScalarType>, out:
 }
 
 /** The index of the first least element, or of the first NaN; -1 if there are no elements. */
-export const argmin = (items: Buffer<ScalarType>, { out }: OutputOption<Index> = {}): Buffer<Index> =>
-  findExtreme('argmin', items, out);
+export const argmin = (items: Buffer<ScalarType>, options: OutputOption<Index> = {}): Buffer<Index> =>
+  findExtreme('argmin', items, outOf('argmin', options));
 
 /** The index of the first greatest element, or of the first NaN; -1 if there are no elements. */
-export const argmax = (items: Buffer<ScalarType>, { out }: OutputOption<Index> = {}): Buffer<Index> =>
-  findExtreme('argmax', items, out);
+export const argmax = (items: Buffer<ScalarType>, options: OutputOption<Index> = {}): Buffer<Index> =>
+  findExtreme('argmax', items, outOf('argmax', options));

@@ -41,8 +41,8 @@ export interface ConvolveOptions<T extends DataType, P extends Params>
   readonly channels?: number | undefined;
 }
 
-const FFT_OPTIONS = new Set(['shape', 'size', 'batch', 'norm', 'out']);
-const CONVOLVE_OPTIONS = new Set(['shape', 'size', 'batch', 'channels', 'params', 'args', 'out']);
+const FFT_OPTIONS = ['shape', 'size', 'batch', 'norm', 'out'];
+const CONVOLVE_OPTIONS = ['shape', 'size', 'batch', 'channels', 'params', 'args', 'out'];
 
 const COMPLEX = { f32: vec2(f32), f64: vec2(f64) };
 const COMPLEX_TYPES = Object.values(COMPLEX);

@@ -36,11 +36,11 @@ export interface MatmulOptions<T extends Float, P extends Params = Params>
   readonly precision?: Precision | undefined;
 }
 
-const OPTIONS = new Set<string>([
+const OPTIONS = [
   ...(['m', 'n', 'k', 'transposeA', 'transposeB', 'lda', 'ldb', 'ldc'] as const),
   ...(['batches', 'batchStrideA', 'batchStrideB', 'batchStrideC'] as const),
   ...(['alpha', 'beta', 'epilogue', 'params', 'args', 'precision', 'type', 'out'] as const),
-] satisfies (keyof MatmulOptions<Float>)[]);
+] satisfies (keyof MatmulOptions<Float>)[];
 
 const PRECISIONS: readonly Precision[] = ['split', 'plain', 'tf32'];
 
