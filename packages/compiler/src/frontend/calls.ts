@@ -1,10 +1,12 @@
 /** Inlines calls. */
 
+import type { AnyNode } from 'acorn';
 import type { Statement } from '../ir/types.ts';
 import { destructure, discard, operand } from './expressions.ts';
 import { type Arm, mergeArms } from './merge.ts';
 import { childScope } from './names.ts';
 import { unexpected } from './numbers.ts';
+import { pathOf } from './parse.ts';
 import { LIMITS, type Reading } from './reading.ts';
 import { executeFunctionBody, type Jumps } from './statements.ts';
 import { type Closure, type Scope, type Term, UNDEFINED } from './terms.ts';
@@ -80,11 +82,21 @@ export function call(cx: Reading, callee: Term, args: Term[]): Term {
   throw unexpected(cx, callee, 'a function');
 }
 
+/** Other expressions may be there for their effects, as in a minifier's `return a && (out[i] = 1)`. */
+const isOnlyAValue = (node: AnyNode): boolean =>
+  node.type === 'BinaryExpression' ||
+  node.type === 'MemberExpression' ||
+  (node.type === 'Identifier' && node.name !== 'undefined') ||
+  (node.type === 'CallExpression' && pathOf(node.callee)?.[0] === 'Math');
+
 /** A kernel's own `return` ends the thread. */
 export function runKernelBody(cx: Reading, closure: Closure, args: readonly Term[]): void {
   enter(cx, closure, args, (scope) =>
     runBody(cx, closure, scope, (argument, inner) => {
       const span = cx.span;
+      if (argument && isOnlyAValue(argument)) {
+        throw cx.refuse('returns a value, which goes nowhere', 'Store it in an output: out[gpu.globalId.x] = value.');
+      }
       if (argument) discard(cx, argument, inner);
       cx.moveTo(span);
       if (closure.node.body.type === 'BlockStatement') cx.builder.emit({ kind: 'return', values: [] });

@@ -37,6 +37,10 @@ function refusal(code, captured?) {
   throw new Error('the kernel was accepted');
 }
 
+test.each(['data[x] * 2', 'data[x]', 'f', 'Math.sqrt(f)'])('a kernel cannot return %s', (value) => {
+  expect(refusal(`return ${value};`)).toMatch(/returns a value[\s\S]*Store it in an output/);
+});
+
 test('an error gives the cause, the line, a caret and the fix', () => {
   expect(refusal('  const v = x / width;')).toBe(
     [
