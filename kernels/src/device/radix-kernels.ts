@@ -214,8 +214,6 @@ export const sweepKernel = specialize((_, order: Order, value: DataType | undefi
     params: { ...sortParams(order, value), state: inout(i32), shift: i32, rows: i32, nextRows: i32 },
     launchBox: (target) => ({
       default: { ...sortBox(target, Math.max(4, order.type.size, value?.size ?? 0), mostBytes), reach: value ? 1 : 2 },
-      // Left to itself, the linker behind the disk cache takes 168 registers, so that only one group fits.
-      'cuda:sm_90': order.type.size === 4 && value?.size === 4 && mostBytes > 128 ? { occ: 2 } : {},
     }),
     groupsWait: true,
     checked: false,
