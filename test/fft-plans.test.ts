@@ -3,13 +3,13 @@ import { f32, f64 } from '@lockstep-gpu/core';
 import { cuda } from '@lockstep-gpu/cuda';
 import { webgpu } from '@lockstep-gpu/webgpu';
 import { expect, test } from 'vitest';
+import { volumeOf } from '../kernels/src/extents.ts';
 import { planPasses } from '../kernels/src/fft/plan.ts';
-import { product } from '../kernels/src/fft/stages.ts';
 import { budgetFor } from '../kernels/src/fft/tiling.ts';
 
 function passesOf(target, { type = f32, shape, size = shape, batch = 1, channels = 1, ...rest }) {
   const problem = { type, direction: 'forward', isReal: false, shape, size, batch, channels, scale: 1, ...rest };
-  return planPasses(problem, budgetFor(target, type, product(shape) * batch * channels));
+  return planPasses(problem, budgetFor(target, type, volumeOf(shape) * batch * channels));
 }
 
 const demagnetizing = { direction: 'convolve', isReal: true, channels: 3 };

@@ -1,5 +1,7 @@
 /** What every library call does with its buffers before it launches. */
+
 import { ArgumentError, Buffer, type DataType, type ScalarType } from '@lockstep-gpu/core';
+import { volumeOf } from './extents.ts';
 
 /** For every call that gives one buffer. */
 export interface OutputOption<T extends DataType> {
@@ -80,11 +82,9 @@ export function checkCounts(call: string, counts: Record<string, unknown>): void
   }
 }
 
-const elementsIn = (shape: readonly number[]) => shape.reduce((product, size) => product * size, 1);
-
 export function checkShape(call: string, name: string, buffer: Buffer | undefined, shape: readonly number[]): void {
-  if (!buffer || buffer.length === elementsIn(shape)) return;
-  const needs = shape.length > 1 ? `${shape.join('×')} = ${elementsIn(shape)}` : `${shape[0]}`;
+  if (!buffer || buffer.length === volumeOf(shape)) return;
+  const needs = shape.length > 1 ? `${shape.join('×')} = ${volumeOf(shape)}` : `${shape[0]}`;
   throw refuse(call, `\`${name}\` has ${buffer.length} elements, where ${needs} are needed`);
 }
 

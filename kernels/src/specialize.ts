@@ -33,6 +33,9 @@ export function itemsWithin(bytes: number, type: DataType): number {
   return width * Math.max(1, (Math.floor(most / width) - 1) | 1);
 }
 
+/** The cpu backend runs one thread at a time, so it gains nothing from sharing out work. */
+export const isSerial = ({ vendor }: Target): boolean => vendor === 'javascript';
+
 /** For the shared arrays of the group-level pieces. */
 const SPARE_SHARED_BYTES = 3072;
 
@@ -40,9 +43,10 @@ const SPARE_SHARED_BYTES = 3072;
  * The group size of a single-pass kernel, and the shared bytes for each thread, which needs at least `leastBytes`.
  * A tile waits for its look-back whatever its size, so on NVIDIA's GPUs it is as large as all three backends allow.
  */
-export function lookBackShare({ vendor, limits }: Target, leastBytes: number): { nt: number; bytes: number } {
+export function lookBackShare(target: Target, leastBytes: number): { nt: number; bytes: number } {
+  const { vendor, limits } = target;
   if (leastBytes > 64) return { nt: 32, bytes: leastBytes };
-  if (vendor === 'javascript') return { nt: 32, bytes: Math.max(150, 8 * leastBytes) };
+  if (isSerial(target)) return { nt: 32, bytes: Math.max(150, 8 * leastBytes) };
   if (vendor !== 'nvidia' || limits.maxSharedBytes < 2 ** 15) return { nt: 128, bytes: 100 };
   return { nt: 256, bytes: (Math.min(limits.maxSharedBytes, 48 * 1024) - SPARE_SHARED_BYTES) / 256 };
 }

@@ -1,5 +1,7 @@
 /** Crop, pad, shift and the bias calls: each copies a box from one volume to another, and fills what is around it. */
+
 import { type Buffer, type Dim3, i32, input, kernel, output, type ScalarType, u32, vec3 } from '@lockstep-gpu/core';
+import { stacked, volumeOf } from '../extents.ts';
 import { copyTile, tileOf } from '../group/tile.ts';
 import { checkShape, generic, produce, refuse } from '../operands.ts';
 import { specialize } from '../specialize.ts';
@@ -11,8 +13,6 @@ import {
   type FieldOptions,
   type MatrixOptions,
   type Scalar,
-  volumeOf,
-  withComponents,
   zeroOf,
 } from './shapes.ts';
 
@@ -146,7 +146,7 @@ function checkNesting(call: 'crop' | 'pad', field: Buffer, options: CropOptions<
   if (outer.some((extent, axis) => offset[axis]! + inner[axis]! > extent)) {
     throw refuse(call, `a box of ${inner.join('×')} at [${offset.join(', ')}] does not fit in ${outer.join('×')}`);
   }
-  checkShape(call, 'out', out, withComponents(size, components));
+  checkShape(call, 'out', out, stacked(size, components));
   return offset;
 }
 
@@ -172,7 +172,7 @@ export function shift<T extends ScalarType>(field: Buffer<T>, options: ShiftOpti
   checkField('shift', field, options);
   const { shape, by, components, out } = options;
   if (by?.length !== 3 || !by.every(Number.isInteger)) throw refuse('shift', '`by` must be [x, y, z], in whole cells');
-  checkShape('shift', 'out', out, withComponents(shape, components));
+  checkShape('shift', 'out', out, stacked(shape, components));
   const origin = eachAxis((axis) => Math.min(Math.max(-by[axis], -shape[axis]), shape[axis]));
   return copyBox('shift', field, { ...options, size: shape, origin });
 }

@@ -1,18 +1,12 @@
 /** Resampling by area: each new cell is the mean of the old ones that it covers, weighted by how much of each. */
+
 import { type BodyParams, type Buffer, type Dim3, gpu, helper, input, type ScalarType, u32 } from '@lockstep-gpu/core';
+import { stacked, volumeOf } from '../extents.ts';
 import { checkShape, OVERWRITTEN, produce, refuse, withTemporaries } from '../operands.ts';
 import { specialize, widened } from '../specialize.ts';
 import { runRowReduction } from './reduce-lines.ts';
 import { AXIS, type Axes, type Axis, coverOf, isLongAxis, resizeInTiles } from './resize-tiles.ts';
-import {
-  checkField,
-  checkFloats,
-  checkTriple,
-  type FieldOptions,
-  type FloatType,
-  volumeOf,
-  withComponents,
-} from './shapes.ts';
+import { checkField, checkFloats, checkTriple, type FieldOptions, type FloatType } from './shapes.ts';
 
 const gcd = (a: number, b: number): number => (b === 0 ? a : gcd(b, a % b));
 
@@ -77,7 +71,7 @@ export function resize<T extends FloatType>(field: Buffer<T>, options: ResizeOpt
   checkFloats('resize', { field }, undefined);
   const { shape, size, components = 1, out } = options;
   checkTriple('resize', 'size', size);
-  checkShape('resize', 'out', out, withComponents(size, components));
+  checkShape('resize', 'out', out, stacked(size, components));
   const length = volumeOf(size) * components;
   if (length > 0 && field.length === 0) throw refuse('resize', `a field of ${shape.join('×')} has no cells to average`);
   return produce(field, length, out, [field], (result) => {

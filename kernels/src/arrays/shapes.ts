@@ -1,4 +1,5 @@
 /** The options by which calls learn the shape of a buffer, and their checks. */
+
 import {
   type Buffer,
   type Dim3,
@@ -9,6 +10,7 @@ import {
   type ValueOf,
   type Variable,
 } from '@lockstep-gpu/core';
+import { stacked } from '../extents.ts';
 import { checkCounts, checkOperands, checkShape, checkType, type OutputOption, refuse } from '../operands.ts';
 
 /** f16, f32 or f64. */
@@ -37,8 +39,6 @@ export interface FieldOptions<T extends ScalarType> extends OutputOption<T>, Com
 
 export const zeroOf = ({ name }: ScalarType): 0 | 0n => (name === 'i64' || name === 'u64' ? 0n : 0);
 
-export const volumeOf = ([x, y, z]: Dim3): number => x * y * z;
-
 export function checkFloats(call: string, inputs: Record<string, Buffer>, out: Buffer | undefined): void {
   checkOperands(call, inputs, out);
   for (const name in inputs) checkType(call, name, inputs[name], f16, f32, f64);
@@ -62,16 +62,12 @@ export function checkTriple(call: string, name: string, axes: Dim3 | undefined):
   checkCounts(call, { [`${name}[0]`]: axes[0], [`${name}[1]`]: axes[1], [`${name}[2]`]: axes[2] });
 }
 
-/** The extents that an error should show. */
-export const withComponents = (shape: readonly number[], components = 1): readonly number[] =>
-  components === 1 ? shape : [...shape, components];
-
 export function checkField(call: string, field: Buffer, options: FieldOptions<ScalarType> | undefined): void {
   checkOperands(call, { field }, options?.out);
   checkTriple(call, 'shape', options?.shape);
   const { shape, components = 1 } = options!;
   checkCounts(call, { components });
-  checkShape(call, 'field', field, withComponents(shape, components));
+  checkShape(call, 'field', field, stacked(shape, components));
 }
 
 /** The least power of two that is not below `count`. */

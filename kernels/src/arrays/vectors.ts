@@ -1,4 +1,5 @@
 /** Fields of several components, which lie end to end in one buffer: every x, then every y, then every z. */
+
 import {
   type Buffer,
   gpu,
@@ -12,6 +13,7 @@ import {
   type ReadonlyKernelArray,
   type ScalarType,
 } from '@lockstep-gpu/core';
+import { stacked } from '../extents.ts';
 import { copyTile, tileOf } from '../group/tile.ts';
 import {
   checkBuffers,
@@ -23,7 +25,7 @@ import {
   refuse,
 } from '../operands.ts';
 import { specialize } from '../specialize.ts';
-import { type ComponentsOption, checkFloats, type FloatType, withComponents } from './shapes.ts';
+import { type ComponentsOption, checkFloats, type FloatType } from './shapes.ts';
 
 interface Cellwise {
   readonly name: string;
@@ -79,7 +81,7 @@ function runCellwise<T extends ScalarType>(
   out: Buffer<T> | undefined,
 ): Buffer<T> {
   const [a, b] = fields;
-  checkShape(operation.name, 'out', out, withComponents([cells], operation.outputs));
+  checkShape(operation.name, 'out', out, stacked([cells], operation.outputs));
   const types = fields.map(({ type }) => type);
   const mapper = cellKernel(operation, types, cells % 4 === 0 ? 4 : 3);
   // A thread reads all of a cell before it writes any, so `out` may be an input itself.
@@ -171,7 +173,7 @@ export function mask<T extends ScalarType>(
   if (components < 1 || components > MOST_MASKED) {
     throw refuse('mask', `it takes 1 to ${MOST_MASKED} components, not ${components}`);
   }
-  checkShape('mask', 'field', field, withComponents([keep.length], components));
+  checkShape('mask', 'field', field, stacked([keep.length], components));
   const operation = { name: 'mask', inputs: [components, 1], outputs: components, apply: masked };
   return runCellwise(operation, [field, keep], keep.length, out);
 }

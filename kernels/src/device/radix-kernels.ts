@@ -18,7 +18,7 @@ import { PATIENCE } from '../group/look-back.ts';
 import { countDigits, rankOrder, takePlace } from '../group/rank.ts';
 import { groupScan } from '../group/scan.ts';
 import { type Tile, tileOf } from '../group/tile.ts';
-import { specialize } from '../specialize.ts';
+import { isSerial, specialize } from '../specialize.ts';
 import { limitsOf } from './statistics.ts';
 
 /** TypeScript has no arithmetic generic over number and bigint, so bodies are checked for these. */
@@ -68,12 +68,11 @@ const bytesOf = ({ type }: Order, value: DataType | undefined) =>
   Math.max(type.size, 4) + (value ? Math.max(value.size, 4) : 0);
 
 /** Ballots pay where they are one instruction and 32 wide. */
-export const digitBits = ({ features, vendor }: Target): number =>
-  features.subgroupSize === 32 && vendor !== 'javascript' ? 8 : 4;
+export const digitBits = (target: Target): number => (target.features.subgroupSize === 32 && !isSerial(target) ? 8 : 4);
 
 function sortBox(target: Target, itemBytes: number, mostBytes: number) {
   const bits = digitBits(target);
-  const [nt, width] = bits === 8 ? [256, 32] : [target.vendor === 'javascript' ? 16 : 64, 1];
+  const [nt, width] = bits === 8 ? [256, 32] : [isSerial(target) ? 16 : 64, 1];
   const counterBytes = 4 * ((nt / width + 3) << bits);
   const bytes = Math.min(mostBytes, (target.limits.maxSharedBytes - counterBytes - 1024) / nt);
   return { nt, vt: Math.max(1, Math.floor(bytes / itemBytes)), bits, width };

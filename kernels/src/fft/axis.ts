@@ -1,7 +1,9 @@
 /** Divides the transform of one axis into passes. */
+
 import type { LaunchConfig } from '@lockstep-gpu/core';
+import { volumeOf } from '../extents.ts';
 import type { End, Float, Format, PassShape, Rows } from './pass.ts';
-import { product, type Route, type Tiling } from './stages.ts';
+import type { Route, Tiling } from './stages.ts';
 import { type Budget, chooseTiling, primeFactors } from './tiling.ts';
 
 /** A convolution goes forward, through a filter, and back. */
@@ -83,7 +85,7 @@ const WHOLE: End = { format: 'complex', reach: 1, isShort: false, hasChirp: fals
 /** The passes of the given lengths, or undefined if one is too long for a group. */
 function passesOf(budget: Budget, axis: Axis, lengths: readonly number[]): Pass[] | undefined {
   const { type, inner, direction, planes, fold } = axis;
-  const period = product(lengths);
+  const period = volumeOf(lengths);
   const hasChirp = period !== axis.length;
   const isDouble = hasChirp || direction === 'convolve';
   const endOf = ({ format, count, rows }: Storage): End => {
@@ -99,7 +101,7 @@ function passesOf(budget: Budget, axis: Axis, lengths: readonly number[]): Pass[
     const [source, target] = [isFirst ? endOf(axis.source) : WHOLE, isLast ? endOf(axis.target) : WHOLE];
     const [sourceCount, targetCount] = [isFirst ? axis.source.count : period, isLast ? axis.target.count : period];
     const parts = period / length;
-    const done = product(sequence.slice(isDouble && i >= turn ? turn : 0, i));
+    const done = volumeOf(sequence.slice(isDouble && i >= turn ? turn : 0, i));
     const channels = isTurn ? axis.channels : (fold?.radix ?? 1);
     const abreast = inner * parts;
     const route: Route = {

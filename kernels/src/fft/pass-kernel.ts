@@ -1,11 +1,13 @@
 /** The one kernel behind every transform, made for each shape of pass. */
+
 import { helper, input, kernel, output, type Params, type ReadonlyKernelArray, vec2 } from '@lockstep-gpu/core';
+import { volumeOf } from '../extents.ts';
 import { specialize } from '../specialize.ts';
 import { type Group, type Held, transformLines } from './group.ts';
 import { filterLines, loadLines, rowsToColumns, storeLines } from './lines.ts';
 import { locate } from './memory.ts';
 import { type Arguments, type End, type Filter, type Float, type PassShape, passParams, rowsOfPlanes } from './pass.ts';
-import { planStages, product, type Stage, sharedLength } from './stages.ts';
+import { planStages, type Stage, sharedLength } from './stages.ts';
 
 const elementOf = (type: Float, { format }: End) => (format === 'real' || format === 'pairs' ? type : vec2(type));
 
@@ -37,7 +39,7 @@ function layOut(shape: PassShape) {
     channelPitch,
     sharedType: tiling.isSplit ? type : vec2(type),
     sharedLength: channelPitch * (tiling.isSplit ? 1 : shape.channels),
-    name: [rowTiling, tiling].flatMap((axis) => (axis ? product(axis.radices) : [])).join('x'),
+    name: [rowTiling, tiling].flatMap((axis) => (axis ? volumeOf(axis.radices) : [])).join('x'),
   };
 }
 

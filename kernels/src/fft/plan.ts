@@ -1,4 +1,5 @@
 /** Turns a transform into passes, an axis at a time. Nothing here touches a device. */
+import { volumeOf } from '../extents.ts';
 import {
   type Axis,
   axisPasses,
@@ -11,7 +12,6 @@ import {
   tangledPasses,
 } from './axis.ts';
 import type { Float, Rows } from './pass.ts';
-import { product } from './stages.ts';
 import { type Budget, choosePlaneTilings } from './tiling.ts';
 
 export interface Problem {
@@ -64,8 +64,8 @@ export function planPasses(problem: Problem, budget: Budget): Pass[] {
     return {
       type,
       length: shape[i]!,
-      inner: product(spectrum.slice(0, i).map((extent, axis) => (axis === 0 && rows ? rows.pitch : extent))),
-      outer: product(size.slice(i + 1)) * batch * channels,
+      inner: volumeOf(spectrum.slice(0, i).map((extent, axis) => (axis === 0 && rows ? rows.pitch : extent))),
+      outer: volumeOf(size.slice(i + 1)) * batch * channels,
       source: way === 'inverse' ? inverted : space,
       target: way === 'forward' ? frequency : space,
       direction: way,

@@ -1,4 +1,5 @@
 /** Keeps plans, and enqueues their passes with the tables and temporaries that they need. */
+
 import {
   type Buffer,
   type DataType,
@@ -8,6 +9,7 @@ import {
   type ScalarType,
   vec2,
 } from '@lockstep-gpu/core';
+import { volumeOf } from '../extents.ts';
 import { OVERWRITTEN, withTemporaries } from '../operands.ts';
 import { Recent } from '../recent.ts';
 import { specialize } from '../specialize.ts';
@@ -15,7 +17,6 @@ import type { Pass } from './axis.ts';
 import { type Filter, type Float, passParams, rowsOfPlanes } from './pass.ts';
 import { passKernel } from './pass-kernel.ts';
 import { type Problem, planPasses } from './plan.ts';
-import { product } from './stages.ts';
 import {
   type ComplexType,
   chirp,
@@ -130,7 +131,7 @@ export function planFor(device: Device, problem: Problem): Plan {
   const known = kept.find(problem);
   if (known) return known;
   const { type, shape, size, batch, channels } = problem;
-  const plan = makePlan(problem, budgetFor(device.info, type, product(shape) * batch * channels));
+  const plan = makePlan(problem, budgetFor(device.info, type, volumeOf(shape) * batch * channels));
   checkTemporaries(device, plan);
   return kept.add({ ...problem, shape: [...shape], size: [...size] }, plan);
 }

@@ -2,6 +2,7 @@
  * How a group transforms its tile of lines: Stockham stages of butterflies in registers, with exchanges through shared
  * memory between them. All of it is plain data, which a kernel reads at compile time.
  */
+import { volumeOf } from '../extents.ts';
 
 /** Whether consecutive threads take consecutive places along one line, or the same place across consecutive lines. */
 export type Seating = 'along' | 'across';
@@ -43,8 +44,6 @@ export interface Stage {
   readonly exchange: Exchange | undefined;
 }
 
-export const product = (factors: readonly number[]): number => factors.reduce((total, factor) => total * factor, 1);
-
 /** The power `4a + b` of a twiddle is the product of two of these, which spares most loads for one more rounding. */
 export const tabulatedPowers = (radix: number): number[] =>
   Array.from({ length: radix - 1 }, (_, i) => i + 1).filter((power) => power < 4 || power % 4 === 0);
@@ -61,7 +60,7 @@ function layOutExchange(tiling: Tiling, done: number, radix: number, seatings: S
   const placesAtOnce = seatings[0] === 'along' ? banks : Math.ceil(banks / lines);
   const evenPad = done === 1 ? 1 - (radix % 2) : modulo(done - block, placesAtOnce);
   const pad = placesAtOnce > 1 && (done === 1 || 3 * evenPad <= block) ? evenPad : 0;
-  const places = (product(tiling.radices) / block) * (block + pad);
+  const places = (volumeOf(tiling.radices) / block) * (block + pad);
   if (!seatings.includes('along')) return { block, pad, linePitch: 1, placePitch: lines, size: places * lines };
   const linePitch = places + (seatings[0] === 'along' ? 0 : modulo(placesAtOnce - places, 2 * placesAtOnce));
   return { block, pad, linePitch, placePitch: 1, size: linePitch * lines };
@@ -79,7 +78,7 @@ export const ACROSS: Route = { reads: 'across', writes: 'across', isDouble: fals
 
 /** The stages of each of a pass's transforms, for complex numbers of `complexBytes`. */
 export function planStages(tiling: Tiling, { reads, writes, isDouble }: Route, complexBytes: number): Stage[][] {
-  const length = product(tiling.radices);
+  const length = volumeOf(tiling.radices);
   const bytes = tiling.isSplit ? complexBytes / 2 : complexBytes;
   const orders = isDouble ? [tiling.radices, tiling.radices.toReversed()] : [tiling.radices];
   let tabulated = 0;
@@ -87,7 +86,7 @@ export function planStages(tiling: Tiling, { reads, writes, isDouble }: Route, c
     const last = radices.length - 1;
     const seatingOf = (i: number) => (i > 0 && i === last && radices === orders.at(-1) ? writes : reads);
     return radices.map((radix, i) => {
-      const done = product(radices.slice(0, i));
+      const done = volumeOf(radices.slice(0, i));
       const twiddles = tabulated;
       if (i > 0) tabulated += done * tabulatedPowers(radix).length;
       const count = length / radix;
@@ -116,7 +115,7 @@ export const restingPitch = (threads: number, length: number): number =>
 /** The shared elements that each channel needs. If lines are `resting` there too, that counts. */
 export function sharedLength(tiling: Tiling, route: Route, complexBytes: number, isResting: boolean): number {
   const { radices, threads, lines, isStaged } = tiling;
-  const length = product(radices);
+  const length = volumeOf(radices);
   const staged = isStaged ? lines * (length + 1) : 0;
   const exchanges = planStages(tiling, route, complexBytes).flat();
   return Math.max(

@@ -1,6 +1,8 @@
 /** The calls that users make: their options, checks and results. */
+
 import { Buffer, type DataType, f32, f64, type Params, vec2 } from '@lockstep-gpu/core';
 import { checkReadingLambda, type LambdaOptions } from '../device/lambda.ts';
+import { stacked, volumeOf } from '../extents.ts';
 import {
   checkBuffers,
   checkCounts,
@@ -14,7 +16,6 @@ import {
 import type { Float, SpectrumLambda } from './pass.ts';
 import { type Problem, spectrumShape } from './plan.ts';
 import { type BoundFilter, planFor, runPlan } from './run.ts';
-import { product } from './stages.ts';
 import type { ComplexType } from './tables.ts';
 
 interface Extents {
@@ -82,9 +83,6 @@ function withShape(options: Extents | undefined, input: Buffer, lengthOf = (coun
   return { size: options?.size, batch, shape: [Math.max(1, lengthOf(Math.floor(input.length / (batch || 1)) || 1))] };
 }
 
-/** For messages, which leave out a count of 1. */
-const stacked = (extents: readonly number[], count: number) => (count === 1 ? extents : [...extents, count]);
-
 function compute(input: Buffer, problem: Problem, type: DataType, length: number, out?: Buffer, bound?: BoundFilter) {
   const { device } = input;
   const tables = bound ? Object.values(bound.args).filter((value) => value instanceof Buffer) : [];
@@ -118,13 +116,13 @@ function transform(
   checkShape(call, 'input', input, isForward ? space : spectrum);
   checkShape(call, 'out', out, result);
 
-  const points = product(shape);
+  const points = volumeOf(shape);
   const scale = 1 / (norm === 'ortho' ? Math.sqrt(points) : (norm === 'forward') === isForward ? points : 1);
   return compute(
     input,
     { type, direction, isReal, shape, size, batch, channels: 1, scale },
     outType,
-    product(result),
+    volumeOf(result),
     out,
   );
 }
@@ -181,6 +179,6 @@ export function convolve<T extends Float | ComplexType, P extends Params = Recor
     checkShape(call, 'filter', filter, spectrumShape(shape, isReal));
     bound = { filter: 'index', args: { $spectrum: filter } };
   }
-  const problem = { type, direction: call, isReal, shape, size, batch, channels, scale: 1 / product(shape) } as const;
+  const problem = { type, direction: call, isReal, shape, size, batch, channels, scale: 1 / volumeOf(shape) } as const;
   return compute(input, problem, input.type, input.length, out, bound) as Buffer<T>;
 }

@@ -1,5 +1,7 @@
 /** Picks a kernel and a number of slices from the shape and the device alone, so that results repeat bit for bit. */
+
 import type { DeviceInfo } from '@lockstep-gpu/core';
+import { isSerial } from '../specialize.ts';
 import { isAligned } from './align.ts';
 import type { Problem } from './problem.ts';
 import { SLICE_UNIT, sumTypeFor } from './result.ts';
@@ -23,9 +25,6 @@ const multiprocessorsOf = ({ type, architecture }: DeviceInfo): number =>
 
 /** Enough to keep a multiprocessor's share of the memory busy. */
 const THREADS_PER_MULTIPROCESSOR = 1024;
-
-/** The cpu backend runs one thread at a time, so it gains nothing from sharing out work. */
-const isSerial = ({ vendor }: DeviceInfo): boolean => vendor === 'javascript';
 
 /** Costs, in microseconds. */
 const SECOND_LAUNCH = 3;

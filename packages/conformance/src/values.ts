@@ -12,6 +12,8 @@ export function times<T>(count: number, make: (index: number) => T): T[] {
 
 export const sumOf = (values: readonly number[]): number => values.reduce((sum, value) => sum + value, 0);
 
+export const volumeOf = (shape: readonly number[]): number => shape.reduce((total, length) => total * length, 1);
+
 const distinct = (values: readonly Scalar[]) =>
   values.filter((value, index) => values.findIndex((other) => Object.is(value, other)) === index);
 

@@ -1,6 +1,5 @@
 /** Fourier transforms in plain f64, straight from the definition. Complex numbers are interleaved, and x is fastest. */
-
-export const volumeOf = (shape: readonly number[]): number => shape.reduce((total, length) => total * length, 1);
+import { volumeOf } from '../values.ts';
 
 /** The transform of one line. A composite length is first split by its least factor, so that long ones stay quick. */
 function transformLine(line: Float64Array, cosines: Float64Array, sines: Float64Array): Float64Array {

@@ -1,4 +1,5 @@
 /** Fourier transforms and convolutions, against the definition in f64. */
+
 import {
   ArgumentError,
   BoundsError,
@@ -18,16 +19,9 @@ import {
 import { convolve, fft, ifft, irfft, rfft } from '@lockstep-gpu/kernels';
 import { type Case, type Context, casesOf, thorough } from '../case.ts';
 import { expectError, expectTrue, expectValue, expectValues } from '../expect.ts';
+import { volumeOf } from '../values.ts';
 import { withLimits } from '../wrap-backend.ts';
-import {
-  asComplex,
-  halved,
-  invertHalves,
-  realParts,
-  resized,
-  transformVolumes,
-  volumeOf,
-} from './fourier-reference.ts';
+import { asComplex, halved, invertHalves, realParts, resized, transformVolumes } from './fourier-reference.ts';
 
 type Float = ScalarType<'f32' | 'f64'>;
 type Name = 'fft' | 'ifft' | 'rfft' | 'irfft';

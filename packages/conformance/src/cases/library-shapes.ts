@@ -1,4 +1,5 @@
 /** The calls that change the shape of a matrix or a field, against plain loops. */
+
 import { f16, f32, f64, i32, i64, type ScalarType, u8, u32 } from '@lockstep-gpu/compiler';
 import { ArgumentError, type Buffer, type Dim3 } from '@lockstep-gpu/core';
 import {
@@ -17,12 +18,11 @@ import {
 import { type Case, type Context, casesOf, thorough } from '../case.ts';
 import { expectError, expectValues, within } from '../expect.ts';
 import { narrow, type Scalar, ulpAt } from '../numbers.ts';
-import { randomValues, sumOf, times } from '../values.ts';
+import { randomValues, sumOf, times, volumeOf } from '../values.ts';
 import { framed, pastTheCap } from './library-frames.ts';
 
 /** `'5×4×3'` as numbers. */
 const triple = (text: string) => text.split(/[×,]/).map(Number) as unknown as Dim3;
-const volumeOf = (shape: readonly number[]) => shape.reduce((product, size) => product * size);
 
 /** Runs a call on random values, into a framed output that starts `start` elements into its buffer. */
 async function check<T extends ScalarType>(
