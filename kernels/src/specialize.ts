@@ -1,5 +1,5 @@
 /** Kernels that are made for a call's types and functions, and kept for the next call like it. */
-import { type DataType, Fingerprint, f32, i32, type Target } from '@lockstep-gpu/core';
+import { type Buffer, type DataType, Fingerprint, f32, i32, type ScalarType, type Target } from '@lockstep-gpu/core';
 import { Recent } from './recent.ts';
 
 /** For each maker. */
@@ -21,6 +21,9 @@ export function specialize<A extends readonly unknown[], K>(
     return kept.find(fingerprint) ?? kept.add(fingerprint, define(fingerprint.usesGpu, ...args));
   };
 }
+
+/** TypeScript has no arithmetic generic over number and bigint, so kernels for any scalar type are checked as f32. */
+export const generic = (buffer: Buffer): Buffer<ScalarType<'f32'>> => buffer as Buffer<ScalarType<'f32'>>;
 
 /** The type that a kernel computes in: i32 for 8- and 16-bit integers, and f32 for f16. */
 export const widened = (type: DataType): DataType =>

@@ -3,8 +3,9 @@
 import { type Buffer, type Dim3, i32, input, kernel, output, type ScalarType, u32, vec3 } from '@lockstep-gpu/core';
 import { stacked, volumeOf } from '../extents.ts';
 import { copyTile, tileOf } from '../group/tile.ts';
-import { checkShape, generic, produce, refuse } from '../operands.ts';
-import { specialize } from '../specialize.ts';
+import { checkShape, refuse } from '../operands.ts';
+import { produce } from '../results.ts';
+import { generic, specialize } from '../specialize.ts';
 import {
   checkField,
   checkMatrix,

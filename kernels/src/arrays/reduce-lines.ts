@@ -19,8 +19,9 @@ import { monoidOf } from '../device/operator.ts';
 import type { ReduceOptions } from '../device/reduce.ts';
 import { segmentedReduce } from '../device/segmented-reduce.ts';
 import { complete, type Monoid } from '../group/scan.ts';
-import { checkShape, generic, OVERWRITTEN, produce, withTemporaries } from '../operands.ts';
-import { specialize } from '../specialize.ts';
+import { checkShape } from '../operands.ts';
+import { OVERWRITTEN, produce, withTemporaries } from '../results.ts';
+import { generic, specialize } from '../specialize.ts';
 import { checkMatrix, type MatrixOptions, powerOfTwoFrom } from './shapes.ts';
 import { transpose } from './transpose.ts';
 

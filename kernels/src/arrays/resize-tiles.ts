@@ -13,8 +13,7 @@ import {
   struct,
   u32,
 } from '@lockstep-gpu/core';
-import { generic } from '../operands.ts';
-import { specialize, widened } from '../specialize.ts';
+import { generic, specialize, widened } from '../specialize.ts';
 import { type FloatType, powerOfTwoFrom } from './shapes.ts';
 
 /** Along an axis, an old cell is `oldSpan` units long and a new one `newSpan`; a new one meets up to `taps` old ones. */

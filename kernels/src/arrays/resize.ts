@@ -2,7 +2,8 @@
 
 import { type BodyParams, type Buffer, type Dim3, gpu, helper, input, type ScalarType, u32 } from '@lockstep-gpu/core';
 import { stacked, volumeOf } from '../extents.ts';
-import { checkShape, OVERWRITTEN, produce, refuse, withTemporaries } from '../operands.ts';
+import { checkShape, refuse } from '../operands.ts';
+import { OVERWRITTEN, produce, withTemporaries } from '../results.ts';
 import { specialize, widened } from '../specialize.ts';
 import { runRowReduction } from './reduce-lines.ts';
 import { AXIS, type Axes, type Axis, coverOf, isLongAxis, resizeInTiles } from './resize-tiles.ts';

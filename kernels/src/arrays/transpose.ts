@@ -1,6 +1,7 @@
 import { type Buffer, type Device, i32, input, kernel, output, type ScalarType } from '@lockstep-gpu/core';
-import { checkShape, generic, produce } from '../operands.ts';
-import { specialize, widened } from '../specialize.ts';
+import { checkShape } from '../operands.ts';
+import { produce } from '../results.ts';
+import { generic, specialize, widened } from '../specialize.ts';
 import { checkMatrix, type MatrixOptions, powerOfTwoFrom } from './shapes.ts';
 
 interface Tiling {

@@ -15,15 +15,8 @@ import {
 } from '@lockstep-gpu/core';
 import { stacked } from '../extents.ts';
 import { copyTile, tileOf } from '../group/tile.ts';
-import {
-  checkBuffers,
-  checkCounts,
-  checkOperands,
-  checkShape,
-  type OutputOption,
-  produce,
-  refuse,
-} from '../operands.ts';
+import { checkBuffers, checkCounts, checkOperands, checkShape, type OutputOption, refuse } from '../operands.ts';
+import { produce } from '../results.ts';
 import { specialize } from '../specialize.ts';
 import { type ComponentsOption, checkFloats, type FloatType } from './shapes.ts';
 

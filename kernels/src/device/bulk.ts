@@ -4,16 +4,8 @@
  */
 import { type Buffer, type DataType, gpu, helper, i32, input, output, u32 } from '@lockstep-gpu/core';
 import type { Segments } from '../group/segments.ts';
-import {
-  checkBuffers,
-  checkCounts,
-  checkShape,
-  checkType,
-  type OutputOption,
-  outOf,
-  produce,
-  refuse,
-} from '../operands.ts';
+import { checkBuffers, checkCounts, checkShape, checkType, type OutputOption, outOf, refuse } from '../operands.ts';
+import { produce } from '../results.ts';
 import { specialize } from '../specialize.ts';
 import { balancedKernels, writeOut } from './load-balance.ts';
 import type { Indices } from './map.ts';

@@ -10,16 +10,8 @@ import {
   output,
   u32,
 } from '@lockstep-gpu/core';
-import {
-  apartFrom,
-  checkBuffers,
-  checkShape,
-  checkType,
-  type OutputOption,
-  outOf,
-  produce,
-  withTemporaries,
-} from '../operands.ts';
+import { checkBuffers, checkShape, checkType, type OutputOption, outOf } from '../operands.ts';
+import { apartFrom, produce, withTemporaries } from '../results.ts';
 import { specialize } from '../specialize.ts';
 import { balancedKernels, checkItems, writeOut } from './load-balance.ts';
 import type { Indices } from './map.ts';

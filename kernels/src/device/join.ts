@@ -17,7 +17,8 @@ import {
   type Vec2,
   vec2,
 } from '@lockstep-gpu/core';
-import { checkBuffers, checkOptionNames, checkType, OVERWRITTEN, refuse } from '../operands.ts';
+import { checkBuffers, checkOptionNames, checkType, refuse } from '../operands.ts';
+import { OVERWRITTEN } from '../results.ts';
 import { specialize } from '../specialize.ts';
 import { type ComparatorOption, comparatorOf } from './comparator.ts';
 import type { LambdaOptions } from './lambda.ts';

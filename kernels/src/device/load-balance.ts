@@ -19,9 +19,9 @@ import {
   checkType,
   type OutputOption,
   outOf,
-  produce,
   refuse,
 } from '../operands.ts';
+import { produce } from '../results.ts';
 import { specialize } from '../specialize.ts';
 import { checkLambda, type LambdaOptions } from './lambda.ts';
 import type { Indices } from './map.ts';

@@ -15,7 +15,6 @@ import {
 } from '@lockstep-gpu/core';
 import { copyTile, into, tileOf } from '../group/tile.ts';
 import {
-  apartFrom,
   checkBuffers,
   checkCounts,
   checkOptionNames,
@@ -23,10 +22,9 @@ import {
   checkType,
   type OutputOption,
   outOf,
-  produce,
   refuse,
-  withTemporaries,
 } from '../operands.ts';
+import { apartFrom, produce, withTemporaries } from '../results.ts';
 import { specialize } from '../specialize.ts';
 import {
   type BoundMapping,

@@ -11,15 +11,8 @@ import {
 } from '@lockstep-gpu/core';
 import { groupSort, type Less, mergeTile, type Team } from '../group/merge.ts';
 import { from, into, loadStriped, storeStriped } from '../group/tile.ts';
-import {
-  checkBuffers,
-  checkOptionNames,
-  checkShape,
-  OVERWRITTEN,
-  type Register,
-  refuse,
-  withTemporaries,
-} from '../operands.ts';
+import { checkBuffers, checkOptionNames, checkShape, refuse } from '../operands.ts';
+import { OVERWRITTEN, type Register, withTemporaries } from '../results.ts';
 import { specialize } from '../specialize.ts';
 import { BROKEN_ORDER, type ComparatorOption, comparatorOf, mergeBoxes } from './comparator.ts';
 import { passesFor, passKernels, runPasses, type Sorted } from './merge-passes.ts';

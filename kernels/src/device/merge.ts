@@ -21,9 +21,9 @@ import {
   checkShape,
   checkType,
   type OutputOption,
-  produce,
   refuse,
 } from '../operands.ts';
+import { produce } from '../results.ts';
 import { specialize } from '../specialize.ts';
 import { type ComparatorOption, comparatorOf, mergeBoxes, UNSORTED } from './comparator.ts';
 import { launchStretches, SPLITS, type StretchKernels, splitKernel, tileSize } from './stretches.ts';

@@ -11,16 +11,8 @@ import {
 } from '@lockstep-gpu/core';
 import { asStored, complete, groupReduce, type Monoid } from '../group/scan.ts';
 import { loadBlocked, loadStriped, tileOf } from '../group/tile.ts';
-import {
-  checkBuffers,
-  checkOptionNames,
-  checkShape,
-  checkType,
-  type OutputOption,
-  OVERWRITTEN,
-  produce,
-  withTemporaries,
-} from '../operands.ts';
+import { checkBuffers, checkOptionNames, checkShape, checkType, type OutputOption } from '../operands.ts';
+import { OVERWRITTEN, produce, withTemporaries } from '../results.ts';
 import { itemsWithin, specialize } from '../specialize.ts';
 import {
   type BoundMapping,

@@ -2,15 +2,8 @@ import { type Buffer, type DataType, inout, input, type KernelArray, kernel, out
 import { allocSlots, launchScan } from '../group/look-back.ts';
 import { complete, type Monoid, scanItems } from '../group/scan.ts';
 import { from, into, readBlocked, stageTile, tileOf, unstageTile, writeBlocked } from '../group/tile.ts';
-import {
-  checkBuffers,
-  checkOptionNames,
-  checkShape,
-  checkType,
-  type OutputOption,
-  produce,
-  withTemporaries,
-} from '../operands.ts';
+import { checkBuffers, checkOptionNames, checkShape, checkType, type OutputOption } from '../operands.ts';
+import { produce, withTemporaries } from '../results.ts';
 import { itemsWithin, lookBackShare, specialize } from '../specialize.ts';
 import { monoidOf, type OperatorOptions } from './operator.ts';
 

@@ -28,7 +28,8 @@ import {
   segmentTile,
 } from '../group/segments.ts';
 import { readBlocked, type Source, stageTile, writeBlocked } from '../group/tile.ts';
-import { checkBuffers, checkType, OVERWRITTEN, withTemporaries } from '../operands.ts';
+import { checkBuffers, checkType } from '../operands.ts';
+import { OVERWRITTEN, withTemporaries } from '../results.ts';
 import { itemsWithin } from '../specialize.ts';
 import { groupPerSegmentKernel, suitsGroupPerSegment, type Terms } from './group-per-segment.ts';
 import type { Indices } from './map.ts';

@@ -1,7 +1,8 @@
 import { type BodyParams, type Buffer, type DataType, helper, input } from '@lockstep-gpu/core';
 import type { Monoid } from '../group/scan.ts';
 import { from } from '../group/tile.ts';
-import { checkOptionNames, checkShape, type OutputOption, produce } from '../operands.ts';
+import { checkOptionNames, checkShape, type OutputOption } from '../operands.ts';
+import { produce } from '../results.ts';
 import { specialize } from '../specialize.ts';
 import type { Indices } from './map.ts';
 import { monoidOf, type OperatorOptions } from './operator.ts';

@@ -3,7 +3,8 @@ import { type Buffer, type DataType, input, type KernelArray, kernel, optional, 
 import { complete, type Monoid } from '../group/scan.ts';
 import { groupSegmentedScan, segmented, segmentHeads, segmentTile } from '../group/segments.ts';
 import { from, writeBlocked } from '../group/tile.ts';
-import { checkOptionNames, checkShape, OVERWRITTEN, produce, withTemporaries } from '../operands.ts';
+import { checkOptionNames, checkShape } from '../operands.ts';
+import { OVERWRITTEN, produce, withTemporaries } from '../results.ts';
 import { specialize } from '../specialize.ts';
 import type { Indices } from './map.ts';
 import { countTiles, givenSegments, launchTiles, segmentPath } from './offsets.ts';

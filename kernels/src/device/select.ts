@@ -21,10 +21,9 @@ import {
   checkShape,
   checkType,
   type OutputOption,
-  OVERWRITTEN,
   refuse,
-  withTemporaries,
 } from '../operands.ts';
+import { OVERWRITTEN, withTemporaries } from '../results.ts';
 import { specialize } from '../specialize.ts';
 import {
   type BoundMapping,

@@ -6,11 +6,9 @@ import {
   checkShape,
   checkType,
   type OutputOption,
-  OVERWRITTEN,
-  produce,
   refuse,
-  withTemporaries,
 } from '../operands.ts';
+import { OVERWRITTEN, produce, withTemporaries } from '../results.ts';
 import { specialize } from '../specialize.ts';
 import { countBins } from './histogram.ts';
 import { bindMapping } from './lambda.ts';

@@ -11,7 +11,8 @@ import {
   u32,
 } from '@lockstep-gpu/core';
 import type { Source } from '../group/tile.ts';
-import { checkBuffers, checkOperands, checkShape, checkType, type OutputOption, outOf, produce } from '../operands.ts';
+import { checkBuffers, checkOperands, checkShape, checkType, type OutputOption, outOf } from '../operands.ts';
+import { produce } from '../results.ts';
 import { specialize } from '../specialize.ts';
 import type { Indices } from './map.ts';
 import { monoidOf } from './operator.ts';

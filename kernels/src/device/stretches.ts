@@ -12,7 +12,7 @@ import {
   type Params,
 } from '@lockstep-gpu/core';
 import { mergePath, type Stretch } from '../group/merge-path.ts';
-import { OVERWRITTEN } from '../operands.ts';
+import { OVERWRITTEN } from '../results.ts';
 
 /** The parameter that a worker passes to `groupMergePath`. */
 export const SPLITS = { $splits: optional(input(i32)) };

@@ -10,8 +10,8 @@ import {
   vec2,
 } from '@lockstep-gpu/core';
 import { volumeOf } from '../extents.ts';
-import { OVERWRITTEN, withTemporaries } from '../operands.ts';
 import { Recent } from '../recent.ts';
+import { OVERWRITTEN, withTemporaries } from '../results.ts';
 import { specialize } from '../specialize.ts';
 import type { Pass } from './axis.ts';
 import { type Filter, type Float, passParams, rowsOfPlanes } from './pass.ts';

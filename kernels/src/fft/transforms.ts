@@ -10,9 +10,9 @@ import {
   checkShape,
   checkType,
   type OutputOption,
-  produce,
   refuse,
 } from '../operands.ts';
+import { produce } from '../results.ts';
 import type { Float, SpectrumLambda } from './pass.ts';
 import { type Problem, spectrumShape } from './plan.ts';
 import { type BoundFilter, planFor, runPlan } from './run.ts';

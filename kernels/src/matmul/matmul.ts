@@ -1,16 +1,8 @@
 import { Buffer, type Device, f16, f32, f64, type Params } from '@lockstep-gpu/core';
 import { checkReadingLambda, type LambdaOptions } from '../device/lambda.ts';
-import {
-  apartFrom,
-  checkBuffers,
-  checkOptionNames,
-  checkType,
-  type OutputOption,
-  OVERWRITTEN,
-  refuse,
-  withTemporaries,
-} from '../operands.ts';
+import { checkBuffers, checkOptionNames, checkType, type OutputOption, refuse } from '../operands.ts';
 import { Recent } from '../recent.ts';
+import { apartFrom, OVERWRITTEN, withTemporaries } from '../results.ts';
 import { planOf } from './plan.ts';
 import { problemOf, type ShapeOptions } from './problem.ts';
 import { follow, NO_PARAMS, type Recipe, recipeOf } from './recipe.ts';

@@ -1,6 +1,6 @@
 /** The launches of one product: all that does not depend on which buffers it is given. */
 import { type Buffer, type DeviceInfo, i32, type Kernel, type LaunchConfig, type Params } from '@lockstep-gpu/core';
-import { OVERWRITTEN, type Register } from '../operands.ts';
+import { OVERWRITTEN, type Register } from '../results.ts';
 import { alignedStorage, alignKernel } from './align.ts';
 import { blockSide, blocksIn, largestTeam, type Plan, runsAlongDepth, teamBitsFor } from './plan.ts';
 import { type Problem, type Storage, storageOf } from './problem.ts';

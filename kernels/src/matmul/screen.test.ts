@@ -1,7 +1,7 @@
 import { f32, i32, openDevice } from '@lockstep-gpu/core';
 import { cpu } from '@lockstep-gpu/cpu';
 import { afterAll, expect, test } from 'vitest';
-import { withTemporaries } from '../operands.ts';
+import { withTemporaries } from '../results.ts';
 import { planOf } from './plan.ts';
 import { problemOf, storageOf } from './problem.ts';
 import { follow, NO_PARAMS, recipeOf } from './recipe.ts';
