@@ -1,7 +1,25 @@
 import { f32, openDevice } from '@lockstep-gpu/core';
 import { cpu } from '@lockstep-gpu/cpu';
 import { expect, test } from 'vitest';
-import { max, mergeSort, mul, reduce, scan, sort } from './index.ts';
+import * as library from './index.ts';
+
+const { max, mergeSort, mul, reduce, scan, sort } = library;
+
+// Whatever is exported and is not a piece for a user's own kernel counts as a call.
+const pieces = Object.values(
+  import.meta.glob(['./{group,tile-product}/*.ts', '!**/*.test.ts'], { eager: true }),
+).flatMap(Object.values);
+const calls = Object.entries(library).filter(([, value]) => !pieces.includes(value));
+
+test('the calls are told apart from the pieces', () => {
+  expect(calls.map(([name]) => name)).toEqual(expect.arrayContaining(['crop', 'fft', 'matmul', 'sort']));
+});
+
+test.each(calls)('%s refuses a misspelt option', async (name, call) => {
+  // Options are checked first, so the one object can stand in every place.
+  const misspelt = Array(6).fill({ otu: undefined });
+  await expect(async () => call(...misspelt)).rejects.toThrow(`${name}(): \`otu\` is not an option`);
+});
 
 test.each([
   [(x) => sort(x, (a, b) => b - a), 'not an object with any of values, descending'],

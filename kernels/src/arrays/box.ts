@@ -139,7 +139,7 @@ export interface PadOptions<T extends ScalarType> extends CropOptions<T>, FillOp
 
 /** Checks a crop or a pad, and gives its offset. */
 function checkNesting(call: 'crop' | 'pad', field: Buffer, options: CropOptions<ScalarType>): Dim3 {
-  checkField(call, field, options);
+  checkField(call, field, options, 'size', 'offset', ...(call === 'pad' ? ['fill'] : []));
   const { shape, size, offset = [0, 0, 0], components, out } = options;
   checkTriple(call, 'size', size);
   checkTriple(call, 'offset', offset);
@@ -170,7 +170,7 @@ export interface ShiftOptions<T extends ScalarType> extends FieldOptions<T>, Fil
 
 /** Moves a volume's contents. What passes an edge is lost. */
 export function shift<T extends ScalarType>(field: Buffer<T>, options: ShiftOptions<T>): Buffer<T> {
-  checkField('shift', field, options);
+  checkField('shift', field, options, 'by', 'fill');
   const { shape, by, components, out } = options;
   if (by?.length !== 3 || !by.every(Number.isInteger)) throw refuse('shift', '`by` must be [x, y, z], in whole cells');
   checkShape('shift', 'out', out, stacked(shape, components));
@@ -191,7 +191,7 @@ function replaceBias<T extends ScalarType>(
   options: BiasOptions<T>,
   { removed, added, fill }: { removed: number; added: number; fill: 0 | 1 },
 ): Buffer<T> {
-  checkMatrix(call, matrix, options);
+  checkMatrix(call, matrix, options, 'bias');
   const { rows, columns, bias = 'column', out } = options;
   if (bias !== 'column' && bias !== 'row') throw refuse(call, `\`bias\` is ${String(bias)}, not 'column' or 'row'`);
   const lines = (count: number): Dim3 => (bias === 'column' ? [count, 0, 0] : [0, count, 0]);

@@ -221,7 +221,7 @@ export interface LineReduceOptions<T extends ScalarType> extends MatrixOptions<T
 const rowStart = (_: number, row: number, { columns }: { columns: number }) => row * columns;
 
 function reduceLines<T extends ScalarType>(call: string, matrix: Buffer<T>, options: LineReduceOptions<T>): Buffer<T> {
-  checkMatrix(call, matrix, options);
+  checkMatrix(call, matrix, options, 'operator', 'identity', 'commutative');
   const { rows, columns, operator, identity, commutative = !operator, out } = options;
   const monoid = monoidOf(call, matrix.type, options) as Monoid<number>;
   const isRows = call === 'reduceRows';

@@ -68,7 +68,7 @@ export interface ResizeOptions<T extends FloatType> extends FieldOptions<T> {
 
 /** The same volume on a coarser or finer grid. The field's mean stays as it was. */
 export function resize<T extends FloatType>(field: Buffer<T>, options: ResizeOptions<T>): Buffer<T> {
-  checkField('resize', field, options);
+  checkField('resize', field, options, 'size');
   checkFloats('resize', { field }, undefined);
   const { shape, size, components = 1, out } = options;
   checkTriple('resize', 'size', size);

@@ -11,7 +11,15 @@ import {
   type Variable,
 } from '@lockstep-gpu/core';
 import { stacked } from '../extents.ts';
-import { checkCounts, checkOperands, checkShape, checkType, type OutputOption, refuse } from '../operands.ts';
+import {
+  checkCounts,
+  checkOperands,
+  checkOptionNames,
+  checkShape,
+  checkType,
+  type OutputOption,
+  refuse,
+} from '../operands.ts';
 
 /** f16, f32 or f64. */
 export type FloatType = ScalarType<'f16' | 'f32' | 'f64'>;
@@ -51,7 +59,14 @@ export function checkScalar(call: string, name: string, value: unknown, type: Sc
   throw refuse(call, `\`${name}\` is ${String(value)} (${typeof value}), where ${type.name} needs a ${kind}`);
 }
 
-export function checkMatrix(call: string, matrix: Buffer, options: MatrixOptions<ScalarType> | undefined): void {
+/** `others` names the call's options beyond those of every matrix. */
+export function checkMatrix(
+  call: string,
+  matrix: Buffer,
+  options: MatrixOptions<ScalarType> | undefined,
+  ...others: string[]
+): void {
+  checkOptionNames(call, options, ['rows', 'columns', ...others, 'out']);
   checkOperands(call, { matrix }, options?.out);
   checkCounts(call, { rows: options?.rows, columns: options?.columns });
   checkShape(call, 'matrix', matrix, [options!.rows, options!.columns]);
@@ -62,7 +77,14 @@ export function checkTriple(call: string, name: string, axes: Dim3 | undefined):
   checkCounts(call, { [`${name}[0]`]: axes[0], [`${name}[1]`]: axes[1], [`${name}[2]`]: axes[2] });
 }
 
-export function checkField(call: string, field: Buffer, options: FieldOptions<ScalarType> | undefined): void {
+/** `others` names the call's options beyond those of every field. */
+export function checkField(
+  call: string,
+  field: Buffer,
+  options: FieldOptions<ScalarType> | undefined,
+  ...others: string[]
+): void {
+  checkOptionNames(call, options, ['shape', ...others, 'components', 'out']);
   checkOperands(call, { field }, options?.out);
   checkTriple(call, 'shape', options?.shape);
   const { shape, components = 1 } = options!;

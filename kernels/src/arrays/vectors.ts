@@ -15,7 +15,16 @@ import {
 } from '@lockstep-gpu/core';
 import { stacked } from '../extents.ts';
 import { copyTile, tileOf } from '../group/tile.ts';
-import { checkBuffers, checkCounts, checkOperands, checkShape, type OutputOption, refuse } from '../operands.ts';
+import {
+  checkBuffers,
+  checkCounts,
+  checkOperands,
+  checkOptionNames,
+  checkShape,
+  type OutputOption,
+  outOf,
+  refuse,
+} from '../operands.ts';
 import { produce } from '../results.ts';
 import { specialize } from '../specialize.ts';
 import { type ComponentsOption, checkFloats, type FloatType } from './shapes.ts';
@@ -84,8 +93,13 @@ function runCellwise<T extends ScalarType>(
   );
 }
 
-function onVectors<T extends FloatType>(operation: Cellwise, fields: { a: Buffer<T>; b?: Buffer<T> }, out?: Buffer<T>) {
+function onVectors<T extends FloatType>(
+  operation: Cellwise,
+  fields: { a: Buffer<T>; b?: Buffer<T> },
+  options: OutputOption<T>,
+) {
   const { name } = operation;
+  const out = outOf(name, options);
   const { a, b } = fields;
   checkFloats(name, fields, out);
   if (a.length % 3 !== 0) throw refuse(name, `\`a\` has ${a.length} elements, where a multiple of 3 is needed`);
@@ -128,19 +142,19 @@ const NORMALIZE: Cellwise = {
 };
 
 /** The dot product in each cell of two vector fields: a scalar field. */
-export const vectorDot = <T extends FloatType>(a: Buffer<T>, b: Buffer<T>, { out }: OutputOption<T> = {}): Buffer<T> =>
-  onVectors(DOT, { a, b }, out);
+export const vectorDot = <T extends FloatType>(a: Buffer<T>, b: Buffer<T>, options: OutputOption<T> = {}): Buffer<T> =>
+  onVectors(DOT, { a, b }, options);
 
 /** The cross products of two vector fields, cell by cell. */
 export const vectorCross = <T extends FloatType>(
   a: Buffer<T>,
   b: Buffer<T>,
-  { out }: OutputOption<T> = {},
-): Buffer<T> => onVectors(CROSS, { a, b }, out);
+  options: OutputOption<T> = {},
+): Buffer<T> => onVectors(CROSS, { a, b }, options);
 
 /** Each vector at unit length. Zero vectors stay zero. */
-export const vectorNormalize = <T extends FloatType>(a: Buffer<T>, { out }: OutputOption<T> = {}): Buffer<T> =>
-  onVectors(NORMALIZE, { a }, out);
+export const vectorNormalize = <T extends FloatType>(a: Buffer<T>, options: OutputOption<T> = {}): Buffer<T> =>
+  onVectors(NORMALIZE, { a }, options);
 
 /** The components of a 3×3 tensor. Each one is unrolled. */
 const MOST_MASKED = 9;
@@ -157,8 +171,10 @@ export interface MaskOptions<T extends ScalarType> extends OutputOption<T>, Comp
 export function mask<T extends ScalarType>(
   field: Buffer<T>,
   keep: Buffer<ScalarType>,
-  { components = 1, out }: MaskOptions<T> = {},
+  options: MaskOptions<T> = {},
 ): Buffer<T> {
+  checkOptionNames('mask', options, ['components', 'out']);
+  const { components = 1, out } = options;
   checkOperands('mask', { field }, out);
   checkOperands('mask', { keep }, undefined);
   checkBuffers('mask', { field, keep });

@@ -10,7 +10,7 @@ import {
   output,
   u32,
 } from '@lockstep-gpu/core';
-import { checkBuffers, checkShape, checkType, type OutputOption, outOf } from '../operands.ts';
+import { checkBuffers, checkOptionNames, checkShape, checkType, type OutputOption, outOf } from '../operands.ts';
 import { apartFrom, produce, withTemporaries } from '../results.ts';
 import { specialize } from '../specialize.ts';
 import { balancedKernels, checkItems, writeOut } from './load-balance.ts';
@@ -119,6 +119,7 @@ export function intervalGather<T extends DataType>(
   count: number,
   options: IntervalSources & OutputOption<T>,
 ): Buffer<T> {
+  checkOptionNames('intervalGather', options, ['from', 'out']);
   const { from, out } = options ?? {};
   const move = mover('intervalGather', items, offsets, count, { from }, out);
   checkShape('intervalGather', 'out', out, [count]);
@@ -131,6 +132,7 @@ export function intervalScatter<T extends DataType>(
   offsets: Indices,
   options: IntervalTargets<T>,
 ): Buffer<T> {
+  checkOptionNames('intervalScatter', options, ['to', 'out']);
   const { to, out } = options ?? {};
   checkBuffers('intervalScatter', { items, out: out ?? null });
   mover('intervalScatter', items, offsets, items.length, { to }, out)(out);
@@ -144,6 +146,7 @@ export function intervalMove<T extends DataType>(
   count: number,
   options: IntervalSources & IntervalTargets<T>,
 ): Buffer<T> {
+  checkOptionNames('intervalMove', options, ['from', 'to', 'out']);
   const { from, to, out } = options ?? {};
   checkBuffers('intervalMove', { items, out: out ?? null });
   mover('intervalMove', items, offsets, count, { from, to }, out)(out);

@@ -56,9 +56,13 @@ const boxes =
     for (const box of list) {
       const [shape, offset, size = shape] = box.split(' ').map(triple) as [Dim3, Dim3, Dim3?];
       const fill = narrow(type.name, 7);
-      const options = { shape, offset, by: offset, size, fill, components };
-      const call = (field: Buffer<ScalarType>, out: Buffer<ScalarType>) =>
-        ({ crop, pad, shift })[name](field, { ...options, out });
+      const call = (field: Buffer<ScalarType>, out: Buffer<ScalarType>) => {
+        const options = { shape, components, out };
+        if (name === 'shift') return shift(field, { ...options, by: offset, fill });
+        return name === 'pad'
+          ? pad(field, { ...options, offset, size, fill })
+          : crop(field, { ...options, offset, size });
+      };
       await check(context, box, [type, volumeOf(shape) * components, start], call, (values) =>
         cellsOf(size, components, (cell, component) => {
           const from = cell.map((place, axis) => place + (name === 'crop' ? 1 : -1) * offset[axis]!);
