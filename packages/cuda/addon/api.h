@@ -16,7 +16,6 @@ constexpr Status CUDA_ERROR_NOT_READY = 600;
 constexpr unsigned CU_STREAM_NON_BLOCKING = 1;
 constexpr unsigned CU_MEMORYTYPE_DEVICE = 2;
 constexpr int CU_POINTER_ATTRIBUTE_DEVICE_POINTER = 3;
-constexpr int CU_JIT_INPUT_PTX = 1;
 constexpr int CU_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES = 1;
 constexpr int CU_FUNC_ATTRIBUTE_LOCAL_SIZE_BYTES = 3;
 constexpr int CU_FUNC_ATTRIBUTE_NUM_REGS = 4;
@@ -105,10 +104,6 @@ struct Api {
   ENTRY(cuGraphDestroy, Handle);
   ENTRY(cuMemsetD8Async, Pointer, unsigned char, size_t, Handle);
   ENTRY(cuModuleLoadDataEx, Handle*, const void*, unsigned, JitOption*, void**);
-  ENTRY(cuLinkCreate_v2, unsigned, JitOption*, void**, Handle*);
-  ENTRY(cuLinkAddData_v2, Handle, int, const void*, size_t, const char*, unsigned, JitOption*, void**);
-  ENTRY(cuLinkComplete, Handle, void**, size_t*);
-  ENTRY(cuLinkDestroy, Handle);
   ENTRY(cuCtxGetDevice, int*);
   ENTRY(cuFuncGetAttribute, int*, int, Handle);
   ENTRY(cuOccupancyMaxActiveBlocksPerMultiprocessor, int*, Handle, int, size_t);

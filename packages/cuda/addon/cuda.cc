@@ -24,16 +24,12 @@ class Kernel final : public Program {
   }
 
   void load(const Source& source) {
-    if (source.binary.empty() && source.willAskForBinary) binary_ = link(source.text);
-    const std::string& image = !source.binary.empty() ? source.binary : !binary_.empty() ? binary_ : source.text;
-    module_ = loadModule(image);
+    module_ = loadModule(source.text);
     cu.cuModuleGetFunction(&function_, module_, "lockstep_kernel");
     if (dynamicSharedBytes_) {
       cu.cuFuncSetAttribute(function_, CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES, dynamicSharedBytes_);
     }
   }
-
-  std::string binary() override { return std::exchange(binary_, {}); }
 
   Description resources() override {
     const auto attribute = [&](int name) {
@@ -63,22 +59,7 @@ class Kernel final : public Program {
   }
 
  private:
-  // Only the linker hands out its cubin. Empty if it fails, and loading the PTX then says why.
-  std::string link(const std::string& ptx) {
-    Handle linker;
-    if (cu.cuLinkCreate_v2.unchecked(0, {}, {}, &linker) != 0) return {};
-    void* cubin;
-    size_t size;
-    const bool linked =
-        cu.cuLinkAddData_v2.unchecked(linker, CU_JIT_INPUT_PTX, ptx.c_str(), ptx.size() + 1, {}, 0, {}, {}) == 0 &&
-        cu.cuLinkComplete.unchecked(linker, &cubin, &size) == 0;
-    std::string bytes = linked ? std::string(static_cast<const char*>(cubin), size) : std::string();
-    cu.cuLinkDestroy.unchecked(linker);
-    return bytes;
-  }
-
   const Api& cu = api();
-  std::string binary_;
   const Dim3 groupSize_;
   const uint32_t dynamicSharedBytes_;
   Handle module_ = nullptr;

@@ -59,7 +59,6 @@ class NativeKernel final : public lockstep::Program {
   }
 
   bool isNative() const override { return true; }
-  std::string binary() override { return {}; }
 
   lockstep::Description resources() override {
     return {{{"registers", ofFunction(CU_FUNC_ATTRIBUTE_NUM_REGS)},

@@ -27,7 +27,7 @@ export const cuda: Backend = {
         dynamicSharedBytes: dynamicSharedBytes(kernel),
         tensorMaps: tensorMapsOf(kernel),
       }),
-      binaryKey: 'cubin',
+      // No `binaryKey`: the driver has its own cache, and hands out only relocatable cubins, which take more registers.
       hasGraphs: true,
       hasPointers: true,
       bestFirst: (modules) => bestFirst(modules, info.architecture),

@@ -61,7 +61,7 @@ export interface NativeQueue {
   /** These give the id by which commands name the thing, on any queue of the device. They make no driver call. */
   declareAllocation(byteLength: number, foreignAddress?: bigint): number;
   declarePinned(byteLength: number): { readonly id: number; readonly buffer: ArrayBuffer } | undefined;
-  declareProgram(source: string, binary: Uint8Array, willAskForBinary: boolean, ...shape: ProgramShape): number;
+  declareProgram(source: string, binary: Uint8Array, ...shape: ProgramShape): number;
   declareNative(kernel: NativeKernel): number;
   addressOf(allocation: number): bigint;
   /** Tells the garbage collector of more memory, or less, that collecting objects could free. */

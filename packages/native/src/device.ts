@@ -136,7 +136,6 @@ class NativeDevice<Device> extends Queue implements BackendDevice<NativeAllocati
     const id = this.native.declareProgram(
       source,
       entry?.read() ?? NO_BINARY,
-      !!entry,
       ...groupSize,
       dynamicSharedBytes,
       tensorMaps,

@@ -49,7 +49,6 @@ class NativeKernel final : public lockstep::Program {
   }
 
   bool isNative() const override { return true; }
-  std::string binary() override { return {}; }
 
   lockstep::Description resources() override {
     return {{{"sharedBytes", double(staticSharedBytes_)}, {"localBytes", double(figure(CL_KERNEL_PRIVATE_MEM_SIZE))}}, {}};

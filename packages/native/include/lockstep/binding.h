@@ -193,8 +193,7 @@ class QueueBinding : public Napi::ObjectWrap<QueueBinding<makeDriver>> {
     const auto binary = info[1].As<Napi::Uint8Array>();
     const auto count = [&](size_t i) { return uint32_t(sizeOf(info[i])); };
     Source source{info[0].As<Napi::String>(), {binary.Data(), binary.Data() + binary.ElementLength()},
-                  info[2].ToBoolean(), {count(3), count(4), count(5)}, count(6),
-                  listOf(info[7], tensorMapOf), listOf(info[8], patchOf)};
+                  {count(2), count(3), count(4)}, count(5), listOf(info[6], tensorMapOf), listOf(info[7], patchOf)};
     return Napi::Number::New(info.Env(), handleOf(&queue().device()->declareProgram(std::move(source))));
   }
 

@@ -101,7 +101,6 @@ struct Source {
   std::string text;
   // What an earlier `Program::binary` gave for the same text, or empty.
   std::string binary;
-  bool willAskForBinary;
   Dim3 groupSize;
   uint32_t dynamicSharedBytes;
   std::vector<TensorMap> tensorMaps;
@@ -115,8 +114,8 @@ class Program {
   virtual ~Program() = default;
   virtual bool isNative() const { return false; }
   virtual Description resources() = 0;
-  // Empty if the program was itself made from a binary.
-  virtual std::string binary() = 0;
+  // Empty if the driver gives none, or if the program was itself made from one.
+  virtual std::string binary() { return {}; }
 };
 
 // Takes the commands that need no host memory, in order.
