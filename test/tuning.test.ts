@@ -172,7 +172,7 @@ test.each([
   [{ space: { rows: [1] } }, 'sets `rows`, which `default` lacks'],
   [{ space: { nt: Array(300).fill(1), vt: Array(300).fill(1) } }, 'more than 65536 boxes'],
   [{ space: sizes, budget: Number.NaN }, '`budget` must be a number'],
-  [{ space: sizes, time: 1 }, '`time` is not one of'],
+  [{ space: sizes, time: 1 }, '`time` is not an option'],
 ])('refuses the options %#', async (options, message) => {
   const device = await open();
   await expect(tune(device, defineAdd(), argsOn(device), { items: 100 }, options)).rejects.toThrow(message);

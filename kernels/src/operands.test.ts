@@ -22,13 +22,13 @@ test.each(calls)('%s refuses a misspelt option', async (name, call) => {
 });
 
 test.each([
-  [(x) => sort(x, (a, b) => b - a), 'not an object with any of values, descending'],
+  [(x) => sort(x, (a, b) => b - a), 'must be { values, descending }, not a function'],
   [(x) => sort(x, { reverse: true }), 'sort(): `reverse` is not an option. The options are values, descending.'],
-  [(x) => mergeSort(x, (a, b) => a > b), 'not an object with any of values, less'],
-  [(x) => reduce(x, (a, b) => a * b), 'not an object with any of operator'],
+  [(x) => mergeSort(x, (a, b) => a > b), 'must be { values, less }'],
+  [(x) => reduce(x, (a, b) => a * b), 'must be { operator,'],
   [(x) => scan(x, { exclusive: false }), '`exclusive` is not an option'],
-  [(x) => max(x, x), 'max(): a buffer is in the place of the options'],
-  [(x) => mul(x, x, x), 'mul(): a buffer is in the place of the options, { out }'],
+  [(x) => max(x, x), 'max(): the options must be { out }, not a buffer of f32'],
+  [(x) => mul(x, x, x), 'mul(): the options must be { out }, not a buffer'],
 ])('%s is refused, and changes nothing', async (call, message) => {
   await using device = await openDevice(cpu);
   const x = device.upload(f32, [3, 1, 2]);

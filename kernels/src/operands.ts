@@ -1,7 +1,9 @@
 /** The checks that every library call makes of its arguments before it launches. */
 
-import { ArgumentError, Buffer, type DataType } from '@lockstep-gpu/core';
+import { ArgumentError, Buffer, checkOptionNames, type DataType } from '@lockstep-gpu/core';
 import { volumeOf } from './extents.ts';
+
+export { checkOptionNames };
 
 /** For every call that gives one buffer. */
 export interface OutputOption<T extends DataType> {
@@ -46,17 +48,6 @@ export function checkType(call: string, name: string, buffer: Buffer | undefined
   if (!buffer || types.some((type) => type.name === buffer.type.name)) return;
   const needed = types.map((type) => type.name).join(' or ');
   throw refuse(call, `\`${name}\` holds ${buffer.type.name}, where ${needed} is needed`);
-}
-
-/** A misspelt option, or a comparator in the place of the options, would otherwise give a wrong result. */
-export function checkOptionNames(call: string, options: unknown, names: readonly string[]): void {
-  if (options !== undefined && typeof options !== 'object') {
-    throw refuse(call, `the options are ${String(options)}, not an object with any of ${names.join(', ')}`);
-  }
-  if (options instanceof Buffer) throw refuse(call, `a buffer is in the place of the options, { ${names.join(', ')} }`);
-  for (const name in options) {
-    if (!names.includes(name)) throw refuse(call, `\`${name}\` is not an option. The options are ${names.join(', ')}.`);
-  }
 }
 
 /** For calls whose only option it is. */

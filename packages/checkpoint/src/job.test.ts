@@ -208,7 +208,7 @@ test.each(['fails', 'is aborted', 'is paused'])(
 test('mistakes are refused at once', () => {
   expect(() => endless({ priority: 'high' })).toThrow("`priority` must be 'background' or 'urgent'");
   expect(() => endless({ repeat: 2 })).toThrow('`repeat` is not an option');
-  expect(() => endless({ save: { path: 'job', every: 0 } })).toThrow('`every` must be a number above 0');
+  expect(() => endless({ save: { path: 'job', every: 0 } })).toThrow('`save.every` must be a number above 0');
   expect(() => startJob(device, mixer, {}, { groups: 1 })).toThrow('argument `out` is missing');
   expect(() => startSequence(device, [])).toThrow('one or more');
 });

@@ -4,16 +4,20 @@ import {
   ArgumentError,
   type Arguments,
   type Buffer,
+  checkOptions,
   Device,
   isKernel,
   type Kernel,
   type LaunchConfig,
+  OPTION_RULES,
+  type OptionRules,
 } from '@lockstep-gpu/core';
 import { SnapshotError } from './errors.ts';
 import { Execution, type Position } from './execution.ts';
 import { Job, type JobOptions } from './job.ts';
 import { JobDevice } from './job-device.ts';
 import { UNLIMITED } from './protocol.ts';
+import type { SaveOptions } from './saver.ts';
 import { upload } from './snapshot/contents.ts';
 import { destinationOf } from './snapshot/files.ts';
 import { checkFrameFits } from './snapshot/frame-size.ts';
@@ -37,41 +41,26 @@ type Launches<Ps extends readonly Params[]> = {
   readonly [I in keyof Ps]: { kernel: Kernel<Ps[I]>; args: NoInfer<Arguments<Ps[I]>>; config: LaunchConfig };
 };
 
-type Rules = Readonly<Record<string, readonly [isValid: (value: unknown) => boolean, expected: string]>>;
-
-const POSITIVE = [(value: unknown) => typeof value === 'number' && value > 0, 'a number above 0'] as const;
-const FUNCTION = [(value: unknown) => typeof value === 'function', 'a function'] as const;
-const JOB_RULES: Rules = {
-  priority: [(value) => value === 'background' || value === 'urgent', "'background' or 'urgent'"],
-  signal: [(value) => value instanceof AbortSignal, 'an AbortSignal'],
-  onProgress: FUNCTION,
-  save: [(value) => Boolean(Object(value).path), 'an object with a `path`'],
-  sliceMilliseconds: [(value) => Number.isFinite(value) && POSITIVE[0](value), 'a finite number above 0'],
+const isPositive = (value: unknown) => typeof value === 'number' && value > 0;
+const JOB_RULES: OptionRules<keyof JobOptions> = {
+  priority: ["'background' or 'urgent'", (value) => value === 'background' || value === 'urgent'],
+  signal: ['an AbortSignal', (value) => value instanceof AbortSignal],
+  onProgress: OPTION_RULES.function,
+  save: ['an object with a `path`', (value) => Boolean(Object(value).path)],
+  sliceMilliseconds: ['a finite number above 0', (value) => Number.isFinite(value) && isPositive(value)],
 };
-const SAVE_RULES: Rules = {
-  path: [(value) => typeof value === 'string', 'a string'],
-  every: POSITIVE,
-  onSigterm: [(value) => typeof value === 'boolean', 'true or false'],
-  onSave: FUNCTION,
+const RESUME_RULES: OptionRules = { ...JOB_RULES, kernel: ['a kernel', isKernel] };
+const SAVE_RULES: OptionRules<keyof SaveOptions> = {
+  path: OPTION_RULES.string,
+  every: ['a number above 0', isPositive],
+  onSigterm: OPTION_RULES.flag,
+  onSave: OPTION_RULES.function,
 };
 
-function checkAgainst(call: string, options: object, rules: Rules): void {
-  if (typeof options !== 'object' || !options) throw new ArgumentError(`${call}: the options must be an object`);
-  for (const [name, value] of Object.entries(options)) {
-    if (!Object.hasOwn(rules, name)) {
-      throw new ArgumentError(
-        `${call}: \`${name}\` is not an option; the options are ${Object.keys(rules).join(', ')}`,
-      );
-    }
-    const [isValid, expected] = rules[name]!;
-    if (value !== undefined && !isValid(value)) throw new ArgumentError(`${call}: \`${name}\` must be ${expected}`);
-  }
-}
-
-function checkOptions(call: string, options: JobOptions, more: Rules = {}): void {
-  checkAgainst(call, options, { ...JOB_RULES, ...more });
+function checkJobOptions(call: string, options: JobOptions, rules: OptionRules): void {
+  checkOptions(call, options, rules);
   if (!options.save) return;
-  checkAgainst(`${call}, in \`save\``, options.save, SAVE_RULES);
+  checkOptions(call, options.save, SAVE_RULES, 'save.');
   // A path that cannot be written should fail now, and not at the first save.
   destinationOf(options.save.path);
 }
@@ -103,7 +92,7 @@ export function startJob<P extends Params>(
   config: LaunchConfig,
   options: JobOptions = {},
 ): Job<Arguments<P>> {
-  checkOptions('startJob()', options);
+  checkJobOptions('startJob', options, JOB_RULES);
   return begin(device, [stepOf(device, { kernel, args, config })], 1, options);
 }
 
@@ -118,7 +107,7 @@ export function startSequence<const Ps extends readonly Params[]>(
   }
   const most = Math.floor(UNLIMITED / launches.length);
   const isRepeat = (value: unknown) => Number.isInteger(value) && (value as number) >= 0 && (value as number) <= most;
-  checkOptions('startSequence()', options, { repeat: [isRepeat, `an integer from 0 to ${most}`] });
+  checkJobOptions('startSequence', options, { ...JOB_RULES, repeat: [`an integer from 0 to ${most}`, isRepeat] });
   const steps = launches.map((launch) => stepOf(device, Object(launch) as Launch));
   return begin(device, steps, options.repeat ?? 1, options);
 }
@@ -142,7 +131,7 @@ export async function resumeJob<P extends Params = Params>(
   if (!(device instanceof Device) || !(snapshot instanceof Snapshot)) {
     throw new ArgumentError('resumeJob() takes a device and a Snapshot, such as `await Snapshot.load(path)`');
   }
-  checkOptions('resumeJob()', options, { kernel: [isKernel, 'a kernel'] });
+  checkJobOptions('resumeJob', options, RESUME_RULES);
   const contents = contentsOf(snapshot);
   const { ir, params } = contents.steps[0]!.program;
   const held = signatureOf(ir.name, params);

@@ -70,6 +70,7 @@ export { type Extent, isKernel, type Kernel, type KernelShape, type KernelSignat
 export type { Box, BoxDefaults, LaunchBox, LaunchBoxTable, StandardBox } from './launch-box.ts';
 export { type LaunchPlan, placeOf, planLaunch } from './launch-plan.ts';
 export { type DeviceOptions, isBackend, openDevice } from './open-device.ts';
+export { checkOptionNames, checkOptions, OPTION_RULES, type OptionRules } from './options.ts';
 export type { MemoryStatistics } from './pool.ts';
 export type { Profile, ProfiledCommand, ProfileRow } from './profiler.ts';
 export { type Support, supportOf } from './support.ts';

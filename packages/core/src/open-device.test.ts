@@ -25,9 +25,16 @@ test('gives every reason when none opens', async () => {
   ]);
 });
 
-test.each([[[]], ['cuda'], [undefined], [[two, null]], [two, { device: -1 }], [two, { onLog: 1 }]])(
-  'refuses malformed arguments (%#)',
-  (backends, options) => expect(openDevice(backends, options)).rejects.toThrow(ArgumentError),
+test.each([
+  [[]],
+  ['cuda'],
+  [undefined],
+  [[two, null]],
+  [two, { device: -1 }],
+  [two, { onLog: 1 }],
+  [two, { devise: 0 }],
+])('refuses malformed arguments (%#)', (backends, options) =>
+  expect(openDevice(backends, options)).rejects.toThrow(ArgumentError),
 );
 
 test('`await using` closes the device', async () => {

@@ -2,9 +2,10 @@ import type { Device } from './api.ts';
 import type { Backend, DeviceInfo } from './backend.ts';
 import { configureCache } from './cache/device-cache.ts';
 import type { CacheOptions } from './cache/store.ts';
-import { describe, isCount, messageOf } from './describe.ts';
+import { describe, isCount, isRecord, messageOf } from './describe.ts';
 import { OpenDevice } from './device.ts';
 import { ArgumentError, BackendUnavailableError } from './errors.ts';
+import { checkOptions, OPTION_RULES, type OptionRules } from './options.ts';
 
 /** For `openDevice`. */
 export interface DeviceOptions {
@@ -17,6 +18,17 @@ export interface DeviceOptions {
   /** The disk cache of compiled kernels and tunings, in Node. On by default, unless `LOCKSTEP_CACHE` is `off`. */
   readonly cache?: boolean | CacheOptions | undefined;
 }
+
+const RULES: OptionRules<keyof DeviceOptions> = {
+  device: ['an index or part of a name', (value) => typeof value === 'string' || isCount(value)],
+  onLog: OPTION_RULES.function,
+  debug: OPTION_RULES.flag,
+  cache: ['a boolean or { directory, maxBytes }', (value) => typeof value === 'boolean' || isRecord(value)],
+};
+const CACHE_RULES: OptionRules<keyof CacheOptions> = {
+  directory: ['a path', (value) => typeof value === 'string' && value !== ''],
+  maxBytes: ['an integer of 0 or more', isCount],
+};
 
 /** Whether the value has what `openDevice` needs of a backend. */
 export function isBackend(value: unknown): value is Backend {
@@ -37,21 +49,13 @@ function choose(devices: readonly DeviceInfo[], wanted: number | string): Device
 /** Opens a device of the first backend that has one. Otherwise rejects with every backend's reason. */
 export async function openDevice(backends: Backend | readonly Backend[], options: DeviceOptions = {}): Promise<Device> {
   const candidates = [backends].flat();
-  const { device: wanted = 0, debug = false, onLog = (line) => console.log(line) } = options;
   if (candidates.length === 0 || !candidates.every(isBackend)) {
     const given = candidates.length === 0 ? 'an empty list' : describe(candidates.find((value) => !isBackend(value)));
     throw new ArgumentError(`openDevice() takes backends, such as \`cuda\` from @lockstep-gpu/cuda, not ${given}`);
   }
-  if (typeof wanted !== 'string' && !isCount(wanted)) {
-    throw new ArgumentError(`openDevice(): \`device\` must be an index or part of a name, not ${describe(wanted)}`);
-  }
-  if (typeof debug !== 'boolean') {
-    throw new ArgumentError(`openDevice(): \`debug\` must be true or false, not ${describe(debug)}`);
-  }
-  if (typeof onLog !== 'function') {
-    throw new ArgumentError(`openDevice(): \`onLog\` must be a function, not ${describe(onLog)}`);
-  }
-
+  checkOptions('openDevice', options, RULES);
+  if (typeof options.cache === 'object') checkOptions('openDevice', options.cache, CACHE_RULES, 'cache.');
+  const { device: wanted = 0, debug = false, onLog = (line) => console.log(line) } = options;
   const withCache = configureCache(options.cache);
 
   const errors: unknown[] = [];

@@ -1,8 +1,9 @@
 import { type BodyParams, capture, type Gpu, KernelError, type Params, translateKernel } from '@lockstep-gpu/compiler';
-import { describe, isRecord } from './describe.ts';
+import { describe, inKernel, isRecord } from './describe.ts';
 import { ArgumentError } from './errors.ts';
 import { type Kernel, type KernelSignature, makeKernel } from './kernel.ts';
 import type { Box, BoxDefaults } from './launch-box.ts';
+import { checkOptionNames } from './options.ts';
 
 /** What `kernel` takes. */
 export interface KernelDefinition<P extends Params, B> extends KernelSignature<P, B> {
@@ -35,9 +36,8 @@ export function kernel<P extends Params, B extends BoxDefaults = BoxDefaults>(
     translate: (shape) => translateKernel({ name, params: defined.params, body: captured, checked }, shape),
   });
 
+  checkOptionNames(`${inKernel(name)}: kernel`, definition, OPTIONS);
   const refuse = (cause: string, fix: string) => new KernelError(name, cause, { fix });
-  const unknown = Object.keys(definition).find((key) => !OPTIONS.includes(key));
-  if (unknown) throw refuse(`\`${unknown}\` is not an option of kernel()`, `The options are ${OPTIONS.join(', ')}.`);
   if (typeof body !== 'function') throw refuse(`\`body\` is ${describe(body)}`, 'Write body(params, gpu) { … }.');
   if (typeof checked !== 'boolean') throw refuse(`\`checked\` is ${describe(checked)}`, 'Give true or false.');
   if (uses !== undefined && typeof uses !== 'function') {

@@ -1,4 +1,12 @@
-import { ArgumentError, type Backend, type Limits, type Target } from '@lockstep-gpu/core';
+import {
+  ArgumentError,
+  type Backend,
+  checkOptions,
+  type Limits,
+  OPTION_RULES,
+  type OptionRules,
+  type Target,
+} from '@lockstep-gpu/core';
 import { CpuDevice } from './device.ts';
 import { emitKernel } from './emit/kernel.ts';
 import { NATIVE_OPS } from './emit/operations.ts';
@@ -26,31 +34,24 @@ export interface CpuOptions extends Partial<Schedule> {
   readonly subgroupSize?: number;
 }
 
-function checkOptions(options: CpuOptions): void {
-  const rules: [keyof CpuOptions, allowed: boolean, expected: string][] = [
-    ['sanitize', typeof options.sanitize === 'boolean', 'true or false'],
-    ['subgroupSize', SUBGROUP_SIZES.includes(options.subgroupSize!), `one of ${SUBGROUP_SIZES.join(', ')}`],
-    ['groupOrder', GROUP_ORDERS.includes(options.groupOrder!), `one of ${GROUP_ORDERS.join(', ')}`],
-    ['seed', Number.isInteger(options.seed), 'an integer'],
-    ['starve', Number.isInteger(options.starve) && options.starve! >= 0, 'the number of a group, from 0'],
-  ];
-  for (const [name, value] of Object.entries(options)) {
-    const [, allowed, expected] = rules.find(([known]) => known === name) ?? [];
-    if (!expected)
-      throw new ArgumentError(
-        `createCpu has no option "${name}"; it takes ${rules.map(([known]) => known).join(', ')}`,
-      );
-    if (value === undefined) continue;
-    if (!allowed) throw new ArgumentError(`createCpu's ${name} is ${String(value)}, but must be ${expected}`);
-    if (!options.sanitize && name !== 'sanitize' && name !== 'subgroupSize') {
-      throw new ArgumentError(`createCpu's ${name} works only in the sanitizer; add sanitize: true`);
-    }
-  }
-}
+const oneOf = (choices: readonly unknown[]) =>
+  [`one of ${choices.join(', ')}`, (value: unknown) => choices.includes(value)] as const;
+
+const RULES: OptionRules<keyof CpuOptions> = {
+  sanitize: OPTION_RULES.flag,
+  subgroupSize: oneOf(SUBGROUP_SIZES),
+  groupOrder: oneOf(GROUP_ORDERS),
+  seed: ['an integer', Number.isInteger],
+  starve: ['the number of a group, from 0', (value) => Number.isInteger(value) && (value as number) >= 0],
+};
 
 /** A cpu backend with another subgroup size, or a sanitizer with another schedule. */
 export function createCpu(options: CpuOptions = {}): Backend {
-  checkOptions(options);
+  checkOptions('createCpu', options, RULES);
+  const scheduling = (['groupOrder', 'seed', 'starve'] as const).find((name) => options[name] !== undefined);
+  if (scheduling && !options.sanitize) {
+    throw new ArgumentError(`createCpu(): \`${scheduling}\` works only in the sanitizer; add sanitize: true`);
+  }
   const { sanitize = false, subgroupSize = 32, groupOrder = 'forward', seed = 0, starve } = options;
   const target: Target = {
     backend: 'cpu',

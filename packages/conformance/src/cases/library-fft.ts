@@ -169,7 +169,7 @@ const quick = casesOf('library', {
     await refuses(() => fft(items, { batch: 1.5 }), '`batch` is 1.5');
     await refuses(() => fft(items, { norm: 'unit' as never }), '`norm` is unit');
     await refuses(() => fft(items, { batches: 2 } as never), '`batches` is not an option', 'batch,');
-    await refuses(() => fft(items, 6 as never), 'the options are 6');
+    await refuses(() => fft(items, 6 as never), 'the options must be', 'not 6');
     await refuses(() => fft(items, { batch: 0 }), '`input` has 12', '12×0');
     const vast = { shape: [2 ** 26, 2 ** 26], size: [1, 1] };
     await expectError(() => convolve(reals.view(0, 1), (values) => values, vast), LimitError, 'temporary');

@@ -160,7 +160,7 @@ test.each([
   ['yes', '`cache` must be a boolean or'],
   [{ directory: '' }, '`cache.directory` must be a path'],
   [{ maxBytes: -1 }, '`cache.maxBytes` must be an integer'],
-  [{ dir: 'x' }, 'not `dir`'],
+  [{ dir: 'x' }, '`cache.dir` is not an option'],
 ])('refuses the option %j', async (cache, message) => {
   await expect(openDevice(mockBackend(), { cache })).rejects.toThrow(message);
 });

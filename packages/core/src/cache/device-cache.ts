@@ -2,8 +2,6 @@
 import { type IrKernel, type Lowered, lower, type Specialization } from '@lockstep-gpu/compiler';
 import { openStore } from '#disk';
 import type { BinaryCache, CacheEntry, DeviceInfo, Target } from '../backend.ts';
-import { describe, isCount, isRecord } from '../describe.ts';
-import { ArgumentError } from '../errors.ts';
 import type { CacheOptions, Store } from './store.ts';
 
 /** A kernel that lowers faster than this is not worth a file. */
@@ -48,24 +46,9 @@ const caches = new WeakMap<Target, DeviceCache>();
 /** The cache of the open device whose `info` this is, if it has one. */
 export const cacheOf = (target: Target): DeviceCache | undefined => caches.get(target);
 
-function checkOptions(options: unknown): CacheOptions {
-  const refuse = (name: string, form: string, value: unknown) =>
-    new ArgumentError(`openDevice(): \`${name}\` must be ${form}, not ${describe(value)}`);
-  if (!isRecord(options)) throw refuse('cache', 'a boolean or { directory, maxBytes }', options);
-  const { directory, maxBytes, ...others } = options;
-  const [other] = Object.keys(others);
-  if (other) throw new ArgumentError(`openDevice(): \`cache\` takes \`directory\` and \`maxBytes\`, not \`${other}\``);
-  if (directory !== undefined && (typeof directory !== 'string' || !directory)) {
-    throw refuse('cache.directory', 'a path', directory);
-  }
-  if (maxBytes !== undefined && !isCount(maxBytes)) throw refuse('cache.maxBytes', 'an integer of 0 or more', maxBytes);
-  return { directory, maxBytes };
-}
-
-/** Checks the option. The function it returns gives a device an `info` of its own, by which its cache is found. */
+/** The function it returns gives a device an `info` of its own, by which its cache is found. */
 export function configureCache(option: boolean | CacheOptions | undefined): (info: DeviceInfo) => DeviceInfo {
-  const options = option === undefined || option === false ? undefined : checkOptions(option === true ? {} : option);
-  const store = option === false ? undefined : openStore(options);
+  const store = option === false ? undefined : openStore(option === true ? {} : option);
   return (listed) => {
     const info = { ...listed };
     if (store) caches.set(info, new DeviceCache(store, info));

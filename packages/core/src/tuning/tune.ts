@@ -5,6 +5,7 @@ import { describe, inKernel, isRecord, messageOf } from '../describe.ts';
 import { ArgumentError, DeviceLostError, LimitError } from '../errors.ts';
 import { boxChoiceOf, isKernel, type Kernel } from '../kernel.ts';
 import type { Box } from '../launch-box.ts';
+import { checkOptions, OPTION_RULES, type OptionRules } from '../options.ts';
 import { findDifference } from './compare.ts';
 import { showProgress, type Trial, type TuneProgress } from './progress.ts';
 import { Scratch } from './scratch.ts';
@@ -48,15 +49,14 @@ const FINALISTS = 3;
 /** A smaller gain may be noise, and the kernel's own box stays. */
 const LEAST_GAIN = 0.01;
 
-const isFunction = (value: unknown) => typeof value === 'function';
 const isAmount = (value: unknown) => typeof value === 'number' && value >= 0;
-const OPTIONS: Record<keyof Options, [form: string, accepts: (value: unknown) => boolean]> = {
-  space: ['', () => true],
-  where: ['a function', isFunction],
+const RULES: OptionRules<keyof Options> = {
+  space: OPTION_RULES.any,
+  where: OPTION_RULES.function,
   budget: ['a number of milliseconds', isAmount],
-  check: ['a function', isFunction],
+  check: OPTION_RULES.function,
   tolerance: ['a number of 0 or more', isAmount],
-  onProgress: ['a function', isFunction],
+  onProgress: OPTION_RULES.function,
 };
 
 function checkCall(device: unknown, kernel: unknown, args: unknown, options: unknown): void {
@@ -66,11 +66,7 @@ function checkCall(device: unknown, kernel: unknown, args: unknown, options: unk
   if (!kernel.launchBox) throw refuse('the kernel has no launch box; give it one, such as { default: { nt: 256 } }');
   if (!isRecord(args)) throw refuse(`the arguments must be an object, not ${describe(args)}`);
   if (!isRecord(options)) throw refuse(`the options must be an object with a \`space\`, not ${describe(options)}`);
-  for (const [name, value] of Object.entries(options)) {
-    if (!Object.hasOwn(OPTIONS, name)) throw refuse(`\`${name}\` is not one of ${Object.keys(OPTIONS).join(', ')}`);
-    const [form, accepts] = OPTIONS[name as keyof Options];
-    if (value !== undefined && !accepts(value)) throw refuse(`\`${name}\` must be ${form}, not ${describe(value)}`);
-  }
+  checkOptions(`${inKernel(kernel.name)}: tune`, options, RULES);
 }
 
 /** Checks and times boxes on stand-ins for the user's buffers. */

@@ -239,7 +239,7 @@ describe('the order of groups', () => {
 
 test('bad options are named', () => {
   expect(() => createCpu({ subgroupSize: 3 })).toThrow(
-    "createCpu's subgroupSize is 3, but must be one of 0, 1, 2, 4, 8, 16, 32",
+    'createCpu(): `subgroupSize` must be one of 0, 1, 2, 4, 8, 16, 32, not 3',
   );
   expect(() => createCpu({ starve: 0 })).toThrow('add sanitize: true');
   expect(() => createCpu({ sanitise: true })).toThrow(ArgumentError);

@@ -38,7 +38,7 @@ function paramOf(kernel: string, param: OpenCLParam): Param {
 
 /** What `nativeOpenCL` passes to `nativeModule`. */
 export function describeOpenCL(source: string, given: NativeOpenCLOptions = {}): NativeModuleDefinition {
-  checkArguments('OpenCL C', source, given, [...READING_OPTIONS, 'options']);
+  checkArguments('nativeOpenCL', 'OpenCL C', source, given, [...READING_OPTIONS, 'options']);
   const { options, ...reading } = given;
   const kernels = openCLSignatures(source, reading).map(({ name, params, groupSize }) => [
     name,

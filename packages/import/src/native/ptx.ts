@@ -60,7 +60,7 @@ function paramsOf(text: string, entry: PtxEntry, stated: Params | readonly strin
 
 /** What `nativePtx` passes to `nativeModule`. */
 export function describePtx(text: string, options: NativePtxOptions = {}): NativeModuleDefinition {
-  checkArguments('PTX', text, options, ['file', 'params']);
+  checkArguments('nativePtx', 'PTX', text, options, ['file', 'params']);
   const { file, params = {} } = options;
   const { target, entries } = listPtx(text, { file });
   const unknown = Object.keys(params).find((name) => !entries.some((entry) => entry.name === name));

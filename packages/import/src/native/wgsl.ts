@@ -15,7 +15,7 @@ export interface NativeWgslOptions<Name extends string = string> {
 
 /** What `nativeWgsl` passes to `nativeModule`. */
 export function describeWgsl(source: string, options: NativeWgslOptions = {}): NativeModuleDefinition {
-  checkArguments('WGSL', source, options, ['file', 'kernels', 'constants']);
+  checkArguments('nativeWgsl', 'WGSL', source, options, ['file', 'kernels', 'constants']);
   const { file, kernels, constants } = options;
   const wgsl = plainText(source);
   const entries = listWgsl(wgsl, constants, file, kernels).map(({ name, groupSize, bindings }) => [

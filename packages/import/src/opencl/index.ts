@@ -20,8 +20,8 @@ export interface OpenCLOptions<Name extends string = string> extends Preprocesso
 
 export const READING_OPTIONS = ['file', 'defines', 'includes', 'includeDirs', 'kernels'] as const;
 
-function parseKernels(source: string, options: OpenCLOptions, sources: Source[]): Definition[] {
-  checkArguments('OpenCL C', source, options, [...READING_OPTIONS, 'checked']);
+function parseKernels(call: string, source: string, options: OpenCLOptions, sources: Source[]): Definition[] {
+  checkArguments(call, 'OpenCL C', source, options, [...READING_OPTIONS, 'checked']);
   const tokens = new Preprocessor(sources, options, (condition) => parseCondition(condition, EVALUATOR)).run(source);
   const kernels = parseFile(tokens, EVALUATOR).filter(({ isKernel, body }) => isKernel && body);
   requireKernels(
@@ -35,7 +35,9 @@ function parseKernels(source: string, options: OpenCLOptions, sources: Source[])
 /** The kernels' signatures. Bodies are parsed but not lifted, so they may use images, `goto` and vendors' built-ins. */
 export function openCLSignatures(source: string, options: OpenCLOptions = {}): OpenCLSignature[] {
   const sources: Source[] = [];
-  return reporting(sources, undefined, () => parseKernels(source, options, sources).map(signatureOf));
+  return reporting(sources, undefined, () =>
+    parseKernels('openCLSignatures', source, options, sources).map(signatureOf),
+  );
 }
 
 function toKernel(definition: Definition, sources: readonly Source[], checked: boolean): Kernel {
@@ -66,7 +68,7 @@ export function importOpenCL<const Name extends string = string>(
   options: OpenCLOptions<Name> = {},
 ): Record<Name, Kernel> {
   const sources: Source[] = [];
-  const definitions = reporting(sources, undefined, () => parseKernels(source, options, sources));
+  const definitions = reporting(sources, undefined, () => parseKernels('importOpenCL', source, options, sources));
   const entries = definitions.map((definition) => [
     definition.name,
     toKernel(definition, sources, options.checked ?? true),

@@ -33,7 +33,7 @@ export function importPtx<const P extends Readonly<Record<string, StatedParams>>
   text: string,
   options: ImportPtxOptions<P> = {},
 ): ImportedPtx<P> {
-  checkArguments('PTX', text, options, ['file', 'kernels', 'params', 'checked', 'keepSubnormals']);
+  checkArguments('importPtx', 'PTX', text, options, ['file', 'kernels', 'params', 'checked', 'keepSubnormals']);
   const { file = '<ptx>', kernels: wanted, checked = true, keepSubnormals = false } = options;
   const params = new Map(Object.entries<StatedParams>(options.params ?? {}));
   const sources = [{ text, file }];

@@ -52,7 +52,7 @@ export function requiredGroupSize({ directives, at }: PtxFunction): Dim3 | undef
 
 /** Lists the kernels of any PTX module, whether or not `importPtx` supports its instructions. */
 export function listPtx(text: string, options: { readonly file?: string | undefined } = {}): PtxListing {
-  checkArguments('PTX', text, options, ['file']);
+  checkArguments('listPtx', 'PTX', text, options, ['file']);
   return reporting([{ text, file: options.file ?? '<ptx>' }], undefined, () => {
     const module = parsePtx(text);
     const entries = entriesOf(module).map((entry) => ({

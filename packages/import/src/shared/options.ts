@@ -1,7 +1,5 @@
 /** Checks what a caller passes beside the source. */
-import { ArgumentError } from '@lockstep-gpu/core';
-
-type Rule = readonly [isValid: (value: unknown) => boolean, form: string];
+import { ArgumentError, checkOptions, OPTION_RULES, type OptionRules } from '@lockstep-gpu/core';
 
 const isRecord = (value: unknown): value is object =>
   typeof value === 'object' && value !== null && !Array.isArray(value);
@@ -9,27 +7,27 @@ const isRecord = (value: unknown): value is object =>
 const recordOf = (types: readonly string[]) => (value: unknown) =>
   isRecord(value) && Object.values(value).every((item) => item !== null && types.includes(typeof item));
 
-const STRINGS: Rule = [
-  (value) => Array.isArray(value) && value.every((item) => typeof item === 'string'),
+const STRINGS: OptionRules[string] = [
   'a list of strings',
+  (value) => Array.isArray(value) && value.every((item) => typeof item === 'string'),
 ];
-const FLAG: Rule = [(value) => typeof value === 'boolean', 'true or false'];
 
 /** An option has one form, whatever the language. */
 const RULES = {
-  file: [(value) => typeof value === 'string', 'a string'],
+  file: OPTION_RULES.string,
   kernels: STRINGS,
-  checked: FLAG,
-  keepSubnormals: FLAG,
-  defines: [recordOf(['string', 'number', 'bigint', 'boolean']), 'an object of strings, numbers or booleans'],
-  includes: [recordOf(['string']), 'an object of strings'],
+  checked: OPTION_RULES.flag,
+  keepSubnormals: OPTION_RULES.flag,
+  defines: ['an object of strings, numbers or booleans', recordOf(['string', 'number', 'bigint', 'boolean'])],
+  includes: ['an object of strings', recordOf(['string'])],
   includeDirs: STRINGS,
   options: STRINGS,
-  params: [recordOf(['object']), 'an object that gives, by entry, a list of names or an object of types'],
-  constants: [recordOf(['number', 'boolean']), 'an object of numbers'],
-} satisfies Record<string, Rule>;
+  params: ['an object that gives, by entry, a list of names or an object of types', recordOf(['object'])],
+  constants: ['an object of numbers', recordOf(['number', 'boolean'])],
+} satisfies OptionRules;
 
 export function checkArguments(
+  call: string,
   language: string,
   source: unknown,
   options: unknown,
@@ -41,13 +39,5 @@ export function checkArguments(
   if (/^[^\n;{#]{1,1024}\.(cl|ptx|wgsl)$/.test(source) && !source.includes('//')) {
     throw new ArgumentError(`"${source}" is a file's name, not ${language}; read the file with the 'utf8' encoding`);
   }
-  if (!isRecord(options)) throw new ArgumentError(`the options for ${language} must be an object`);
-  for (const [key, value] of Object.entries(options)) {
-    const name = known.find((each) => each === key);
-    if (!name) {
-      throw new ArgumentError(`\`${key}\` is not an option for ${language}; the options are ${known.join(', ')}`);
-    }
-    const [isValid, form] = RULES[name];
-    if (value !== undefined && !isValid(value)) throw new ArgumentError(`the option \`${name}\` must be ${form}`);
-  }
+  checkOptions(call, options, Object.fromEntries(known.map((name) => [name, RULES[name]])));
 }
