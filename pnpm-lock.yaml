@@ -288,6 +288,9 @@ importers:
       knip:
         specifier: 6.55.0
         version: 6.55.0
+      playwright-core:
+        specifier: ^1.66.1
+        version: 1.66.1
       publint:
         specifier: ^0.3.25
         version: 0.3.25
@@ -779,9 +782,6 @@ importers:
       esbuild:
         specifier: ^0.28.2
         version: 0.28.2
-      playwright-core:
-        specifier: ^1.66.1
-        version: 1.66.1
 
   tools/bench:
     dependencies:
@@ -821,6 +821,9 @@ importers:
       '@lockstep-gpu/checkpoint':
         specifier: workspace:^
         version: link:../../packages/checkpoint
+      '@lockstep-gpu/cli':
+        specifier: workspace:^
+        version: link:../../packages/cli
       '@lockstep-gpu/compiler':
         specifier: workspace:^
         version: link:../../packages/compiler

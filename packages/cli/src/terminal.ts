@@ -7,15 +7,14 @@ export const ExitCode = { failure: 1, usage: 2 } as const;
 /** As a shell reports a process that the signal ended. */
 export const exitFor = (signal: NodeJS.Signals): never => process.exit(128 + constants.signals[signal]);
 
-const cleanUps: (() => void)[] = [];
-
 /** By default a signal ends the process without running its `exit` listeners. */
+export function exitOnSignals(): void {
+  for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP'] as const) process.off(signal, exitFor).once(signal, exitFor);
+}
+
 export function cleanUpOnExit(cleanUp: () => void): void {
-  if (cleanUps.push(cleanUp) > 1) return;
-  process.on('exit', () => {
-    for (const each of cleanUps) each();
-  });
-  for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP'] as const) process.once(signal, exitFor);
+  process.on('exit', cleanUp);
+  exitOnSignals();
 }
 
 /** The command line, or a module that it names, is wrong. */

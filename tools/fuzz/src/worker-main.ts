@@ -1,4 +1,5 @@
 /** A process that holds one device, so that a driver's crash or hang costs one batch. */
+import { serve } from '@lockstep-gpu/cli/remote';
 import { BACKENDS, type BackendName } from './backends.ts';
 import { type Batch, explain, type Failure, runBatch, sourcesOf } from './batch.ts';
 import { Bench } from './bench.ts';
@@ -21,10 +22,4 @@ const service = {
 
 export type Service = typeof service;
 
-process.on('disconnect', () => process.exit());
-process.on('message', ([method, args]: [keyof Service, never[]]) => {
-  (service[method] as (...args: never[]) => Promise<unknown>)(...args).then(
-    (value) => process.send!({ value }),
-    (error) => process.send!({ error: String(error) }),
-  );
-});
+serve(service, String);

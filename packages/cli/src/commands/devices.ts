@@ -3,7 +3,7 @@ import { type BackendName, DEFAULT_BACKENDS } from '../backends.ts';
 import { Child, OPEN_SECONDS } from '../child.ts';
 import { diagnose } from '../diagnosis.ts';
 import { table } from '../table.ts';
-import { ExitCode, indent, messageOf, paint, print, printJson } from '../terminal.ts';
+import { ExitCode, indent, messageOf, paint, print, printable, printJson } from '../terminal.ts';
 
 interface Listing {
   readonly backend: BackendName;
@@ -21,7 +21,7 @@ async function list(backend: BackendName): Promise<Listing> {
   } catch (error) {
     const reason = messageOf(error);
     // Only Dawn's own warnings tell a missing loader from a missing driver.
-    const { problem, fixes } = diagnose(backend, `${reason}\n${await child.lastWords()}`) ?? {};
+    const { problem, fixes } = diagnose(backend, `${reason}\n${printable(await child.lastWords())}`) ?? {};
     return { backend, devices: [], reason, problem, fixes: fixes?.map(([when, action]) => ({ when, action })) };
   } finally {
     child.stop();
