@@ -1,20 +1,11 @@
 /** Builds the site, serves it from a sub-folder on loopback, and drives it as a visitor would. */
 import { once } from 'node:events';
-import { existsSync, mkdtempSync, rmSync } from 'node:fs';
+import { mkdtempSync, rmSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { tmpdir } from 'node:os';
-import { delimiter, join } from 'node:path';
-import { chromium } from 'playwright-core';
+import { join } from 'node:path';
 import sirv from 'sirv';
 import { buildSite } from '../src/node/site.ts';
-
-export const executablePath = (process.env.PATH ?? '')
-  .split(delimiter)
-  .flatMap((folder) => [join(folder, 'chromium'), join(folder, 'chromium-browser')])
-  .find(existsSync);
-
-export const WITH_WEBGPU = ['--enable-unsafe-webgpu', '--use-webgpu-adapter=swiftshader'];
-export const launch = (args) => chromium.launch({ executablePath, args });
 
 export async function serveSite() {
   const folder = mkdtempSync(join(tmpdir(), 'playground-'));

@@ -3,11 +3,12 @@ import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
 import { Snapshot } from '@lockstep-gpu/checkpoint';
-import type { Browser, Page } from 'playwright-core';
+import type { Page } from 'playwright-core';
 import { PNG } from 'pngjs';
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
-import { FROM_SOURCE, isRequired } from '../../../test/environment.ts';
-import { downloadBy, executablePath, launch, press, run, serveSite, type, WITH_WEBGPU } from './browser.ts';
+import { chromiumWithWebGpu, hasChromium, launchChromium } from '../../../test/chromium.ts';
+import { FROM_SOURCE } from '../../../test/environment.ts';
+import { downloadBy, press, run, serveSite, type } from './browser.ts';
 
 const moduleWith = (body, before = '', size = '{ x: 5, y: 3 }') => `\
 import { i32, kernel, output, u8, vec2, vec4 } from '@lockstep-gpu/core';
@@ -35,25 +36,26 @@ const readPng = (path) => PNG.sync.read(readFileSync(path));
 const finish = (...args) =>
   promisify(execFile)(process.execPath, [...FROM_SOURCE, join(import.meta.dirname, '../src/node/finish.ts'), ...args]);
 
-describe.skipIf(!executablePath && !isRequired('webgpu'))('the playground (needs chromium on PATH)', () => {
-  let site: Awaited<ReturnType<typeof serveSite>>;
-  let browser: Browser;
-  let page: Page;
+const sees = (selector, on = page) => expect.poll(() => on.locator(selector).innerText(), { timeout: 90_000 });
+
+const browser = await chromiumWithWebGpu();
+const site = hasChromium && (await serveSite());
+let page: Page;
+afterAll(async () => {
+  await browser?.close();
+  if (site) site.close();
+});
+
+describe.skipIf(!browser)('the playground (needs chromium on PATH, with a WebGPU adapter)', () => {
   const requests = [];
   const uncaught = [];
-  const sees = (selector, on = page) => expect.poll(() => on.locator(selector).innerText(), { timeout: 90_000 });
 
   beforeAll(async () => {
-    [site, browser] = await Promise.all([serveSite(), launch(WITH_WEBGPU)]);
     page = await browser.newPage();
     page.setDefaultTimeout(90_000);
     page.context().on('request', (request) => requests.push(request.url()));
     page.on('pageerror', (error) => uncaught.push(error));
     await page.goto(site.url);
-  });
-  afterAll(async () => {
-    await browser?.close();
-    site?.close();
   });
 
   test('draws its first example, from its own folder alone and without the suite', async () => {
@@ -220,13 +222,16 @@ describe.skipIf(!executablePath && !isRequired('webgpu'))('the playground (needs
   });
 
   test('threw nothing on the way', () => expect(uncaught).toEqual([]));
+});
 
+describe.skipIf(!hasChromium)('the playground (needs chromium on PATH)', () => {
   test('with no WebGPU says so, and prints every example on a phone', async () => {
-    const plain = await launch(['--disable-gpu', '--disable-software-rasterizer']);
+    const plain = await launchChromium(['--disable-gpu', '--disable-software-rasterizer']);
     onTestFinished(() => plain.close());
     const phone = await plain.newPage({ viewport: { width: 360, height: 740 } });
     await phone.goto(site.url);
     await sees('#picture', phone).toMatch(/^This browser has no WebGPU/);
+    await sees('#picture .reason', phone).toMatch(/Check that hardware acceleration|Use a browser with WebGPU/);
     await phone.getByRole('tab', { name: 'PTX' }).click();
     for (const title of await phone.getByRole('option').allTextContents()) {
       await phone.getByLabel('Example').selectOption(title);

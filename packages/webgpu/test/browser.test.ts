@@ -1,16 +1,9 @@
 import { once } from 'node:events';
-import { existsSync } from 'node:fs';
 import { createServer } from 'node:http';
-import { delimiter, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { build } from 'esbuild';
-import { chromium } from 'playwright-core';
 import { expect, onTestFinished, test } from 'vitest';
-
-const executablePath = (process.env.PATH ?? '')
-  .split(delimiter)
-  .flatMap((folder) => [join(folder, 'chromium'), join(folder, 'chromium-browser')])
-  .find(existsSync);
+import { chromiumWithWebGpu } from '../../../test/chromium.ts';
 
 const bundle = await build({
   entryPoints: [fileURLToPath(new URL('./page.ts', import.meta.url))],
@@ -26,7 +19,11 @@ test('a bundle for browsers holds nothing of Dawn', () => {
   expect(Object.keys(bundle.metafile.inputs).filter((path) => /gpu\/node|node_modules\/webgpu/.test(path))).toEqual([]);
 });
 
-test.skipIf(!executablePath)('a minified kernel runs in Chromium (needs chromium on PATH)', async () => {
+test('a minified kernel runs in Chromium', async ({ skip }) => {
+  const browser = await chromiumWithWebGpu();
+  skip(!browser, 'needs chromium on PATH, with a WebGPU adapter');
+  onTestFinished(() => browser.close());
+
   const server = createServer((request, response) => {
     const isScript = request.url === '/page.js';
     response.setHeader('content-type', isScript ? 'text/javascript' : 'text/html');
@@ -35,9 +32,6 @@ test.skipIf(!executablePath)('a minified kernel runs in Chromium (needs chromium
   onTestFinished(() => server.close());
   await once(server, 'listening');
 
-  const args = ['--enable-unsafe-webgpu', '--use-webgpu-adapter=swiftshader'];
-  const browser = await chromium.launch({ executablePath, args });
-  onTestFinished(() => browser.close());
   const page = await browser.newPage();
   await page.goto(`http://127.0.0.1:${server.address().port}/`);
   expect(await page.evaluate('import("/page.js").then(({ run }) => run())')).toEqual({
