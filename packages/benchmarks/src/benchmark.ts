@@ -40,6 +40,8 @@ export function randomBuffer(device: Device, type: Float, length: number): Buffe
   return out;
 }
 
+export const volumeOf = (shape: readonly number[]): number => shape.reduce((total, length) => total * length, 1);
+
 export const randomBelow = (limit: number): number => Math.floor(Math.random() * limit);
 
 export const poisoned = (device: Device, type: Float, length: number): Buffer<Float> =>

@@ -1,8 +1,6 @@
 import { type Buffer, type Device, f32, vec2 } from '@lockstep-gpu/core';
 import { fft, map, rfft } from '@lockstep-gpu/kernels';
-import { type Benchmark, type Float, randomBelow, randomBuffer } from './benchmark.ts';
-
-const volumeOf = (shape: readonly number[]) => shape.reduce((total, length) => total * length, 1);
+import { type Benchmark, type Float, randomBelow, randomBuffer, volumeOf } from './benchmark.ts';
 
 function randomComplex(device: Device, type: Float, length: number) {
   using x = randomBuffer(device, type, length);

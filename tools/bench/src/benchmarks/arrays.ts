@@ -9,6 +9,7 @@ import {
   type Pass,
   pass,
   sumOf,
+  volumeOf,
 } from '@lockstep-gpu/benchmarks';
 import type { Buffer, Dim3 } from '@lockstep-gpu/core';
 import {
@@ -33,7 +34,6 @@ type Floats = Buffer<Float>;
 const elementsOf = (buffer: Floats, count: number, index: (k: number) => number) =>
   Promise.all(Array.from({ length: count }, (_, k) => elementOf(buffer, index(k))));
 
-const volumeOf = ([x, y, z]: Dim3) => x * y * z;
 const cellAt = ([x, y]: Dim3, i: number) => [i % x, Math.floor(i / x) % y, Math.floor(i / x / y)];
 const indexOf = ([width, height]: Dim3, [x, y, z]: number[]) => (z! * height + y!) * width + x!;
 
