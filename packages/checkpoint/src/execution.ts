@@ -53,8 +53,8 @@ const LINE_WORDS = 32;
 
 function slotsFor({ type, backend, limits }: DeviceInfo, { program, groups }: Step): number {
   const onGpu = Math.min(Math.ceil(GPU_THREADS / threadsIn(program.ir.groupSize)), GPU_GROUPS);
-  const cores = nodeModule('os')?.availableParallelism() ?? navigator.hardwareConcurrency;
-  const resident = backend === 'cpu' ? 2 : type === 'cpu' ? cores : onGpu;
+  const cores = () => nodeModule('os')?.availableParallelism() ?? navigator.hardwareConcurrency;
+  const resident = backend === 'cpu' ? 2 : type === 'cpu' ? cores() : onGpu;
   const affordable = Math.floor(Math.min(MOST_FRAME_BYTES, limits.maxBufferBytes / 2) / (4 * program.frameWords));
   return Math.max(1, Math.min(resident, affordable, threadsIn(groups)));
 }

@@ -7,11 +7,11 @@ export type { Job, JobOptions, JobState } from './job.ts';
 export type { SaveOptions } from './saver.ts';
 export { type Scheduler, startScheduler } from './schedule/server.ts';
 export { piecesOf } from './snapshot/contents.ts';
+export type { Outline } from './snapshot/outline.ts';
 export {
   joinSnapshot,
   type Layout,
   layoutOf,
-  type Outline,
   outlineJob,
   type SnapshotParts,
   splitSnapshot,

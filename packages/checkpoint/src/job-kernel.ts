@@ -40,20 +40,20 @@ function distrust(ir: IrKernel, params: Params, present: readonly string[]): IrK
 const kernels = new WeakMap<Program, Kernel>();
 
 export function kernelOf(program: Program): Kernel {
+  const known = kernels.get(program);
+  if (known) return known;
   const { ir, isTrusted } = program;
   const params = paramsOf(program);
   const buffers = Object.keys(params).filter((name) => params[name]!.kind === 'buffer');
-  const kernel =
-    kernels.get(program) ??
-    defineKernel({
-      name: ir.name,
-      params,
-      groupSize: ir.groupSize,
-      translate({ absent }) {
-        const present = buffers.filter((name) => !absent.includes(name));
-        return isTrusted ? ir : distrust(ir, params, present);
-      },
-    });
+  const kernel = defineKernel({
+    name: ir.name,
+    params,
+    groupSize: ir.groupSize,
+    translate({ absent }) {
+      const present = buffers.filter((name) => !absent.includes(name));
+      return isTrusted ? ir : distrust(ir, params, present);
+    },
+  });
   kernels.set(program, kernel);
   return kernel;
 }

@@ -29,11 +29,16 @@ export interface Contents {
 const PIECE_BYTES = 2 ** 26;
 
 /** Splits the elements from `start` to `end` into ranges small enough for any array, file call or staging buffer. */
-export function piecesOf(type: DataType, start: number, end: number): [start: number, end: number][] {
+export function piecesOf(type: Pick<DataType, 'size'>, start: number, end: number): [start: number, end: number][] {
   const length = Math.ceil(PIECE_BYTES / type.size);
   const starts = Array.from({ length: Math.ceil((end - start) / length) }, (_, i) => start + i * length);
   return starts.map((from) => [from, Math.min(from + length, end)]);
 }
+
+export const framesIn = (bytes: Uint8Array, frameBytes: number): Uint8Array[] =>
+  Array.from({ length: bytes.length && bytes.length / frameBytes }, (_, i) =>
+    bytes.subarray(i * frameBytes, (i + 1) * frameBytes),
+  );
 
 export function mapBuffers<From>(step: Step, map: (buffer: From) => unknown): Step {
   const args = Object.entries(step.args).map(([name, value]) => [

@@ -1,9 +1,12 @@
 import { ArgumentError } from '@lockstep-gpu/core';
 import { SnapshotError } from '../errors.ts';
 import { requireNode } from '../node.ts';
+import { coalesce } from './bytes.ts';
 import type { Contents } from './contents.ts';
-import { decode, encode } from './format.ts';
+import { decode, decodeAll, encode } from './format.ts';
 
+/** Copying this much takes about as long as a call's trip to Node's thread pool. */
+const SMALL_BYTES = 2 ** 19;
 const SCRATCH_SUFFIX = /^\.(\d+)\.[\da-f]+\.partial$/;
 
 /** In a container, the process that was killed may well have had this one's id. */
@@ -51,7 +54,7 @@ export async function writeFile(path: string, contents: Contents): Promise<void>
   const scratchName = requireNode('path').basename(scratch);
   ownScratchFiles.add(scratchName);
   try {
-    await fs.writeFile(scratch, encode(contents), { flag: 'wx', mode, flush: true });
+    await fs.writeFile(scratch, coalesce(encode(contents), SMALL_BYTES), { flag: 'wx', mode, flush: true });
     await fs.rename(scratch, file);
   } catch (error) {
     await fs.rm(scratch, { force: true });
@@ -64,7 +67,7 @@ export async function writeFile(path: string, contents: Contents): Promise<void>
   await directory.sync().finally(() => directory.close());
 }
 
-export async function readFile(file: string): Promise<Contents> {
+async function readInPieces(file: string): Promise<Contents> {
   const handle = await requireNode('fs').promises.open(file);
   try {
     const decoder = decode((await handle.stat()).size);
@@ -79,9 +82,19 @@ export async function readFile(file: string): Promise<Contents> {
       step = decoder.next(bytes);
     }
     return step.value;
-  } catch (error) {
-    throw error instanceof SnapshotError ? new SnapshotError(`${file}: ${error.message}`, { cause: error }) : error;
   } finally {
     await handle.close();
+  }
+}
+
+export async function readFile(file: string): Promise<Contents> {
+  const fs = requireNode('fs');
+  try {
+    const stats = fs.statSync(file);
+    if (!stats.isFile() || stats.size > SMALL_BYTES) return await readInPieces(file);
+    const { buffer, byteOffset, length } = fs.readFileSync(file);
+    return decodeAll(length, (start, end) => new Uint8Array(buffer, byteOffset + start, end - start));
+  } catch (error) {
+    throw error instanceof SnapshotError ? new SnapshotError(`${file}: ${error.message}`, { cause: error }) : error;
   }
 }

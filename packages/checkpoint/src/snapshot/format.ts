@@ -1,10 +1,8 @@
 /** A snapshot as bytes, piece by piece, so that neither side needs them in one array. docs/checkpoints.md has the layout. */
 import { SnapshotError } from '../errors.ts';
-import { type Contents, piecesOf } from './contents.ts';
+import { type Contents, framesIn, piecesOf } from './contents.ts';
 import { crc32 } from './crc32.ts';
-import { readHeader, writeHeader } from './header.ts';
-
-export const VERSION = 1;
+import { joinOutline, outlineOf, readJoined, VERSION } from './outline.ts';
 
 const MAGIC = new TextEncoder().encode('LOCKSNAP');
 /** The magic, then the version, the header's length and the header's checksum. */
@@ -22,7 +20,7 @@ const wordAt = (bytes: Uint8Array, offset: number) =>
   new DataView(bytes.buffer, bytes.byteOffset).getUint32(offset, true);
 
 export function* encode(contents: Contents): Generator<Uint8Array> {
-  const header = new TextEncoder().encode(writeHeader(contents));
+  const header = new TextEncoder().encode(joinOutline(outlineOf(contents)));
   const preamble = [MAGIC, bytesOfWords(VERSION, header.length, crc32(header))];
   let checksum = 0;
   for (const piece of [
@@ -69,7 +67,7 @@ export function* decode(byteLength: number): Generator<number, Contents, Uint8Ar
   const text = yield* take(headerBytes);
   if (crc32(text) !== headerChecksum) throw damaged("its header's checksum does not match");
 
-  const { steps, repeat, turn, next, ...header } = readHeader(new TextDecoder().decode(text));
+  const { steps, repeat, turn, next, ...header } = readJoined(new TextDecoder().decode(text));
   const frameBytes = 4 * steps[turn % steps.length]!.program.frameWords;
   const size = header.buffers.reduce(
     (sum, { type, length }) => sum + type.size * length,
@@ -78,12 +76,29 @@ export function* decode(byteLength: number): Generator<number, Contents, Uint8Ar
   if (byteLength < size) throw truncated(String(size));
   if (byteLength > size) throw damaged(`${byteLength - size} bytes follow its end`);
 
-  const frames: Uint8Array[] = [];
-  while (frames.length < header.frames) frames.push(yield* take(frameBytes));
+  const runs: Uint8Array[] = [];
+  if (header.frames > 0) {
+    for (const [start, end] of piecesOf({ size: frameBytes }, 0, header.frames)) {
+      runs.push(yield* take((end - start) * frameBytes));
+    }
+  }
+  const frames = runs.flatMap((run) => framesIn(run, frameBytes));
   const buffers = header.buffers.map((buffer) => ({ ...buffer, pieces: [] as Uint8Array[] }));
   for (const { type, length, pieces } of buffers) {
     for (const [start, end] of piecesOf(type, 0, length)) pieces.push(yield* take((end - start) * type.size));
   }
   if (checksum !== wordAt(yield CHECKSUM_BYTES, 0)) throw damaged('its checksum does not match');
   return { steps, repeat, position: { turn, next, frames }, buffers };
+}
+
+/** Decodes bytes that are all in memory. `take` gives those that the contents may keep. */
+export function decodeAll(byteLength: number, take: (start: number, end: number) => Uint8Array): Contents {
+  const decoder = decode(byteLength);
+  let step = decoder.next();
+  for (let at = 0; !step.done; ) {
+    const piece = take(at, at + step.value);
+    at += piece.length;
+    step = decoder.next(piece);
+  }
+  return step.value;
 }

@@ -3,16 +3,20 @@ import { type IrKernel, threadsIn, visit } from '@lockstep-gpu/compiler';
 import { LimitError, type Limits } from '@lockstep-gpu/core';
 import { POSITION } from '../pass/frame.ts';
 
-const arrayBytesOf = ({ memories }: IrKernel, space: 'shared' | 'local'): number =>
+const arrayBytesOf = ({ memories }: Pick<IrKernel, 'memories'>, space: 'shared' | 'local'): number =>
   memories.reduce((sum, memory) => sum + (memory.space === space ? memory.length * memory.elementSize : 0), 0);
 
-/** A frame holds the arrays, and at most a word from each thread for each store in the kernel. */
+/** A frame holds the arrays that the kernel reads, and at most a word from each thread for each of its stores. */
 export function mostFrameWords(ir: IrKernel): number {
-  let columns = POSITION + Math.ceil(arrayBytesOf(ir, 'local') / 4);
+  const read = new Set<number>();
+  let stores = 0;
   visit(ir.body, (s) => {
-    if (s.kind === 'store') columns++;
+    if (s.kind === 'load') read.add(s.address.memory);
+    if (s.kind === 'store') stores++;
   });
-  return Math.ceil(arrayBytesOf(ir, 'shared') / 4) + columns * threadsIn(ir.groupSize);
+  const saved = { memories: ir.memories.filter(({ id }) => read.has(id)) };
+  const columns = POSITION + Math.ceil(arrayBytesOf(saved, 'local') / 4) + stores;
+  return Math.ceil(arrayBytesOf(saved, 'shared') / 4) + columns * threadsIn(ir.groupSize);
 }
 
 /** A launch would refuse these too, but only once the frames had been allocated. */

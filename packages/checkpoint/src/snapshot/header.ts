@@ -56,20 +56,18 @@ function writeType(type: DataType): unknown {
   return { struct: Object.entries(type.fields).map(([name, field]) => ({ name, type: writeType(field) })) };
 }
 
-export function writeHeader({ steps, repeat, position, buffers }: Contents): string {
-  const programs = [...new Set(steps.map(({ program }) => program))];
+export function writeProgram({ ir, params, frameWords, groupCost, groupsWait }: Program): string {
+  const described = Object.entries(params).map(([name, param]) =>
+    param.kind === 'buffer'
+      ? { name, type: writeType(param.type), access: param.access, optional: param.optional }
+      : { name, type: writeType(param) },
+  );
+  return JSON.stringify({ params: described, frameWords, groupCost, groupsWait, ir }, writeScalar);
+}
+
+/** All but the programs. */
+export function writeHeader({ steps, repeat, position, buffers }: Contents, programs: readonly Program[]): string {
   const header = {
-    programs: programs.map(({ ir, params, frameWords, groupCost, groupsWait }) => ({
-      params: Object.entries(params).map(([name, param]) =>
-        param.kind === 'buffer'
-          ? { name, type: writeType(param.type), access: param.access, optional: param.optional }
-          : { name, type: writeType(param) },
-      ),
-      frameWords,
-      groupCost,
-      groupsWait,
-      ir,
-    })),
     steps: steps.map(({ program, threads, groups, args }) => ({
       program: programs.indexOf(program),
       threads,

@@ -2,20 +2,11 @@
 import type { DataType } from '@lockstep-gpu/compiler';
 import type { Buffer, Device } from '@lockstep-gpu/core';
 import { SnapshotError } from '../errors.ts';
-import { type Launch, type Program, stepOf } from '../step.ts';
-import { type BufferReference, buffersOf, type Contents, mapBuffers } from './contents.ts';
-import { VERSION } from './format.ts';
-import { type Header, readHeader, readPrograms, writeHeader } from './header.ts';
+import { type Launch, stepOf } from '../step.ts';
+import { concatenate } from './bytes.ts';
+import { type BufferReference, buffersOf, framesIn, mapBuffers } from './contents.ts';
+import { type Outline, outlineOf, readOutline } from './outline.ts';
 import { contentsOf, type Snapshot, snapshotOf } from './snapshot.ts';
-
-/** A snapshot's header, in two pieces of JSON. */
-export interface Outline {
-  readonly version: number;
-  /** The kernels' IR. */
-  readonly programs: string;
-  /** The launches, their arguments, and how far they have come. */
-  readonly header: string;
-}
 
 export interface SnapshotParts extends Outline {
   /** The stopped groups, one after another. */
@@ -29,26 +20,6 @@ export interface Layout {
   readonly buffers: readonly { readonly type: DataType; readonly length: number }[];
   /** For each launch, where the buffers that it may write lie, by parameter. */
   readonly outputs: readonly Readonly<Record<string, BufferReference>>[];
-}
-
-/** Devices cache compiled code by program, so jobs that share their IR compile it once. */
-const recentPrograms = new Map<string, Program[]>();
-const MOST_RECENT = 16;
-
-function headerOf({ version, programs: text, header }: Outline): Header {
-  if (version !== VERSION) {
-    throw new SnapshotError(`the snapshot has version ${version}, and this release reads ${VERSION}; update Lockstep`);
-  }
-  const programs = recentPrograms.get(text) ?? readPrograms(text);
-  recentPrograms.delete(text);
-  recentPrograms.set(text, programs);
-  if (recentPrograms.size > MOST_RECENT) recentPrograms.delete(recentPrograms.keys().next().value!);
-  return readHeader(header, programs);
-}
-
-function outlineOf(contents: Contents): Outline {
-  const { programs, ...header } = JSON.parse(writeHeader(contents));
-  return { version: VERSION, programs: JSON.stringify(programs), header: JSON.stringify(header) };
 }
 
 /**
@@ -70,7 +41,7 @@ export function outlineJob(device: Device, launches: readonly Launch[], repeat =
 
 /** Throws a `SnapshotError` unless the outline is valid. */
 export function layoutOf(outline: Outline): Layout {
-  const { steps, buffers } = headerOf(outline);
+  const { steps, buffers } = readOutline(outline);
   const outputs = steps.map(({ program, args }) =>
     Object.entries(program.params).flatMap(([name, param]) =>
       param.kind === 'buffer' && param.access !== 'input' && args[name] ? [[name, args[name]]] : [],
@@ -82,14 +53,13 @@ export function layoutOf(outline: Outline): Layout {
 /** Takes a snapshot apart, for a store that keeps what snapshots share once. */
 export function splitSnapshot(snapshot: Snapshot): SnapshotParts {
   const contents = contentsOf(snapshot);
-  const frames = new Uint8Array(snapshot.stateBytes);
-  for (const [i, frame] of contents.position.frames.entries()) frames.set(frame, i * frame.length);
+  const frames = concatenate(contents.position.frames);
   return { ...outlineOf(contents), frames, buffers: contents.buffers.map(({ pieces }) => pieces) };
 }
 
 /** Trusts the parts no more than `Snapshot.fromBytes` trusts bytes. It keeps the arrays, which must not change. */
 export function joinSnapshot(parts: SnapshotParts): Snapshot {
-  const { steps, repeat, turn, next, ...header } = headerOf(parts);
+  const { steps, repeat, turn, next, ...header } = readOutline(parts);
   const frameBytes = 4 * steps[turn % steps.length]!.program.frameWords;
   const buffers = header.buffers.map((buffer, i) => ({ ...buffer, pieces: parts.buffers[i] ?? [] }));
   const isWhole = buffers.every(
@@ -100,8 +70,6 @@ export function joinSnapshot(parts: SnapshotParts): Snapshot {
   if (!isWhole || buffers.length !== parts.buffers.length || parts.frames.length !== header.frames * frameBytes) {
     throw new SnapshotError('the snapshot is invalid: its parts do not have the sizes that its header states');
   }
-  const frames = Array.from({ length: header.frames }, (_, i) =>
-    parts.frames.subarray(i * frameBytes, (i + 1) * frameBytes),
-  );
+  const frames = framesIn(parts.frames, frameBytes);
   return snapshotOf({ steps, repeat, position: { turn, next, frames }, buffers });
 }

@@ -6,6 +6,7 @@ import {
   f16,
   f32,
   f64,
+  i32,
   i64,
   inout,
   input,
@@ -19,8 +20,8 @@ import {
   vec2,
 } from '@lockstep-gpu/core';
 import { cpu } from '@lockstep-gpu/cpu';
-import { afterAll, expect, test } from 'vitest';
-import { expectedMix, readMix, spinner, spinnerArgs } from '../../test/workloads.ts';
+import { afterAll, expect, onTestFinished, test } from 'vitest';
+import { expectedMix, mixer, mixerArgs, readMix, spinner, spinnerArgs } from '../../test/workloads.ts';
 import { joinSnapshot, resumeJob, Snapshot, SnapshotError, splitSnapshot, startJob } from '../index.ts';
 import { portableCrc32 } from './crc32.ts';
 
@@ -35,12 +36,18 @@ async function bytesAtStart(defined, args, config): Promise<Buffer> {
   return Buffer.from((await job.pause()).toBytes());
 }
 
+const pausedInside = (defined, args, config) =>
+  new Promise<Snapshot>((resolve) => {
+    const onProgress = () => resolve(job.pause().finally(() => job.cancel()));
+    const job = startJob(device, defined, args, config, { sliceMilliseconds: 0.01, onProgress });
+  });
+
 /** Follows the documented layout, and so checks it. */
-function withHeader(bytes: Buffer, change): Buffer {
+function withHeader(bytes: Buffer, change, print = JSON.stringify): Buffer {
   const end = 20 + bytes.readUInt32LE(12);
   const header = JSON.parse(bytes.subarray(20, end).toString());
   change(header);
-  const text = Buffer.from(JSON.stringify(header));
+  const text = Buffer.from(print(header));
   const altered = Buffer.concat([bytes.subarray(0, 20), text, bytes.subarray(end)]);
   altered.writeUInt32LE(text.length, 12);
   altered.writeUInt32LE(crc32(text), 16);
@@ -60,6 +67,30 @@ test('a snapshot of version 1 still resumes', async () => {
   const job = await resumeJob(device, snapshot);
   await job.done;
   expect(await readMix(job.args)).toEqual(expectedMix(3, 200));
+});
+
+test('a snapshot is written as version 1 was, and opens however its JSON is laid out', () => {
+  const layouts = [
+    JSON.stringify,
+    (header) => JSON.stringify(header, undefined, 1),
+    ({ steps, ...rest }) => JSON.stringify({ ...rest, steps }),
+    (header) => JSON.stringify({ ...header, more: { of: 0, steps: 1 } }),
+  ];
+  for (const print of layouts) {
+    const opened = Snapshot.fromBytes(withHeader(VERSION_1, () => {}, print));
+    expect(VERSION_1.equals(opened.toBytes())).toBe(true);
+  }
+});
+
+test.each([10, 300_000])('a file of a job with %i elements holds what toBytes() gives', async (length) => {
+  const args = { ...mixerArgs(device, 3, 999), out: device.alloc(i32, 1000 + length).fill(7) };
+  const snapshot = await pausedInside(mixer, args, { groups: 3 });
+  const directory = mkdtempSync(`${tmpdir()}/lockstep-`);
+  onTestFinished(() => rmSync(directory, { recursive: true }));
+  await snapshot.save(`${directory}/job`);
+  const loaded = await Snapshot.load(`${directory}/job`);
+  expect(loaded.stateBytes).toBeGreaterThan(0);
+  for (const each of [snapshot, loaded]) expect(readFileSync(`${directory}/job`).equals(each.toBytes())).toBe(true);
 });
 
 test('every kind of argument survives, and overlapping ones still overlap', async () => {
@@ -116,9 +147,18 @@ test('a tiny snapshot cannot claim huge frames', async () => {
   const inflate = ({ programs: [program] }) => Object.assign(program, { frameWords: 2 ** 27 });
   expect(() => Snapshot.fromBytes(withHeader(bytes, inflate))).toThrow('frameWords is not an integer from 0 to');
 
-  const justified = withHeader(bytes, (header) => {
-    inflate(header).ir.memories.find(({ space }) => space === 'shared').length = 2 ** 27;
-  });
+  const withArray = (space: string, isRead: boolean) =>
+    withHeader(bytes, (header) => {
+      const { ir } = inflate(header);
+      const [memory, id] = [ir.nextId++, ir.nextId++];
+      ir.memories.push({ id: memory, name: 'vast', space, elementSize: 4, length: 2 ** 27 });
+      const address = { memory, index: { kind: 'constant', type: 'i32', value: 0 }, stride: 4, offset: 0 };
+      const results = [{ kind: 'register', id, type: 'u32' }];
+      if (isRead) ir.body.unshift({ kind: 'load', type: 'u32', address, results });
+    });
+  expect(() => Snapshot.fromBytes(withArray('local', false))).toThrow('frameWords is not an integer from 0 to');
+
+  const justified = withArray('shared', true);
   await using other = await openDevice(cpu);
   await expect(resumeJob(other, Snapshot.fromBytes(justified))).rejects.toThrow("a group's shared memory");
   expect(other.memory.peakUsedBytes).toBe(0);
@@ -186,10 +226,7 @@ test('fragments and copies that are under way survive a snapshot', async () => {
   });
   const values = Array.from({ length: 256 * 400 }, (_, i) => i % 7);
   const args = { c: device.alloc(f32, 256), a: device.upload(f16, values) };
-  const snapshot = await new Promise<Snapshot>((resolve) => {
-    const onProgress = () => resolve(job.pause().finally(() => job.cancel()));
-    const job = startJob(device, product, args, { groups: 1 }, { sliceMilliseconds: 0.01, onProgress });
-  });
+  const snapshot = await pausedInside(product, args, { groups: 1 });
   expect(snapshot.stateBytes).toBeGreaterThan(0);
   const job = await resumeJob(device, joinSnapshot(splitSnapshot(Snapshot.fromBytes(snapshot.toBytes()))));
   await job.done;

@@ -1,12 +1,11 @@
 import { ArgumentError } from '@lockstep-gpu/core';
+import { concatenate, sizeOf } from './bytes.ts';
 import type { Contents } from './contents.ts';
 import { readFile, writeFile } from './files.ts';
-import { decode, encode } from './format.ts';
+import { decodeAll, encode } from './format.ts';
 
 /** The longest Uint8Array in Node 20. */
 const MAX_ARRAY_BYTES = 2 ** 32;
-
-const sizeOf = (pieces: readonly Uint8Array[]) => pieces.reduce((sum, { length }) => sum + length, 0);
 
 export let snapshotOf: (contents: Contents) => Snapshot;
 export let contentsOf: (snapshot: Snapshot) => Contents;
@@ -30,14 +29,8 @@ export class Snapshot {
       throw new ArgumentError('Snapshot.fromBytes() takes a Uint8Array; for a file, use Snapshot.load(path)');
     }
     const [storage, start] = ArrayBuffer.isView(bytes) ? [bytes.buffer, bytes.byteOffset] : [bytes, 0];
-    const decoder = decode(bytes.byteLength);
-    let step = decoder.next();
-    for (let at = start; !step.done; ) {
-      const piece = new Uint8Array(storage, at, step.value).slice();
-      at += piece.length;
-      step = decoder.next(piece);
-    }
-    return new Snapshot(step.value);
+    const copy = (from: number, to: number) => new Uint8Array(storage, start + from, to - from).slice();
+    return new Snapshot(decodeAll(bytes.byteLength, copy));
   }
 
   /** As `fromBytes`, from a file of any size. */
@@ -69,13 +62,7 @@ export class Snapshot {
     const pieces = [...encode(this.#contents)];
     const size = sizeOf(pieces);
     if (size > MAX_ARRAY_BYTES) throw new ArgumentError(`toBytes(): no array holds ${size} bytes; use save(path)`);
-    const bytes = new Uint8Array(size);
-    let at = 0;
-    for (const piece of pieces) {
-      bytes.set(piece, at);
-      at += piece.length;
-    }
-    return bytes;
+    return concatenate(pieces);
   }
 
   /** Streams it to a file, which is replaced in one step once every byte is on the disk. */
