@@ -1,6 +1,6 @@
 /** A job's launches and state on one device. It enqueues what it is told to, and decides nothing about time. */
 import { threadsIn } from '@lockstep-gpu/compiler';
-import { type Buffer, type Device, type DeviceInfo, u32 } from '@lockstep-gpu/core';
+import { type Buffer, type Device, type DeviceInfo, readTogether, u32 } from '@lockstep-gpu/core';
 import { JobDevice } from './job-device.ts';
 import { JOB, kernelOf, STATE } from './job-kernel.ts';
 import { nodeModule } from './node.ts';
@@ -144,15 +144,17 @@ export class Execution {
     return (status.turn + finished / (threadsIn(this.stepAt(status.turn).groups) || 1)) / this.turns;
   }
 
-  async position(): Promise<Position> {
-    const words = await this.#state.read();
+  /** Reads these buffers of the job at the same moment as its position. */
+  async readWith(buffers: readonly Buffer[]): Promise<{ position: Position; contents: Uint8Array[] }> {
+    const [state, ...contents] = await readTogether([this.#state, ...buffers]);
+    const words = new Uint32Array(state!.buffer);
     const status = this.#statusIn(words);
     const { frameWords } = this.stepAt(status.turn).program;
     const frames = holdersOf(status).map((slot) => {
       const start = this.#framesAt + slot * frameWords;
       return new Uint8Array(words.slice(start, start + frameWords).buffer);
     });
-    return { turn: status.turn, next: status.next, frames };
+    return { position: { turn: status.turn, next: status.next, frames }, contents };
   }
 
   readonly #statusIn = (words: Uint32Array): Status => {
@@ -182,7 +184,8 @@ export class Execution {
       budget,
       period: PERIOD,
       raise: isThorough || !this.stopsTogether ? 0 : epoch,
-      share: isThorough ? 1 : slots * CLAIMS_PER_SHARE,
+      // The cpu backend runs one slot at a time, so small claims would even nothing out.
+      share: isThorough || this.device.info.backend === 'cpu' ? 1 : slots * CLAIMS_PER_SHARE,
       mostClaimed: program.groupsWait
         ? 1
         : Math.min(affordable, MOST_CLAIMED[program.frameWords ? 'withLoops' : 'without']),

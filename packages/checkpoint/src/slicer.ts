@@ -55,7 +55,7 @@ export class Slicer {
   #window = WINDOW.least;
   /** Where the next slice starts: a guess if one is in flight. A wrong guess makes launches that do nothing. */
   #cursor: number;
-  #expectsStop = true;
+  #expectsStop = false;
   /** The latest slice that ran out of budget. */
   #lastSpent: { program: Program; budget: number; elapsed: number } | undefined;
 

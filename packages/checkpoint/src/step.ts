@@ -54,6 +54,7 @@ const variantsByIr = new WeakMap<IrKernel, Variants>();
 /** Like core, it makes one variant for each set of facts that a launch can have. */
 function programFor(kernel: Kernel, plan: LaunchPlan, rank: number, shortLoop: number): Program {
   const { ir, words, exactThreads } = plan;
+  const { params, groupsWait = false } = kernel;
   const variants: Variants = variantsByIr.get(ir) ?? {
     proofs: new Map(),
     programs: new Map(),
@@ -72,14 +73,14 @@ function programFor(kernel: Kernel, plan: LaunchPlan, rank: number, shortLoop: n
     return { align, aliasGroup: isAliased ? allocations.indexOf(allocations[i]) : undefined };
   });
   const multiplesOfFour = variants.specializable.filter((word) => words[word]! % 4 === 0);
-  const specialization = { exactThreads, grid: 'direct', buffers, multiplesOfFour } as const;
-  const options = { specialization, rank, groupsWait: kernel.groupsWait ?? false, shortLoop };
 
-  const key = JSON.stringify([source === ir, options]);
+  const aliases = buffers.map(({ aliasGroup }) => aliasGroup);
+  const key = `${source === ir} ${exactThreads} ${aliases} ${multiplesOfFour} ${rank} ${groupsWait} ${shortLoop}`;
   let program = variants.programs.get(key);
   if (!program) {
-    const { params } = kernel;
-    program = { ...makePausable(source, options), params, groupsWait: options.groupsWait, isTrusted: true };
+    const specialization = { exactThreads, grid: 'direct', buffers, multiplesOfFour } as const;
+    const options = { specialization, rank, groupsWait, shortLoop };
+    program = { ...makePausable(source, options), params, groupsWait, isTrusted: true };
     variants.programs.set(key, program);
   }
   return program;

@@ -1,8 +1,7 @@
 import type { IrKernel } from '@lockstep-gpu/compiler';
-import { type Buffer, Device, type LaunchConfig } from './api.ts';
+import { Device, type LaunchConfig } from './api.ts';
 import { ArgumentPacker } from './arguments.ts';
 import type { ByteRange } from './backend.ts';
-import { DeviceBuffer } from './buffer.ts';
 import { describe } from './describe.ts';
 import { ArgumentError } from './errors.ts';
 import { Grid } from './grid.ts';
@@ -48,11 +47,4 @@ export function planLaunch(device: Device, kernel: Kernel, args: object, config:
 
   const ranges = new Map(names.filter((_, i) => packer.isPresent[i]).map((name, i) => [name, packer.ranges[i]!]));
   return { ir, words: packer.words, exactThreads: grid.countsThreads && !hasCollectives, ranges };
-}
-
-/** Where a buffer lies. Views of one buffer have the same `allocation`. */
-export function placeOf(buffer: Buffer): ByteRange {
-  const range = DeviceBuffer.rangeOf(buffer, buffer.type, buffer.device);
-  if (typeof range === 'string') throw new ArgumentError(`the buffer ${range}`);
-  return range;
 }

@@ -117,15 +117,24 @@ export class Queue extends Sink {
     }
   }
 
-  async read(source: ByteRange, into: ArrayBufferView): Promise<void> {
-    const entry: ReadEntry = { kind: 'read', source };
-    const { byteLength } = source;
-    this.touch(source, 'read');
-    this.#submitTimed(entry, 'read', byteLength, (ticket) => this.#download(source, into, ticket));
+  read(source: ByteRange, into: ArrayBufferView): Promise<void> {
+    return this.readAll([source], [into]);
+  }
+
+  /** With one wait, which on WebGPU is most of a small read. */
+  async readAll(sources: readonly ByteRange[], targets: readonly ArrayBufferView[]): Promise<void> {
+    const entries = sources.map((source, i) => {
+      const entry: ReadEntry = { kind: 'read', source };
+      this.touch(source, 'read');
+      this.#submitTimed(entry, 'read', source.byteLength, (ticket) => this.#download(source, targets[i]!, ticket));
+      return entry;
+    });
     await this.wait();
-    if (entry.error) throw entry.error;
-    if (into.byteLength !== byteLength)
-      throw new ArgumentError('the array was detached or shrunk while it was read into');
+    for (const [i, { error, source }] of entries.entries()) {
+      if (error) throw error;
+      if (targets[i]!.byteLength !== source.byteLength)
+        throw new ArgumentError('the array was detached or shrunk while it was read into');
+    }
   }
 
   /** A write of memory that the caller leaves alone until it has ended. */

@@ -32,8 +32,9 @@ class Client {
     }
 
     if (!this.#socket && isBusy) this.#connect();
+    if (!this.#socket || this.#socket.writableNeedDrain) return;
     const text = JSON.stringify(demand);
-    if (!this.#socket || this.#socket.writableNeedDrain || (text === this.#lastSent && !isRenewal)) return;
+    if (text === this.#lastSent && !isRenewal) return;
     this.#lastSent = text;
     send(this.#socket, { hardware: this.#hardware, ...demand });
   }

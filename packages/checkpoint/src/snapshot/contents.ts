@@ -57,15 +57,9 @@ export function buffersOf(steps: readonly Step[]): Set<Buffer> {
 /** Enqueues all its reads before it returns, so they see one moment of the job whatever is enqueued next. */
 export async function capture(execution: Execution): Promise<Contents> {
   const views = [...buffersOf(execution.steps)].map((view) => ({ view, ...placeOf(view) }));
-  const saved: { type: DataType; length: number; byteOffset: number; pieces: Promise<Uint8Array>[] }[] = [];
+  const saved: { type: DataType; length: number; byteOffset: number; pieces: Buffer[] }[] = [];
   const references = new Map<Buffer, BufferReference>();
   const latest = new Map<unknown, number>();
-  const read = (view: Buffer, start: number, end: number) => {
-    const bytes = view.view(start, end).readBytes();
-    // Only the first failure is reported.
-    bytes.catch(() => {});
-    return bytes;
-  };
 
   for (const { view, allocation, byteOffset } of views.sort((a, b) => a.byteOffset - b.byteOffset)) {
     const { type, length } = view;
@@ -80,15 +74,19 @@ export async function capture(execution: Execution): Promise<Contents> {
       throw new ArgumentError(`a job cannot be saved while buffers of ${whole.type.name} and ${type.name} overlap`);
     }
     const unread = piecesOf(type, Math.min(whole.length - start, length), length);
-    whole.pieces.push(...unread.map(([from, to]) => read(view, from, to)));
+    whole.pieces.push(...unread.map(([from, to]) => view.view(from, to)));
     whole.length = Math.max(whole.length, start + length);
     references.set(view, { buffer, start, length });
   }
 
-  const position = await execution.position();
-  const buffers = saved.map(async ({ type, length, pieces }) => ({ type, length, pieces: await Promise.all(pieces) }));
+  const { position, contents } = await execution.readWith(saved.flatMap(({ pieces }) => pieces));
+  const buffers = saved.map(({ type, length, pieces }) => ({
+    type,
+    length,
+    pieces: contents.splice(0, pieces.length),
+  }));
   const steps = execution.steps.map((step) => mapBuffers(step, (view: Buffer) => references.get(view)));
-  return { steps, repeat: execution.repeat, position, buffers: await Promise.all(buffers) };
+  return { steps, repeat: execution.repeat, position, buffers };
 }
 
 /** The steps with their buffers on `device`. Each new buffer is added to `created` at once, for the caller to free. */
