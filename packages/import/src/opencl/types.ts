@@ -1,5 +1,7 @@
 /** The types of OpenCL C, laid out as on a device with 64-bit addresses. */
+
 import type { ScalarName, ValueType } from '@lockstep-gpu/compiler';
+import { integerRange } from '../shared/rounding.ts';
 
 type Space = 'private' | 'global' | 'local' | 'constant';
 
@@ -126,10 +128,7 @@ export const pointerTo = (to: Type): PointerType => ({ kind: 'pointer', to });
 export const integerOf = (size: number, kind: 'signed' | 'unsigned'): Scalar =>
   NUMBERS.find((type) => type.size === size && type.class === kind)!;
 
-export function rangeOf(type: Scalar): [min: bigint, max: bigint] {
-  const bits = BigInt(type.size * 8);
-  return type.class === 'signed' ? [-(2n ** (bits - 1n)), 2n ** (bits - 1n) - 1n] : [0n, 2n ** bits - 1n];
-}
+export const rangeOf = (type: Scalar) => integerRange(type.size * 8, type.class === 'signed');
 
 export const promoted = (type: Scalar): Scalar =>
   type.class === 'bool' || (isIntegral(type) && type.size < 4) ? INT : type;

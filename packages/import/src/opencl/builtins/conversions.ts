@@ -1,6 +1,7 @@
 /** `convert_T`, `as_T`, and the loads and stores of vectors and halves. */
 import { constant, type OpName, type Value } from '@lockstep-gpu/compiler';
 import type { Pointer } from '../../shared/pointers.ts';
+import { type Rounding, sideOf, sideOfInteger, stepBits } from '../../shared/rounding.ts';
 import { type Context, type MemoryPlace, NOTHING, type Operand, valuesOf } from '../lift/context.ts';
 import { bitsOf, convert, convertLane, fromBits, reinterpret } from '../lift/conversions.ts';
 import { movePointer } from '../lift/operators.ts';
@@ -23,25 +24,18 @@ import {
 import { builtin, type Family } from './builtin.ts';
 
 const ROUNDINGS: Readonly<Record<string, OpName>> = { rte: 'roundEven', rtp: 'ceil', rtn: 'floor' };
+const DIRECTIONS: Readonly<Record<string, Rounding>> = { rtz: 'rz', rtp: 'rp', rtn: 'rm' };
 
-/** Rounds to nearest, then steps to the neighbour if that went the wrong way. */
 function toFloat({ b }: Context, value: Value, from: Scalar, to: Scalar, mode = 'rte'): Value {
   const nearest = convertLane(b, value, from, to);
-  if (mode === 'rte' || to.size > from.size) return nearest;
-  const back = from.class === 'float' ? b.convert(nearest, from.register) : b.opAs(from.register, 'saturate', nearest);
-  const isBelow = b.op('lt', back, value);
-  let isAbove = b.op('lt', value, back);
-  if (from.class !== 'float')
-    isAbove = b.op('or', isAbove, b.op('le', constant(to.register, rangeOf(from)[1] + 1n), nearest));
-  const isNegative = b.op('lt', value, constant(value.type, 0));
-  const [isTooFar, isTooNear] = [
-    b.op('select', isNegative, isBelow, isAbove),
-    b.op('select', isNegative, isAbove, isBelow),
-  ];
-  const isOutward = mode === 'rtz' ? constant('bool', false) : mode === 'rtn' ? isNegative : b.op('not', isNegative);
+  const direction = DIRECTIONS[mode];
+  if (!direction || to.size > from.size) return nearest;
+  const side =
+    from.class === 'float'
+      ? sideOf(b, value, b.convert(nearest, from.register))
+      : sideOfInteger(b, value, nearest, rangeOf(from)[1]);
   const bits = bitsOf(b, nearest, to, to.size === 8 ? 'u64' : 'u32');
-  const step = (when: Value, by: number) => b.op('select', when, constant(bits.type, by), constant(bits.type, 0));
-  return fromBits(b, b.op('add', bits, b.op('select', isOutward, step(isTooNear, 1), step(isTooFar, -1))), to);
+  return fromBits(b, stepBits(b, bits, 8 * to.size, side, direction), to);
 }
 
 function toInteger({ b }: Context, value: Value, from: Scalar, to: Scalar, saturates: boolean, mode = 'rtz'): Value {

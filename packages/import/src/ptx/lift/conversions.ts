@@ -1,19 +1,17 @@
 /** `cvt`, `cvta` and `mov`. */
 import { bitWidth, constant, type OpName, type Value } from '@lockstep-gpu/compiler';
 import { isPointer } from '../../shared/pointers.ts';
+import { integerRange, ROUNDINGS, sideOf, sideOfInteger } from '../../shared/rounding.ts';
 import { bitsOf, isFloatType } from '../flow/program.ts';
 import { flushed, readFloats, rectified, saturated } from './floats.ts';
-import { ROUNDINGS, sideOf, step, toHalf } from './rounding.ts';
+import { step, toHalf } from './rounding.ts';
 import type { Lifts, Site } from './site.ts';
 import { FLOATS, HALVES, INTEGERS, PACKED_HALVES, pack, STORED, unpack, valueTypeOf } from './types.ts';
 
 const CONVERTED = ['u8', 's8', ...INTEGERS, ...FLOATS, ...HALVES];
 const TO_WHOLE: Readonly<Record<string, OpName>> = { rni: 'roundEven', rzi: 'trunc', rmi: 'floor', rpi: 'ceil' };
 
-function rangeOf(type: string): [min: bigint, max: bigint] {
-  const size = 1n << BigInt(bitsOf(type));
-  return type[0] === 's' ? [-size / 2n, size / 2n - 1n] : [0n, size - 1n];
-}
+const rangeOf = (type: string) => integerRange(bitsOf(type), type[0] === 's');
 
 /** `x` has the type `from`. */
 export function clamped({ k }: Site, x: Value, from: string, to: string): Value {
@@ -46,7 +44,7 @@ function floatToInteger(i: Site, to: string, from: string): void {
 }
 
 function toFloat(i: Site, to: string, from: string): void {
-  const { b, k } = i;
+  const { b } = i;
   const element = to.replace('x2', '');
   const mode = i.option(...ROUNDINGS) ?? 'rn';
   const toWhole = TO_WHOLE[i.option(...Object.keys(TO_WHOLE)) ?? ''];
@@ -59,10 +57,7 @@ function toFloat(i: Site, to: string, from: string): void {
     if (isFloatType(from)) return readFloats(i, index, from, flushes && from === 'f32')[0]!;
     const x = i.read(index, from);
     const near = b.convert(x, type);
-    if (mode === 'rn') return near;
-    const side = sideOf(b, x, b.opAs(x.type, 'saturate', near));
-    const isPastRange = b.op('not', k('lt', near, rangeOf(from)[1] + 1n));
-    return step(b, near, { ...side, isBelow: b.op('or', side.isBelow, isPastRange) }, mode);
+    return mode === 'rn' ? near : step(b, near, sideOfInteger(b, x, near, rangeOf(from)[1]), mode);
   };
   const results = (PACKED_HALVES.includes(to) ? [2, 1] : [1]).map((index) => {
     let x = source(index);

@@ -1,7 +1,8 @@
 /** Float arithmetic. Each instruction rounds by itself: a multiply and an add never become one. */
 import { bitWidth, constant, isConstant, type OpName, type Value } from '@lockstep-gpu/compiler';
+import { ROUNDINGS, type Rounding } from '../../shared/rounding.ts';
 import { bitsOf } from '../flow/program.ts';
-import { fromHalf, fusedHalves, ROUNDINGS, type RoundedOp, type Rounding, rounded, toHalf } from './rounding.ts';
+import { fromHalf, fusedHalves, type RoundedOp, rounded, toHalf } from './rounding.ts';
 import type { Lift, Lifts, Site } from './site.ts';
 import { FLOATS, HALVES, PACKED_HALVES, pack, recast, unpack } from './types.ts';
 

@@ -1,38 +1,7 @@
-/**
- * The IR rounds to nearest only. For the other modes, the side on which the exact result lies is found from the
- * rounding error, which floats can hold exactly, and the nearest result is then moved by one step if need be.
- */
+/** Arithmetic in every rounding mode. The exact result's side follows from the rounding error, which floats hold exactly. */
 import { type Builder, bitWidth, constant, type FloatType, type Value } from '@lockstep-gpu/compiler';
+import { type Rounding, type Side, sideOf, stepBits } from '../../shared/rounding.ts';
 import { recast, withConstant } from './types.ts';
-
-export const ROUNDINGS = ['rn', 'rz', 'rm', 'rp'] as const;
-export type Rounding = (typeof ROUNDINGS)[number];
-
-/** Where the exact result lies, seen from a neighbouring float. */
-export interface Side {
-  readonly isAbove: Value;
-  readonly isBelow: Value;
-}
-
-export const sideOf = (b: Builder, exact: Value, rounded: Value): Side => ({
-  isAbove: b.op('lt', rounded, exact),
-  isBelow: b.op('lt', exact, rounded),
-});
-
-/** Steps the unsigned `bits` of a float of `width` bits. */
-function stepBits(b: Builder, bits: Value, width: number, side: Side, mode: Rounding): Value {
-  if (mode === 'rn') return bits;
-  const k = withConstant(b);
-  const isNegative = k('ne', k('and', bits, 1n << BigInt(width - 1)), 0);
-  const must =
-    mode === 'rz'
-      ? b.op('select', isNegative, side.isAbove, side.isBelow)
-      : mode === 'rp'
-        ? side.isAbove
-        : side.isBelow;
-  const shrinks = mode === 'rz' ? constant('bool', true) : mode === 'rp' ? isNegative : b.op('not', isNegative);
-  return b.op('select', must, b.op('select', shrinks, k('sub', bits, 1), k('add', bits, 1)), bits);
-}
 
 export function step(b: Builder, rounded: Value, side: Side, mode: Rounding): Value {
   const width = bitWidth(rounded.type);
