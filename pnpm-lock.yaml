@@ -827,6 +827,9 @@ importers:
       '@lockstep-gpu/compiler':
         specifier: workspace:^
         version: link:../../packages/compiler
+      '@lockstep-gpu/conformance':
+        specifier: workspace:^
+        version: link:../../packages/conformance
       '@lockstep-gpu/core':
         specifier: workspace:^
         version: link:../../packages/core

@@ -43,7 +43,7 @@ export function roundScaled(type: FloatName, significand: bigint, exponent: numb
 }
 
 /** A finite double as `significand * 2 ** exponent`. */
-function decompose(value: number): [significand: bigint, exponent: number] {
+export function decompose(value: number): [significand: bigint, exponent: number] {
   const unit = ulpAt('f64', value);
   return [BigInt(value / unit), Math.round(Math.log2(unit))];
 }

@@ -1,5 +1,5 @@
 /** References for what `Math` lacks, or does not give to within 1 ULP. */
-import { fusedMultiplyAdd, roundScaled, ulpAt } from '../numbers.ts';
+import { decompose, fusedMultiplyAdd, roundScaled } from '../numbers.ts';
 
 /** The terms reach 2^48 before they cancel, which leaves far more bits than a double has. */
 const FRACTION_BITS = 160n;
@@ -9,8 +9,7 @@ const TWO_OVER_ROOT_PI = (11283791670955125738961589031215451716881n << FRACTION
 export function erf(x: number): number {
   if (x === 0 || Number.isNaN(x)) return x;
   if (Math.abs(x) >= 6) return Math.sign(x);
-  const unit = ulpAt('f64', x);
-  const [significand, exponent] = [BigInt(x / unit), Math.round(Math.log2(unit))];
+  const [significand, exponent] = decompose(x);
   const square = (significand ** 2n) << (FRACTION_BITS + BigInt(2 * exponent));
   let sum = 0n;
   for (let n = 0n, term = TWO_OVER_ROOT_PI; term !== 0n; n++) {

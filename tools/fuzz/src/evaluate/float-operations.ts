@@ -1,7 +1,8 @@
 /** The language's operations on floats. Only the error bounds come from the compiler's table. */
 import { OPS, type OpName } from '@lockstep-gpu/compiler';
+import { fusedMultiplyAdd, rangeOf, roundScaled, toBits } from '@lockstep-gpu/conformance/numbers';
 import { type FloatType, loadedAs, type Machine, type Operation, type Type, type Value, widthOf } from '../program.ts';
-import { INTEGERS, NARROW, rangeOf, wrap } from './integer-operations.ts';
+import { INTEGERS, NARROW, wrap } from './integer-operations.ts';
 import {
   ANY,
   ARITHMETIC,
@@ -18,7 +19,7 @@ import {
   relaxedArithmetic,
   widen,
 } from './reals.ts';
-import { bitsOf, fromBits, fusedMultiplyAdd, roundExact, roundTo } from './rounding.ts';
+import { floatFromBits, roundTo } from './rounding.ts';
 
 type Meaning = (args: readonly [Real, Real, Real], isRelaxed: boolean) => Value | undefined;
 type NumberFunction = (...args: number[]) => number;
@@ -37,7 +38,7 @@ function arithmetic(type: FloatType, operator: keyof typeof ARITHMETIC, a: Real,
 }
 
 function fromInteger(type: FloatType, integer: bigint, isRelaxed: boolean): Real {
-  const nearest = between(type, roundExact(type, integer));
+  const nearest = between(type, roundScaled(type, integer, 0));
   return isRelaxed && BigInt(nearest.low) !== integer ? widen(type, nearest, OPS.convert.relaxedUlp!) : nearest;
 }
 
@@ -133,10 +134,10 @@ function conversionsOn(type: FloatType): Operation[] {
     ),
     ...ofOneWidth.flatMap((integer) => [
       onFloats(`gpu.bitcast(gpu.${type}, $0)`, [integer], type, 0.2, ([x]) =>
-        between(type, fromBits(type, x as never)),
+        between(type, floatFromBits(type, x as never)),
       ),
       onFloats(`gpu.bitcast(gpu.${integer}, $0)`, [type], integer, 0.6, ([x]) =>
-        x.low === x.high && isExact(x) ? wrap(integer, bitsOf(type, x.low)) : undefined,
+        x.low === x.high && isExact(x) ? wrap(integer, toBits(type, x.low)) : undefined,
       ),
     ]),
     onFloats('($0 | 0)', [type], 'i32', 0.8, ([x]) =>

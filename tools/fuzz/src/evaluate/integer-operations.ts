@@ -7,11 +7,6 @@ export const NARROW = ['i8', 'u8', 'i16', 'u16'] as const;
 export const wrap = (type: IntegerType | NarrowType, x: bigint): bigint =>
   type[0] === 'i' ? BigInt.asIntN(widthOf(type), x) : BigInt.asUintN(widthOf(type), x);
 
-export function rangeOf(type: IntegerType | NarrowType): [least: bigint, greatest: bigint] {
-  const count = 1n << BigInt(widthOf(type));
-  return type[0] === 'i' ? [-count / 2n, count / 2n - 1n] : [0n, count - 1n];
-}
-
 const onIntegers = (
   template: string,
   params: readonly Type[],

@@ -1,7 +1,8 @@
+import { fusedMultiplyAdd, roundScaled } from '@lockstep-gpu/conformance/numbers';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { accepts, between, isLess, relaxedArithmetic } from './reals.ts';
-import { fusedMultiplyAdd, roundExact, roundTo } from './rounding.ts';
+import { roundTo } from './rounding.ts';
 
 const { fround } = Math;
 const real = (x) => between('f32', x);
@@ -13,7 +14,7 @@ test('exact rounding agrees with the machine where that rounds once', () => {
     expect(fusedMultiplyAdd('f32', a, 1, -0)).toBe(fround(a));
   });
   fc.assert(property, { seed: 1, numRuns: 2000 });
-  expect(roundExact('f32', 2n ** 60n + 2n ** 36n + 1n)).toBe(2 ** 60 + 2 ** 37);
+  expect(roundScaled('f32', 2n ** 60n + 2n ** 36n + 1n, 0)).toBe(2 ** 60 + 2 ** 37);
   expect([65519, 65520, 2049, 2 ** -25].map((x) => roundTo('f16', x))).toEqual([65504, Infinity, 2048, 0]);
 });
 

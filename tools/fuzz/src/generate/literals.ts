@@ -1,5 +1,6 @@
-import { rangeOf, wrap } from '../evaluate/integer-operations.ts';
-import { fromBits, roundTo } from '../evaluate/rounding.ts';
+import { rangeOf } from '@lockstep-gpu/conformance/numbers';
+import { wrap } from '../evaluate/integer-operations.ts';
+import { floatFromBits, roundTo } from '../evaluate/rounding.ts';
 import { isFloat, type Literal, type StoredType, type Type, widthOf } from '../program.ts';
 import type { Random } from './random.ts';
 
@@ -15,7 +16,7 @@ function randomFloat(random: Random, type: 'f16' | 'f32' | 'f64'): number {
     [2, () => random.fraction() * 2 ** random.integer(-30, 40)],
     [1.5, () => random.pick(SPECIAL)],
     [1.5, () => 2 ** random.pick(EDGE_EXPONENTS) * (1 + random.pick([-1, 0, 2]) * epsilon)],
-    [0.5, () => fromBits(type === 'f64' ? type : 'f32', random.bits64())],
+    [0.5, () => floatFromBits(type === 'f64' ? type : 'f32', random.bits64())],
   );
   return roundTo(type, random.chance(0.3) ? -magnitude : magnitude);
 }
