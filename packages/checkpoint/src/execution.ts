@@ -85,6 +85,9 @@ export class Execution {
   readonly #framesAt: number;
   /** Made ahead, with a buffer: for a small array V8 makes that only when it is asked for, and slowly. */
   readonly #stopWord = new Uint32Array(new ArrayBuffer(4));
+  #launches = 0;
+  /** How many of them a read of the state has shown not to have failed. */
+  #soundLaunches: number | undefined;
 
   constructor(
     device: Device,
@@ -114,8 +117,8 @@ export class Execution {
     this.#state.writeNow(this.#stopWord, Control.stop);
   }
 
-  dispose(isIntact = false): void {
-    if (isIntact) this.#shared.recycle(this.#memory);
+  dispose(): void {
+    if (this.#soundLaunches === this.#launches) this.#shared.recycle(this.#memory);
     else this.#memory.dispose();
   }
 
@@ -125,7 +128,10 @@ export class Execution {
 
   /** Throws whatever the device has against a launch, by enqueueing each as one that is told to stop at once. */
   compile(): void {
-    for (let turn = 0; turn < this.steps.length; turn++) this.#launch(turn, { epoch: 0, budget: 0 }, 1);
+    for (const [turn, { program }] of this.steps.entries()) {
+      this.#launch(turn, { epoch: 0, budget: 0 }, 1);
+      this.#shared.compiled.add(program);
+    }
   }
 
   /** Does nothing on the device unless all earlier launches, and not this one, are complete by then. */
@@ -134,7 +140,8 @@ export class Execution {
   }
 
   status(): Promise<Status> {
-    return this.#state.read(0, this.#framesAt).then(this.#statusIn);
+    const launches = this.#launches;
+    return this.#state.read(0, this.#framesAt).then((words) => this.#statusIn(words, launches));
   }
 
   /** From 0 to 1. */
@@ -146,9 +153,12 @@ export class Execution {
 
   /** Reads these buffers of the job at the same moment as its position. */
   async readWith(buffers: readonly Buffer[]): Promise<{ position: Position; contents: Uint8Array[] }> {
+    // Until a launch has been given an output, it may hold an earlier failure.
+    if (this.#launches === 0) this.compile();
+    const launches = this.#launches;
     const [state, ...contents] = await readTogether([this.#state, ...buffers]);
     const words = new Uint32Array(state!.buffer);
-    const status = this.#statusIn(words);
+    const status = this.#statusIn(words, launches);
     const { frameWords } = this.stepAt(status.turn).program;
     const frames = holdersOf(status).map((slot) => {
       const start = this.#framesAt + slot * frameWords;
@@ -157,11 +167,13 @@ export class Execution {
     return { position: { turn: status.turn, next: status.next, frames }, contents };
   }
 
-  readonly #statusIn = (words: Uint32Array): Status => {
+  /** `launches` came before the read. */
+  #statusIn(words: Uint32Array, launches: number): Status {
+    this.#soundLaunches = launches;
     const turn = words[Control.turn]!;
     const next = Math.min(words[Control.next]!, threadsIn(this.stepAt(turn).groups));
     return { turn, stop: words[Control.stop]!, next, slots: words.subarray(Control.slots, this.#framesAt) };
-  };
+  }
 
   #place({ turn, next, frames }: Position): void {
     const { frameWords } = this.stepAt(turn).program;
@@ -199,6 +211,7 @@ export class Execution {
       groupsY: groups[1],
       groupsZ: groups[2],
     };
+    this.#launches++;
     this.device.launch(kernelOf(program), { ...args, [STATE]: this.#state, [JOB]: job }, { groups: slots });
   }
 }

@@ -14,6 +14,8 @@ export class JobDevice {
   readonly canSignal: boolean;
   /** The work that a thread of each program was last seen to do in a millisecond. */
   readonly rates = new WeakMap<Program, number>();
+  /** The programs that the device has accepted. */
+  readonly compiled = new WeakSet<Program>();
   readonly #device: Device;
   readonly #stream: Stream;
   /** A state that can be signalled is not pooled, and the driver takes milliseconds to allocate and free one. */

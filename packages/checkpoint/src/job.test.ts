@@ -140,6 +140,36 @@ test('checks and logs work across stops, and a failed job has no snapshot', asyn
   expect(logs.map((line) => line.split(' ').at(-1))).toEqual(['0', '20000', '40000']);
 });
 
+test('a job may overwrite the output of a failed launch, even if it is paused before it has run', async () => {
+  const [to, from] = [device.alloc(i32, 2), device.upload(i32, [1, 2])];
+  for (const _ of ['compiles', 'is compiled']) {
+    device.launch(blend, { to, from }, { threads: 3 });
+    await expect(device.synchronize()).rejects.toThrow(BoundsError);
+    const job = startJob(device, blend, { to, from }, { threads: 2 });
+    expect(await job.pause()).toBeInstanceOf(Snapshot);
+    await job.resume().done;
+    expect([...(await to.read())]).toEqual([5, 7]);
+  }
+});
+
+test("a cancelled job's state serves the next job, unless a launch failed", async () => {
+  const devices = async () => (await cpu.devices()).map((info) => ({ ...info, type: 'gpu' }));
+  await using signalled = await openDevice({ ...cpu, devices });
+  const start = (from) => startJob(signalled, blend, { to: signalled.alloc(i32, 2), from }, { threads: 2 });
+  const from = signalled.upload(i32, [1, 2]);
+  const spoilt = signalled.alloc(i32, 2);
+  signalled.launch(blend, { to: spoilt, from }, { threads: 3 });
+  for (const input of [from, spoilt, from]) {
+    const cancelled = start(input);
+    await cancelled.pause().catch(() => {});
+    cancelled.cancel();
+    await cancelled.done.catch(() => {});
+    const next = start(from);
+    await next.done;
+    expect([...(await next.args.to.read())]).toEqual([5, 7]);
+  }
+});
+
 test('urgent jobs and ordinary launches finish beside endless jobs, which all make progress', async () => {
   const slices = [0, 0, 0];
   const jobs = slices.map((_, i) => endless({ onProgress: () => slices[i]++ }));

@@ -75,8 +75,10 @@ function begin<Args>(
 ): Job<Args> {
   const shared = JobDevice.of(device);
   const execution = shared.own(() => new Execution(device, steps, { repeat, from, isSignalled: shared.canSignal }));
+  // A launch that `stepOf` has checked needs no second trial, which on WebGPU would double a short job's time.
+  const isProven = !from && steps.length === 1 && shared.compiled.has(steps[0]!.program);
   try {
-    shared.own(() => execution.compile());
+    if (!isProven) shared.own(() => execution.compile());
   } catch (error) {
     execution.dispose();
     throw error;

@@ -91,9 +91,7 @@ export async function readFile(file: string): Promise<Contents> {
   const fs = requireNode('fs');
   try {
     const stats = fs.statSync(file);
-    if (!stats.isFile() || stats.size > SMALL_BYTES) return await readInPieces(file);
-    const { buffer, byteOffset, length } = fs.readFileSync(file);
-    return decodeAll(length, (start, end) => new Uint8Array(buffer, byteOffset + start, end - start));
+    return stats.isFile() && stats.size <= SMALL_BYTES ? decodeAll(fs.readFileSync(file)) : await readInPieces(file);
   } catch (error) {
     throw error instanceof SnapshotError ? new SnapshotError(`${file}: ${error.message}`, { cause: error }) : error;
   }

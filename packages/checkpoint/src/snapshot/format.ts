@@ -91,12 +91,12 @@ export function* decode(byteLength: number): Generator<number, Contents, Uint8Ar
   return { steps, repeat, position: { turn, next, frames }, buffers };
 }
 
-/** Decodes bytes that are all in memory. `take` gives those that the contents may keep. */
-export function decodeAll(byteLength: number, take: (start: number, end: number) => Uint8Array): Contents {
+/** Each piece is a copy, so it is aligned, and later changes to the bytes do not reach it. */
+export function decodeAll({ buffer, byteOffset, byteLength }: ArrayBufferView): Contents {
   const decoder = decode(byteLength);
   let step = decoder.next();
-  for (let at = 0; !step.done; ) {
-    const piece = take(at, at + step.value);
+  for (let at = byteOffset; !step.done; ) {
+    const piece = new Uint8Array(buffer, at, step.value).slice();
     at += piece.length;
     step = decoder.next(piece);
   }

@@ -31,7 +31,7 @@ const recentPrograms = new Map<string, Program[]>();
 const MOST_RECENT = { texts: 16, characters: 2 ** 24 };
 let recentCharacters = 0;
 
-function programsIn(text: string): Program[] {
+function recallPrograms(text: string): Program[] {
   const programs = recentPrograms.get(text) ?? readPrograms(text);
   if (!recentPrograms.delete(text)) recentCharacters += text.length;
   recentPrograms.set(text, programs);
@@ -47,7 +47,7 @@ export function readOutline({ version, programs, header }: Outline): Header {
   if (version !== VERSION) {
     throw new SnapshotError(`the snapshot has version ${version}, and this release reads ${VERSION}; update Lockstep`);
   }
-  return readHeader(header, programsIn(programs));
+  return readHeader(header, recallPrograms(programs));
 }
 
 const OPENING = '{"programs":';
@@ -60,7 +60,7 @@ export function readJoined(text: string): Header {
   const end = text.lastIndexOf(',"steps":');
   if (!text.startsWith(OPENING) || end < 0) return readHeader(text);
   try {
-    return readHeader(`{${text.slice(end + 1)}`, programsIn(text.slice(OPENING.length, end)));
+    return readHeader(`{${text.slice(end + 1)}`, recallPrograms(text.slice(OPENING.length, end)));
   } catch (error) {
     if ((error as Error).cause instanceof SyntaxError) return readHeader(text);
     throw error;

@@ -28,9 +28,7 @@ export class Snapshot {
     if (!ArrayBuffer.isView(bytes) && !(bytes instanceof ArrayBuffer)) {
       throw new ArgumentError('Snapshot.fromBytes() takes a Uint8Array; for a file, use Snapshot.load(path)');
     }
-    const [storage, start] = ArrayBuffer.isView(bytes) ? [bytes.buffer, bytes.byteOffset] : [bytes, 0];
-    const copy = (from: number, to: number) => new Uint8Array(storage, start + from, to - from).slice();
-    return new Snapshot(decodeAll(bytes.byteLength, copy));
+    return new Snapshot(decodeAll(ArrayBuffer.isView(bytes) ? bytes : new DataView(bytes)));
   }
 
   /** As `fromBytes`, from a file of any size. */
