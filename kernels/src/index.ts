@@ -5,6 +5,7 @@
 export * from './arrays/index.ts';
 export { bulkInsert, bulkRemove } from './device/bulk.ts';
 export type { ComparatorOption } from './device/comparator.ts';
+export { type CreateWorkOptions, createWork, type Work, type WorkRequest } from './device/create-work.ts';
 export { type HistogramOptions, histogram } from './device/histogram.ts';
 export {
   type IntervalSources,
@@ -14,14 +15,7 @@ export {
   intervalMove,
   intervalScatter,
 } from './device/intervals.ts';
-export {
-  type CreateWorkOptions,
-  createWork,
-  innerJoin,
-  type Join,
-  type Work,
-  type WorkRequest,
-} from './device/join.ts';
+export { innerJoin, type Join } from './device/join.ts';
 export type { Inputs, Lambda, LambdaOptions } from './device/lambda.ts';
 export { type ItemLambda, loadBalanceSearch, loadBalanceTransform } from './device/load-balance.ts';
 export { gather, type Indices, type MapOptions, map, type ScatterOptions, scatter } from './device/map.ts';

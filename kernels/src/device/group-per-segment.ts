@@ -13,7 +13,9 @@ import {
 import { complete, groupReduce, type Monoid } from '../group/scan.ts';
 import { isValidSegment, segmentsOf } from '../group/segments.ts';
 import { computed, loadStriped, type Source } from '../group/tile.ts';
+import { isSerial } from '../specialize.ts';
 import type { SegmentLaunch } from './offsets.ts';
+import { serialScan } from './serial.ts';
 
 /** What is reduced: a function from the arguments for `params` to the items. */
 export interface Terms<P extends Params> {
@@ -24,8 +26,8 @@ export interface Terms<P extends Params> {
 }
 
 /** All the groups run at once, and even one that gets every item is soon done. */
-export const suitsGroupPerSegment = ({ segments, items }: SegmentLaunch): boolean =>
-  segments <= 1024 && items <= 2 ** 16;
+export const suitsGroupPerSegment = ({ offsets, segments, items }: SegmentLaunch): boolean =>
+  (segments <= 1024 && items <= 2 ** 16) || isSerial(offsets.device.info);
 
 export function groupPerSegmentKernel<P extends Params>(
   { name, params, checked, source }: Terms<P>,
@@ -42,7 +44,7 @@ export function groupPerSegmentKernel<P extends Params>(
       javascript: { nt: 1, vt: 1 },
     },
     checked,
-    uses: () => [source, monoid, complete, segmentsOf, isValidSegment, computed, loadStriped, groupReduce],
+    uses: () => [source, monoid, complete, segmentsOf, isValidSegment, computed, serialScan, loadStriped, groupReduce],
     body(args, gpu, { nt, vt }) {
       const { typed, operator, identity } = complete(monoid);
       const items = computed((i) => typed(source(args as never).one(i)));
@@ -54,7 +56,8 @@ export function groupPerSegmentKernel<P extends Params>(
 
       // Addition commutes, which allows striped loads. For other operators a thread takes consecutive items.
       let total = identity;
-      if (monoid.operator) {
+      if (nt === 1) total = serialScan(items.one, start, start + count, monoid);
+      else if (monoid.operator) {
         const share = Math.ceil(count / nt);
         const first = gpu.localIndex * share;
         for (let i = first; i < Math.min(first + share, count); i++) total = operator(total, items.one(start + i));

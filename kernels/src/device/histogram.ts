@@ -1,19 +1,4 @@
-import {
-  type Buffer,
-  f32,
-  f64,
-  gpu,
-  helper,
-  i32,
-  inout,
-  type Kernel,
-  type KernelArray,
-  kernel,
-  type Params,
-  type ScalarType,
-  u32,
-} from '@lockstep-gpu/core';
-import { tileOf } from '../group/tile.ts';
+import { type Buffer, f32, f64, gpu, helper, i32, type Params, type ScalarType, u32 } from '@lockstep-gpu/core';
 import {
   checkBuffers,
   checkCounts,
@@ -23,89 +8,17 @@ import {
   type OutputOption,
   refuse,
 } from '../operands.ts';
-import { specialize } from '../specialize.ts';
+import { countBins } from './count-bins.ts';
 import {
   type BoundMapping,
   bindMapping,
-  hasTables,
   type Inputs,
   itself,
   type Lambda,
   type LambdaOptions,
   type Mapping,
-  mappedSource,
-  mappingParams,
 } from './lambda.ts';
 import { limitsOf } from './statistics.ts';
-
-/** The most bins that a group counts in shared memory. */
-const SHARED_BINS = 4096;
-
-/**
- * `shared` and `global` say where the counting happens. The function gives a bin, which may be out of range; or with
- * `several`, an array of bins that are all in range.
- */
-type Counting = 'shared' | 'global' | 'several';
-
-const histogramKernel = specialize((checked, mapping: Mapping, counting: Counting) => {
-  const sourceOf = mappedSource<number | number[]>(mapping);
-  const counter = kernel({
-    name: 'histogram',
-    params: { $counts: inout(i32), $bins: i32, ...mappingParams(mapping) },
-    launchBox: {
-      default: { nt: 256, vt: mapping.types.length > 1 ? 8 : 16, groups: 1024 },
-      javascript: { nt: 64, groups: 1 },
-    },
-    checked: checked || hasTables(mapping),
-    uses: () => [sourceOf, counting, tileOf, SHARED_BINS],
-    body(args, gpu, { nt, vt }) {
-      const { $counts, $bins } = args;
-      const source = sourceOf(args);
-      const thread = gpu.localId.x;
-      const counts: KernelArray<number> = counting === 'global' ? $counts : gpu.shared(gpu.i32, SHARED_BINS);
-      const count = (found: number | number[]) => {
-        if (counting === 'several') for (const bin of found as number[]) gpu.atomicAdd(counts, bin, 1);
-        else if ((found as number) >= 0 && (found as number) < $bins && !Number.isNaN(found)) {
-          gpu.atomicAdd(counts, gpu.i32(found as number), 1);
-        }
-      };
-
-      if (counting !== 'global') {
-        for (let bin = thread; bin < $bins; bin += nt) counts[bin] = 0;
-        gpu.barrier();
-      }
-      for (let index = gpu.groupId.x; index < Math.ceil(source.length / (nt * vt)); index += gpu.groupCount.x) {
-        const tile = tileOf(source.length, vt, index);
-        if (tile.count === nt * vt) {
-          const quads = gpu.unroll(vt / 4).map((step) => source.four(tile.start + (step * nt + thread) * 4));
-          for (const quad of quads) for (const found of quad) count(found);
-        } else {
-          for (let i = thread; i < tile.count; i += nt) count(source.one(tile.start + i));
-        }
-      }
-      if (counting !== 'global') {
-        gpu.barrier();
-        for (let bin = thread; bin < $bins; bin += nt) if (counts[bin]! > 0) gpu.atomicAdd($counts, bin, counts[bin]!);
-      }
-    },
-  });
-  return counter as Kernel<Params, { groups: number }>;
-});
-
-/** Adds to the first `$bins` elements of `$counts`. */
-export function countBins(
-  { mapping, inputs, argumentsWith }: BoundMapping,
-  counting: Counting,
-  $counts: Buffer,
-  $bins: number,
-) {
-  const { device, length } = inputs[0]!;
-  const counter = histogramKernel(mapping, counting);
-  const { nt, vt, groups } = counter.boxFor(device.info);
-  device.launch(counter, argumentsWith({ $counts, $bins }), {
-    groups: Math.min(groups, Math.ceil(length / (nt * vt))),
-  });
-}
 
 interface Range {
   readonly low: number;
@@ -203,7 +116,7 @@ export function histogram<const I extends Inputs, P extends Params = Params>(
   return device.scope(() => {
     const isDirect = out && ![...bound.inputs, ...bound.tables].some((buffer) => buffer.overlaps(out));
     const counts = isDirect ? out.fill(0) : device.alloc(i32, bins);
-    countBins(bound, bins <= SHARED_BINS ? 'shared' : 'global', counts, bins);
+    countBins(bound, 'one', counts, bins);
     return out && !isDirect ? out.copyFrom(counts) : counts;
   });
 }

@@ -33,6 +33,7 @@ import {
   type SegmentLaunch,
   segmentPath,
 } from './offsets.ts';
+import { walkSegments } from './serial.ts';
 import { SPLITS, type StretchKernels } from './stretches.ts';
 
 /** Gets an item's index, its segment, and its place in that segment. */
@@ -77,12 +78,21 @@ export function balancedKernels<P extends Params>(work: BalancedWork<P>, offsetT
     launchBox: {
       default: { nt: 128, vt: 7 },
       nvidia: { nt: 256, vt: (reads?.type.size ?? 8) > 4 ? 12 : 20 },
-      javascript: { nt: 32, vt: 15 },
+      javascript: { nt: 1 },
     },
     checked,
-    uses: () => [segmentsIn, reads, write, segmentTile, groupLoadBalance],
-    body(args, gpu, { vt }) {
+    uses: () => [segmentsIn, reads, write, walkSegments, segmentTile, groupLoadBalance],
+    body(args, gpu, { nt, vt }) {
       const segments = segmentsIn(args);
+      if (nt === 1) {
+        walkSegments(segments, (segment, start, end) => {
+          for (let index = start; index < end; index++) {
+            const value = reads ? reads.read(index, segment, index - start, args as never) : undefined;
+            write(index, segment, index - start, args as never, value as never);
+          }
+        });
+        return;
+      }
       const items = groupLoadBalance(segments, segmentTile(segments, vt, args.$splits), vt);
       const values = items.map(({ exists, index, segment }) => {
         if (!reads) return undefined;

@@ -2,6 +2,7 @@
 import { type BodyParams, type DataType, helper, i32, input, type Params, u32 } from '@lockstep-gpu/core';
 import { type Segments, segmentStretch, segmentsOf, TILE_ALIGNMENT } from '../group/segments.ts';
 import { checkCounts, checkType, refuse } from '../operands.ts';
+import { isSerial } from '../specialize.ts';
 import type { Indices } from './map.ts';
 import { launchStretches, type StretchKernels, splitKernel, tileSize } from './stretches.ts';
 
@@ -43,8 +44,9 @@ export interface SegmentLaunch {
 
 const stepsOf = ({ worker }: StretchKernels, { device }: Indices) => tileSize(worker, device) - TILE_ALIGNMENT;
 
+/** On a serial device, one group walks all the segments. */
 export const countTiles = (kernels: StretchKernels, { offsets, segments, items }: SegmentLaunch): number =>
-  Math.ceil((segments + items) / stepsOf(kernels, offsets));
+  isSerial(offsets.device.info) ? Math.min(segments, 1) : Math.ceil((segments + items) / stepsOf(kernels, offsets));
 
 /** Launches a worker that calls `segmentTile`. */
 export function launchTiles(kernels: StretchKernels, launch: SegmentLaunch, work: object): void {

@@ -50,7 +50,7 @@ const edgesType = (type: DataType) => struct({ segment: i32, first: type, last: 
 export const boxesFor = (type: DataType) => ({
   default: { nt: type.size > 48 ? 64 : 128, vt: itemsWithin(48, type) },
   nvidia: { nt: type.size > 48 ? 64 : 128, vt: itemsWithin(80, type) },
-  javascript: { nt: type.size > 48 ? 64 : 32, vt: itemsWithin(112, type) },
+  javascript: { nt: 1 },
 });
 
 /** Stages the tile's items, and returns the thread's own. Other places hold neighbouring items, or `padding`. */

@@ -12,6 +12,7 @@ import { monoidOf } from './operator.ts';
 import type { ScanOptions } from './scan.ts';
 import { boxesFor, checkSegmented, launchReduction, loadItems } from './segment-totals.ts';
 import { segmentReduceKernels } from './segmented-reduce.ts';
+import { serialScan, walkSegments } from './serial.ts';
 import { SPLITS } from './stretches.ts';
 
 const segmentScanKernel = specialize(
@@ -33,6 +34,8 @@ const segmentScanKernel = specialize(
         inclusive,
         complete,
         givenSegments,
+        walkSegments,
+        serialScan,
         segmentTile,
         from,
         loadItems,
@@ -43,6 +46,15 @@ const segmentScanKernel = specialize(
       body(args, gpu, { nt, vt }) {
         const { type, operator, identity } = complete(monoid.plain);
         const segments = givenSegments(args);
+        const out = args.out as KernelArray<unknown>;
+        if (nt === 1) {
+          walkSegments(segments, (_, start, end) =>
+            serialScan(from(args.items).one, start, end, monoid.plain, (i, before, after) => {
+              out[i] = inclusive ? after : before;
+            }),
+          );
+          return;
+        }
         const tile = segmentTile(segments, vt, args.$splits);
         const stage: KernelArray<unknown> = gpu.shared(type, nt * vt);
         const items = loadItems(stage, from<unknown>(args.items), segments.items, tile, vt, identity);
@@ -53,8 +65,7 @@ const segmentScanKernel = specialize(
         const carriedTo = segments.offset(Math.min(tile.firstSegment + 1, segments.count));
         for (let place = gpu.localIndex; place < tile.endItem - tile.base; place += nt) {
           const i = tile.base + place;
-          if (i >= tile.firstItem)
-            (args.out as KernelArray<unknown>)[i] = i < carriedTo ? operator(carry, stage[place]) : stage[place];
+          if (i >= tile.firstItem) out[i] = i < carriedTo ? operator(carry, stage[place]) : stage[place];
         }
       },
     });

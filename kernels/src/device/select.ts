@@ -164,7 +164,7 @@ export function unique<T extends DataType>(items: Buffer<T>, options: RunOptions
 }
 
 /** As `unique`, and writes where each run starts to the first elements of `$indices`. For use in a scope. */
-export function findRuns<T extends DataType>(
+function findRuns<T extends DataType>(
   call: string,
   bound: BoundMapping,
   out: Buffer<T> | undefined,

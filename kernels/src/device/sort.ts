@@ -10,7 +10,7 @@ import {
 } from '../operands.ts';
 import { OVERWRITTEN, produce, withTemporaries } from '../results.ts';
 import { specialize } from '../specialize.ts';
-import { countBins } from './histogram.ts';
+import { countBins } from './count-bins.ts';
 import { bindMapping } from './lambda.ts';
 import { gather } from './map.ts';
 import { digitBits, digitOf, type Order, sortTileKernel, sweepKernel } from './radix-kernels.ts';

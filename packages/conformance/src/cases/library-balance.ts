@@ -1,5 +1,5 @@
 /** The library's load-balanced work, against plain loops. */
-import { type BodyParams, BoundsError, gpu, helper, i32, inout, input, u8 } from '@lockstep-gpu/core';
+import { ArgumentError, type BodyParams, BoundsError, gpu, helper, i32, inout, input, u8 } from '@lockstep-gpu/core';
 import {
   bulkInsert,
   bulkRemove,
@@ -20,6 +20,7 @@ import {
   expectFailure,
   indicesUpTo,
   patternsOf,
+  RECORD,
   randomInts,
   SEVERAL_TILES,
   type SizeCheck,
@@ -265,6 +266,19 @@ const workCases = segmentCasesFor(
   },
   {},
   {
+    async 'every-item-asks'({ upload, keep }) {
+      const ask = (index: number) => ({ count: 2, value: { id: index, weight: 0.5, order: -index } });
+      const work = await createWork(upload(i32, [0, 0, 5, SEVERAL_TILES]), SEVERAL_TILES, ask, { type: RECORD });
+      const values = times(SEVERAL_TILES, (i) => ({ id: i, weight: 0.5, order: 0 - i }));
+      expectValues('values', await keep(work.values).read(), values);
+      const offsets = times(SEVERAL_TILES + 1, (i) => 2 * i);
+      expectValues('offsets', await keep(work.offsets).read(), offsets);
+    },
+    async 'too-many'({ upload }) {
+      const offsets = upload(i32, [0, SEVERAL_TILES]);
+      const call = () => createWork(offsets, SEVERAL_TILES, () => ({ count: 2 ** 30, value: 0 }));
+      await expectError(call, ArgumentError, 'too many new items');
+    },
     async 'breadth-first'({ upload, keep, random }) {
       const rows = offsetsFor(6000, () => (random.integer(1, 4) ** 2) >> 1 || 1);
       const edges = new Int32Array(6000).map(() => random.integer(0, rows.length - 2));

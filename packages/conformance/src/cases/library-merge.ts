@@ -1,5 +1,5 @@
 /** The library's merging, comparison sorting and searching, against plain loops and `Array.prototype.sort`. */
-import { ArgumentError, type Buffer, f32, helper, i32, i64, u8, u32 } from '@lockstep-gpu/core';
+import { ArgumentError, type Buffer, f32, helper, i32, i64, LaunchError, u8, u32 } from '@lockstep-gpu/core';
 import { innerJoin, merge, mergePairs, mergeSort, segmentedSort, sortedSearch } from '@lockstep-gpu/kernels';
 import type { Case, Context } from '../case.ts';
 import { expectError, expectValues } from '../expect.ts';
@@ -103,9 +103,7 @@ const checkSearch = onSortedInputs(async ({ upload, poisoned }, needles, haystac
   }
 });
 
-const checkJoin = onSortedInputs(async ({ upload, keep }, a, b, what) => {
-  // Keys that are nearly all equal match in too many ways.
-  if (a.length * b.length > 1e5 && b.at(-1)! - b[0]! < 4) return;
+async function expectJoin({ upload, keep }: Context, a: Int32Array, b: Int32Array, what: string): Promise<void> {
   const places = new Map<number, number[]>();
   for (const [j, key] of b.entries()) (places.get(key) ?? places.set(key, []).get(key)!).push(j);
   const { left, right } = await innerJoin(upload(i32, a), upload(i32, b));
@@ -119,15 +117,55 @@ const checkJoin = onSortedInputs(async ({ upload, keep }, a, b, what) => {
     await keep(right).read(),
     [...a].flatMap((key) => places.get(key) ?? []),
   );
+}
+
+const checkJoin = onSortedInputs(async (context, a, b, what) => {
+  // Keys that are nearly all equal match in too many ways.
+  if (a.length * b.length <= 1e5 || b.at(-1)! - b[0]! >= 4) await expectJoin(context, a, b, what);
 });
 
 const searchCases = [
   ...casesFor('sortedSearch', severalTiles(checkSearch), atManySizes(checkSearch)),
   ...casesFor(
     'innerJoin',
-    {},
+    {
+      /** Some tiles have no pairs, and others so many that several groups write them. */
+      async uneven(context) {
+        const a = indicesUpTo(5000).map((i) => (i > 2000 && i < 2100 ? 2000 : i));
+        const b = Int32Array.from([-1, 0, 0, 7, ...times(300, () => 2000), ...times(9000, () => 4000), 4999, 6000]);
+        await expectJoin(context, a, b, 'uneven keys');
+      },
+    },
     {
       ...atManySizes(checkJoin),
+      async lopsided(context) {
+        const [few, many] = [700, 200_003].map((n) =>
+          new Int32Array(n).map(() => context.random.integer(0, 1e5)).sort(),
+        );
+        await expectJoin(context, few!, many!, 'few keys to many');
+        await expectJoin(context, many!, few!, 'many keys to few');
+      },
+      async records({ upload, keep }) {
+        const records = (ids: number[]) =>
+          upload(
+            RECORD,
+            ids.map((id, order) => ({ id, weight: 0, order })),
+          );
+        const join = await innerJoin(records([9, 5, 5, 1]), records([7, 5, 5, 1, 0]), { less: (a, b) => a.id > b.id });
+        expectValues('left', await keep(join.left).read(), [1, 1, 2, 2, 3]);
+        expectValues('right', await keep(join.right).read(), [1, 2, 1, 2, 3]);
+      },
+      async unsorted(context) {
+        const keys = scrambled(context);
+        const [mixed, sorted] = [context.upload(i32, keys), context.upload(i32, keys.toSorted())];
+        for (const [a, b] of [
+          [mixed, sorted],
+          [sorted, mixed],
+        ]) {
+          await expectError(() => innerJoin(a!, b!), LaunchError, 'not sorted');
+          await hasFailed(context, 'not sorted');
+        }
+      },
       async 'too-many'({ upload }) {
         const zeros = upload(i32, new Int32Array(65536));
         await expectError(() => innerJoin(zeros, zeros), ArgumentError, 'too many matching pairs');

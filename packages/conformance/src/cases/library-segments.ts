@@ -1,13 +1,24 @@
 /** The library's reductions and scans of segments, against plain loops. */
-import { ArgumentError, BoundsError, f32, i32, u32, type Vec2, vec2 } from '@lockstep-gpu/core';
+import { ArgumentError, BoundsError, f32, i32, u8, u32, type Vec2, vec2 } from '@lockstep-gpu/core';
 import { reduceByKey, segmentedReduce, segmentedScan, spmv } from '@lockstep-gpu/kernels';
 import type { Case, Context } from '../case.ts';
 import { expectError, expectValues, within } from '../expect.ts';
 import { times } from '../values.ts';
-import { atManySizes, casesFor, indicesUpTo, KEY_PATTERNS, patternsOf, randomInts } from './library-merge-data.ts';
+import {
+  atManySizes,
+  casesFor,
+  indicesUpTo,
+  KEY_PATTERNS,
+  patternsOf,
+  RECORD,
+  randomInts,
+  SEVERAL_TILES,
+  type SizeCheck,
+} from './library-merge-data.ts';
 import {
   forEachItem,
   mapItems,
+  offsetsFor,
   refusingBadOffsets,
   SEGMENT_PATTERNS,
   type SegmentCheck,
@@ -127,30 +138,58 @@ const scanCases = segmentCasesFor(
   },
 );
 
+const runOffsets = (keys: ArrayLike<number>) =>
+  Int32Array.from([...indicesUpTo(keys.length).filter((i) => keys[i] !== keys[i - 1]), keys.length]);
+const padded = <T>(items: T[], length: number, padding: T) => times(length, (i) => items[i] ?? padding);
+
+const checkByKey: SizeCheck = async (context, count, only) => {
+  for (const [name, make] of patternsOf({ few: KEY_PATTERNS.few!, ...KEY_PATTERNS }, only)) {
+    const [keys, values] = [make(count, context.random), randomInts(context, count)];
+    const runs = reduceByKey(context.upload(i32, keys), context.upload(i32, values));
+    const [what, offsets] = [`with ${count} ${name} keys,`, runOffsets(keys)];
+    expectValues(`${what} count`, await context.keep(runs.count).read(), [offsets.length - 1]);
+    const firsts = segmentsIn(offsets, (start) => keys[start]);
+    expectValues(`${what} keys`, await context.keep(runs.keys).read(), padded(firsts, count, 0));
+    const sums = segmentsIn(offsets, (start, end) => values.subarray(start, end).reduce((a, b) => a + b));
+    expectValues(`${what} values`, await context.keep(runs.values).read(), padded(sums, count, 0));
+  }
+};
+
 const byKeyCases = casesFor(
   'reduceByKey',
   {
+    'several-tiles': (context) => checkByKey(context, SEVERAL_TILES, 0),
     async refusals({ upload }) {
       const [keys, values] = [upload(vec2(i32), []), upload(i32, [])];
       await expectError(() => reduceByKey(keys, values), ArgumentError, 'reduceByKey()', '`equals`');
     },
   },
-  atManySizes(async (context, count, only) => {
-    for (const [name, make] of patternsOf({ few: KEY_PATTERNS.few!, ...KEY_PATTERNS }, only)) {
-      const [keys, values] = [make(count, context.random), randomInts(context, count)];
-      const runs = reduceByKey(context.upload(i32, keys), context.upload(i32, values));
-      const offsets = Int32Array.from([...indicesUpTo(count).filter((i) => keys[i] !== keys[i - 1]), count]);
-      const [what, found] = [`with ${count} ${name} keys,`, offsets.length - 1];
-      expectValues(`${what} count`, await context.keep(runs.count).read(), [found]);
-      expectValues(
-        `${what} keys`,
-        await context.keep(runs.keys).read(0, found),
-        segmentsIn(offsets, (start) => keys[start]),
-      );
-      const sums = segmentsIn(offsets, (start, end) => values.subarray(start, end).reduce((a, b) => a + b));
-      expectValues(`${what} values`, await context.keep(runs.values).read(0, found), sums);
-    }
-  }),
+  {
+    ...atManySizes(checkByKey),
+    async 'in-order'(context) {
+      const { upload, keep, random } = context;
+      const offsets = offsetsFor(60_013, () => Math.floor(20_000 ** random.between(0, 1)));
+      const [keys, maps] = [mapItems(offsets, (i, run) => (run % 100) * 2 + (i & 1)), randomMaps(context, 60_013)];
+      const equals = (before: number, key: number) => before >> 1 === key >> 1;
+      const runs = reduceByKey(upload(u8, Uint8Array.from(keys)), upload(vec2(i32), maps), { equals, ...COMPOSITION });
+      const totals = segmentsIn(offsets, (start, end) => maps.slice(start, end).reduce(compose));
+      expectValues('count', await keep(runs.count).read(), [totals.length]);
+      const firsts = segmentsIn(offsets, (start) => keys[start]);
+      expectValues('keys', await keep(runs.keys).read(0, totals.length), firsts);
+      expectValues('values', await keep(runs.values).read(), flat(padded(totals, maps.length, COMPOSITION.identity)));
+    },
+    async 'records-and-bytes'({ upload, keep }) {
+      const keys = times(SEVERAL_TILES, (order) => ({ id: Math.floor(order / 300), weight: 1, order }));
+      const ones = upload(u8, new Uint8Array(keys.length).fill(1));
+      const runs = reduceByKey(upload(RECORD, keys), ones, { equals: (a, b) => a.id === b.id });
+      const offsets = runOffsets(keys.map(({ id }) => id));
+      const lengths = segmentsIn(offsets, (start, end) => (end - start) % 256);
+      expectValues('count', await keep(runs.count).read(), [lengths.length]);
+      const firsts = segmentsIn(offsets, (start) => keys[start]);
+      expectValues('keys', await keep(runs.keys).read(0, lengths.length), firsts);
+      expectValues('values', await keep(runs.values).read(0, lengths.length), lengths);
+    },
+  },
 );
 
 const spmvCases = segmentCasesFor(

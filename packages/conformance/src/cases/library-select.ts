@@ -1,6 +1,6 @@
 /** The library's selections, histograms and radix sorts. */
 import { SCALAR_TYPES, type ScalarType } from '@lockstep-gpu/compiler';
-import { ArgumentError, type DataType, f32, f64, i16, i32, u8, u32 } from '@lockstep-gpu/core';
+import { ArgumentError, type DataType, type Device, f32, f64, i16, i32, u8, u32 } from '@lockstep-gpu/core';
 import {
   argsort,
   compact,
@@ -15,6 +15,7 @@ import { type Case, type Context, casesOf, thorough } from '../case.ts';
 import { expectError, expectValues } from '../expect.ts';
 import type { Scalar } from '../numbers.ts';
 import { edgesOf, poisonOf, randomValues, times } from '../values.ts';
+import { withLimits } from '../wrap-backend.ts';
 import { AFFINE, affinesOf } from './library-affine.ts';
 import { randomWords, sizeCases } from './library-sizes.ts';
 
@@ -117,6 +118,16 @@ function countsOf(values: Iterable<number>, bins: number): number[] {
   return counts;
 }
 
+/** Half of the items go to six neighbouring bins and the last, some of them in long runs. The others spread evenly. */
+async function checkManyBins({ keep, random }: Context, device: Device, bins: number, length: number) {
+  const items = new Int32Array(length).map((_, i) => {
+    if (i % 2048 < 600) return i % 4096 < 2048 ? 8 : bins - 1;
+    return i % 3 === 0 ? random.integer(6, 11) : random.integer(-1, bins);
+  });
+  const counts = keep(histogram(keep(device.upload(items)), { bins }));
+  expectValues(`of ${length} items in ${bins} bins, counts`, await counts.read(), countsOf(items, bins));
+}
+
 const histogramCases = thorough([
   ...sizeCases('library/histogram', async ({ upload, keep }, words) => {
     for (const bins of [300, 5000]) {
@@ -132,6 +143,23 @@ const histogramCases = thorough([
     }
   }),
   ...casesOf('library/histogram', {
+    /** With little shared memory, these bins get 32, 16 and 8 bits there, then need slices, and then do not fit. */
+    async 'many-bins'(context) {
+      const device = await context.open(withLimits(context.backend, { maxSharedBytes: 12_288 }));
+      for (const bins of [2401, 4801, 9001, 10_003]) await checkManyBins(context, device, bins, 17 * bins);
+      await checkManyBins(context, device, 500_009, 50_021);
+    },
+    async 'all-shared-memory'(context) {
+      const { device, keep } = context;
+      const isGpu = device.info.type === 'gpu';
+      for (const bins of isGpu ? [10_001, 65_536, 250_007] : [10_001]) {
+        await checkManyBins(context, device, bins, 17 * bins);
+        // Enough for a group to overflow 16 bits.
+        const length = isGpu ? 30_000_001 : 100_003;
+        const counts = keep(histogram(keep(device.alloc(u8, length)), { bins, binOf: (_, i) => 4 + (i & 1) }));
+        expectValues('counts', await counts.read(3, 7), [0, (length + 1) / 2, (length - 1) / 2, 0]);
+      }
+    },
     async 'own-bins'({ upload, poisoned }) {
       const out = poisoned(i32, 3);
       expectValues(
