@@ -110,7 +110,7 @@ const mergeKernels = specialize((checked, key: DataType, value: DataType | undef
       bValues: values,
       outValues: optional(output(value ?? key)),
     },
-    launchBox: mergeBoxes(key, value, { occ: 4 }),
+    launchBox: mergeBoxes(key, value, { occ: value || key.size > 4 ? 4 : 8 }),
     checked,
     uses: () => [less, stretchOf, groupMergePath, mergeStretch, UNSORTED],
     body(args, gpu, { nt, vt }) {
