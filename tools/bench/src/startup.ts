@@ -39,6 +39,7 @@ try {
       milliseconds(shares.map(({ loading, opening, running }) => loading + opening + running)),
     ],
     ['Of which loading the packages', milliseconds(shares.map(({ loading }) => loading))],
+    ['Then loading the library and a first, cached `sort`', milliseconds(shares.map(({ sorting }) => sorting))],
   ];
   console.log(markdownTable(['Start-up', 'Measured'], rows));
 } finally {

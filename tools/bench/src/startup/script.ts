@@ -1,4 +1,4 @@
-/** A whole program that runs one kernel. Prints the milliseconds that it spends on anything but opening the driver. */
+/** Runs one kernel, then one sort. Prints the milliseconds that it spends on anything but opening the driver. */
 import { performance } from 'node:perf_hooks';
 import type { Backend } from '@lockstep-gpu/core';
 
@@ -30,6 +30,13 @@ const out = device.alloc(f32, 3);
 device.launch(energy, { out, speed: device.upload(Float32Array.of(1, 2, 3)), mass: 2 }, { threads: 3 });
 const result = await out.read();
 const running = performance.now() - opened;
-await device.close();
 if (String(result) !== '1,4,9') throw new Error(`the kernel gave ${result}`);
-console.log(JSON.stringify({ loading, opening, running }));
+
+const keys = Uint32Array.from({ length: 100_000 }, () => Math.random() * 2 ** 32);
+const ran = performance.now();
+const { sort } = await import('@lockstep-gpu/kernels');
+const sorted = await sort(device.upload(keys)).read();
+const sorting = performance.now() - ran;
+await device.close();
+if (String(sorted) !== String(keys.sort())) throw new Error('the sort gave a wrong order');
+console.log(JSON.stringify({ loading, opening, running, sorting }));
