@@ -9,12 +9,12 @@ export type OptionRules<Name extends string = string> = Readonly<
 >;
 
 /** The rules that many options share. */
-export const OPTION_RULES = {
+export const OPTION_RULES: OptionRules<'any' | 'flag' | 'string' | 'function'> = {
   any: ['anything', () => true],
   flag: ['true or false', (value) => typeof value === 'boolean'],
   string: ['a string', (value) => typeof value === 'string'],
   function: ['a function', (value) => typeof value === 'function'],
-} satisfies OptionRules;
+};
 
 /** Throws an `ArgumentError` for a misspelt option, which would otherwise be ignored, or for what is no object. */
 export function checkOptionNames(call: string, options: unknown, names: readonly string[], path = ''): void {
