@@ -5,7 +5,7 @@
 import type { Dim3 } from '@lockstep-gpu/compiler';
 import { type ByteRange, type CommandFailure, DeviceLostError, type Ticket } from '@lockstep-gpu/core';
 import { waitForGpu } from '#gpu';
-import { MOST_UNIFORM_WORDS, type NativeProgram } from './native-program.ts';
+import type { NativeProgram } from './native-program.ts';
 import {
   type Allocation,
   collectError,
@@ -19,8 +19,8 @@ import {
 export const BATCH_COMMANDS = 256;
 /** A mebibyte, which holds some 4,000 launches. */
 const BATCH_WORDS = 2 ** 18;
-/** The most that one command needs, which is more for native code than for a kernel's words or a transfer's. */
-const COMMAND_WORDS = MOST_UNIFORM_WORDS;
+/** The most that one command may put among the words. A launch needs less than a small write. */
+export const COMMAND_BYTES = 2 ** 16;
 
 type Ranges = readonly ByteRange<Allocation>[];
 
@@ -64,7 +64,8 @@ export class Batcher {
   constructor(device: GPUDevice) {
     this.#device = device;
     this.#queue = device.queue;
-    this.#wordBuffer = device.createBuffer({ size: this.#words.byteLength, usage: Usage.uniform | Usage.copyTarget });
+    const usage = Usage.uniform | Usage.copySource | Usage.copyTarget;
+    this.#wordBuffer = device.createBuffer({ size: this.#words.byteLength, usage });
     device.lost.then(({ message }) => this.#lose(message));
   }
 
@@ -86,7 +87,8 @@ export class Batcher {
       return false;
     }
     const open = this.#batch;
-    const isFull = open && (open.tickets.length >= this.#commandLimit || open.usedWords > BATCH_WORDS - COMMAND_WORDS);
+    const isFull =
+      open && (open.tickets.length >= this.#commandLimit || open.usedWords > BATCH_WORDS - COMMAND_BYTES / 4);
     if (isFull || open?.suspects !== suspects) this.flush();
     const batch = this.#batch ?? this.#open(suspects);
     batch.tickets.push(ticket);
@@ -148,6 +150,14 @@ export class Batcher {
     program.bind(pass, this.#wordBuffer, batch.usedWords, ranges);
     batch.usedWords += program.uniformWords;
     pass.dispatchWorkgroups(groups[0], groups[1], groups[2]);
+  }
+
+  /** Unlike the queue's write, this keeps its place among the batch's commands. */
+  write(buffer: GPUBuffer, byteOffset: number, bytes: Uint8Array): void {
+    const batch = this.#batch!;
+    new Uint8Array(this.#words.buffer).set(bytes, batch.usedWords * 4);
+    this.encoder().copyBufferToBuffer(this.#wordBuffer, batch.usedWords * 4, buffer, byteOffset, bytes.length);
+    batch.usedWords += Math.ceil(bytes.length / 4 / SLOT_WORDS) * SLOT_WORDS;
   }
 
   beforeSubmit(action: () => void): void {

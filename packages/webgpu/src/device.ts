@@ -12,7 +12,7 @@ import {
   type Ticket,
   type TimeSpan,
 } from '@lockstep-gpu/core';
-import { Batcher } from './batcher.ts';
+import { Batcher, COMMAND_BYTES } from './batcher.ts';
 import { BYTE_SHADERS, COPY_GROUP_SIZE } from './byte-shaders.ts';
 import { NativeProgram } from './native-program.ts';
 import { Readback } from './readback.ts';
@@ -78,8 +78,10 @@ export class WebGpuDevice implements BackendDevice<Allocation, AnyProgram> {
   }
 
   write(target: Range, bytes: Uint8Array, ticket: Ticket): void {
-    // The queue's writes overtake whatever has not been submitted.
-    if (this.#batcher.holds(target.allocation)) this.#batcher.flush();
+    // The queue's writes overtake whatever has not been submitted. A small write joins the batch instead of ending it.
+    const isHeld = this.#batcher.holds(target.allocation);
+    const joins = isHeld && bytes.length <= COMMAND_BYTES;
+    if (isHeld && !joins) this.#batcher.flush();
     if (!this.#batcher.begin(ticket, [target])) return;
     const [start, end] = wholeWords(target);
     for (let at = start; at < end; at += WRITE_CHUNK_BYTES) {
@@ -88,7 +90,8 @@ export class WebGpuDevice implements BackendDevice<Allocation, AnyProgram> {
       const chunk = bytes.subarray(at - target.byteOffset, Math.min(at + WRITE_CHUNK_BYTES, end) - target.byteOffset);
       // Dawn crashes on a view of shared memory.
       const unshared = chunk.buffer instanceof ArrayBuffer ? (chunk as Uint8Array<ArrayBuffer>) : new Uint8Array(chunk);
-      this.#device.queue.writeBuffer(target.allocation.buffer, at, unshared);
+      if (joins) this.#batcher.write(target.allocation.buffer, at, unshared);
+      else this.#device.queue.writeBuffer(target.allocation.buffer, at, unshared);
     }
     this.#writePartWords(target, bytes);
   }

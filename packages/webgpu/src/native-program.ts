@@ -2,7 +2,7 @@
 import { type ByteRange, LimitError, type NativeArgument, type NativeKernel } from '@lockstep-gpu/core';
 import { type Allocation, COMPUTE_STAGE, Resource, SLOT_WORDS } from './resources.ts';
 
-export const MOST_UNIFORM_WORDS = 2048;
+const MOST_UNIFORM_WORDS = 2048;
 
 type Ranges = readonly ByteRange<Allocation>[];
 /** `firstWord` is where a value lies among the launch's uniforms. */
