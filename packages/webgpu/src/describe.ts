@@ -47,7 +47,7 @@ function limitsFrom(limits: Readonly<typeof DEFAULT_LIMITS>): Limits {
   };
 }
 
-const featuresWith = (subgroupSize: number): Features => ({
+const featuresWith = (subgroupSize: number, isNvidia = false): Features => ({
   f64: false,
   i64: false,
   narrowStorage: false,
@@ -56,7 +56,8 @@ const featuresWith = (subgroupSize: number): Features => ({
   ieeeF32: false,
   zeroedSharedMemory: true,
   calls: true,
-  nativeOps: NATIVE_OPS,
+  // WGSL lets a driver flush a subnormal f16 that it unpacks, which NVIDIA's hardware does not do.
+  nativeOps: isNvidia ? [...NATIVE_OPS, 'fromHalf.i32'] : NATIVE_OPS,
 });
 
 /** An adapter, or a device with its adapter's info. */
@@ -98,7 +99,10 @@ export function describeAdapter(adapter: Described, index: number): DeviceInfo {
     backend: 'webgpu',
     vendor,
     architecture: vendor === 'nvidia' ? NVIDIA_ARCHITECTURES.find(([pattern]) => pattern.test(clues))?.[1] : undefined,
-    features: { ...featuresWith(fixedSubgroupSize(adapter)), ...(hasMatrices(adapter) && MATRIX_FEATURES) },
+    features: {
+      ...featuresWith(fixedSubgroupSize(adapter), vendor === 'nvidia'),
+      ...(hasMatrices(adapter) && MATRIX_FEATURES),
+    },
     limits: limitsFrom(adapter.limits),
     index,
     name,
@@ -114,7 +118,7 @@ export function offlineTarget(architecture?: string): Target {
     backend: 'webgpu',
     vendor: nvidia ? 'nvidia' : 'unknown',
     architecture,
-    features: featuresWith(nvidia ? 32 : 0),
+    features: featuresWith(nvidia ? 32 : 0, nvidia),
     limits: limitsFrom(DEFAULT_LIMITS),
   };
 }

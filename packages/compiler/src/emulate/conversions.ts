@@ -46,11 +46,23 @@ const narrow = helper({
   },
 });
 
+/** The f16 bits of an f32's magnitude, in half the steps of `narrow`. Each float operation is exact on any driver. */
+const narrowF32 = helper({
+  uses: () => [gpu, F32, topOfPower],
+  body(magnitude: number) {
+    const size = Math.min(magnitude, topOfPower(F32, 16));
+    const power = Math.max(size & 0x7f800000, topOfPower(F32, -14));
+    const perUnit = gpu.bitcast(gpu.f32, topOfPower(F32, 10) - power + topOfPower(F32, 0));
+    const units = gpu.roundEven(gpu.bitcast(gpu.f32, size) * perUnit);
+    return ((power - topOfPower(F32, -14)) >> 13) + gpu.bitcast(gpu.i32, units + 2 ** 23) - topOfPower(F32, 23);
+  },
+});
+
 const toHalf = helper({
-  uses: () => [F16, unpack, narrow, pick],
+  uses: () => [F16, unpack, narrow, narrowF32, nanTop, pick],
   body(x: number) {
-    const { negative, nan } = unpack(x);
-    return narrow(F16, x) | pick(negative && !nan, 0x8000, 0);
+    const { format, top, size, nan } = unpack(x);
+    return pick(nan, nanTop(F16), (format.width === 32 ? narrowF32(size) : narrow(F16, x)) | ((top >> 16) & 0x8000));
   },
 });
 

@@ -54,6 +54,7 @@ export const OPS: OpTable = {
   select: ([condition, a, b]) => `select(${b}, ${a}, ${condition})`,
   convert: ([a], { result }) => `${result}(${a})`,
   bitcast: ([a], { result }) => `bitcast<${result}>(${a})`,
+  fromHalf: ([a]) => `unpack2x16float(u32(${a})).x`,
   roundEven: callTemplate('round'),
   fastRsqrt: callTemplate('inverseSqrt'),
 };

@@ -52,6 +52,12 @@ export const simplifyBitcast: Rule = ({ type, a, facts: { definitions }, build }
   return source ? build.bitcast(source, type) : undefined;
 };
 
+/** An f16 that is only moved keeps its bits. */
+export const simplifyToHalf: Rule = ({ a, facts: { definitions }, build }) => {
+  const bits = definitions.match(a, 'fromHalf');
+  return bits && build.op('and', bits[0]!, constant('i32', 0xffff));
+};
+
 /** Joining a value's own two words gives it back. */
 export const simplifyJoin: Rule = ({ type, a, b, facts: { definitions }, build }) => {
   const words = isBigInteger(type) && joinedWords([a, b], definitions);

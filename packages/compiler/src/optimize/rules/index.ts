@@ -1,5 +1,5 @@
 import { isFloat } from '../../ir/scalars.ts';
-import { simplifyBitcast, simplifyConvert, simplifyJoin } from './conversions.ts';
+import { simplifyBitcast, simplifyConvert, simplifyJoin, simplifyToHalf } from './conversions.ts';
 import { FLOAT_RULES } from './floats.ts';
 import { INTEGER_RULES } from './integers.ts';
 import { BOOL_RULES, simplifyComparison, simplifySelect } from './logic.ts';
@@ -19,6 +19,8 @@ export const applyRules: Rule = (site) => {
       return simplifyConvert(site);
     case 'bitcast':
       return simplifyBitcast(site);
+    case 'toHalf':
+      return simplifyToHalf(site);
     case 'or':
       return simplifyJoin(site) ?? INTEGER_RULES.or!(site);
     default:
