@@ -2,7 +2,7 @@
 
 import { type Buffer, type Dim3, i32, input, kernel, output, type ScalarType, u32, vec3 } from '@lockstep-gpu/core';
 import { stacked, volumeOf } from '../extents.ts';
-import { copyTile, tileOf } from '../group/tile.ts';
+import { copyTile, into, tileOf } from '../group/tile.ts';
 import { checkShape, refuse } from '../operands.ts';
 import { produce } from '../results.ts';
 import { generic, specialize } from '../specialize.ts';
@@ -18,22 +18,20 @@ import {
 } from './shapes.ts';
 
 /** Threads are laid over the output as one line, so that a box of any shape keeps every lane busy. */
-const boxKernel = specialize((_, type: ScalarType, fills: boolean) =>
+const boxKernel = specialize((_, type: ScalarType, fills: boolean, isStacked: boolean, isColumn: boolean) =>
   kernel({
     name: 'copyBox',
     params: {
       out: output(type as ScalarType<'f32'>),
       src: input(type as ScalarType<'f32'>),
-      outCells: i32,
-      // From one component to the next. With only one they are 0, so that an odd volume still has aligned stores.
-      outStride: i32,
-      srcStride: i32,
       width: u32,
       height: u32,
-      // The place in `src` of the first cell of `out`, and how much further it lies after each row and plane.
+      depth: u32,
+      // The place in `src` of the first cell of `out`, and how much further it lies after each row, plane and component.
       first: i32,
       rowGap: i32,
       planeGap: i32,
+      volumeGap: i32,
       // The box in `out`.
       corner: vec3(u32),
       extent: vec3(u32),
@@ -41,41 +39,48 @@ const boxKernel = specialize((_, type: ScalarType, fills: boolean) =>
     },
     launchBox: { default: { nt: 128, vt: 8 } },
     checked: false,
-    uses: () => [fills, copyTile, tileOf],
+    uses: () => [fills, isStacked, isColumn, copyTile, into, tileOf],
     body(args, gpu, { vt }) {
-      const { out, src, outCells, outStride, srcStride, width, height, first, rowGap, planeGap, corner, extent, fill } =
-        args;
-      const component = gpu.groupId.y;
+      const { out, src, width, height, depth, first, rowGap, planeGap, volumeGap, corner, extent, fill } = args;
       const locate = (i: number) => {
         const row = Math.floor(gpu.u32(i) / width);
-        const z = Math.floor(row / height);
-        const from = component * srcStride + first + i + gpu.i32(row) * rowGap + gpu.i32(z) * planeGap;
-        return { x: gpu.u32(i) - row * width, y: row - z * height, z, from };
+        const plane = Math.floor(row / height);
+        const component = isStacked ? Math.floor(plane / depth) : 0;
+        const from = first + i + gpu.i32(row) * rowGap + gpu.i32(plane) * planeGap + gpu.i32(component) * volumeGap;
+        return { x: gpu.u32(i) - row * width, y: row - plane * height, z: plane - component * depth, from };
       };
-      const read = ({ x, y, z, from }: ReturnType<typeof locate>) =>
-        !fills || (x - corner.x < extent.x && y - corner.y < extent.y && z - corner.z < extent.z) ? src[from]! : fill;
-      // One pair of divisions serves four elements: the other three are reached by stepping.
+      type Cell = ReturnType<typeof locate>;
+      /** The same index, as if it lay in the next row. */
+      const rowAfter = ({ x, y, z, from }: Cell): Cell => {
+        const endsPlane = y + 1 === height;
+        const endsVolume = isStacked && endsPlane && z + 1 === depth;
+        return {
+          x: x - width,
+          y: endsPlane ? 0 : y + 1,
+          z: endsVolume ? 0 : endsPlane ? z + 1 : z,
+          from: from + rowGap + (endsPlane ? planeGap : 0) + (endsVolume ? volumeGap : 0),
+        };
+      };
+      /** `along` counts from the box's edge, and is past any extent in a row that misses the box. */
+      const inBox = ({ x, y, z, from }: Cell) => ({
+        along: y - corner.y < extent.y && z - corner.z < extent.z ? x - corner.x : 2 ** 31,
+        from,
+      });
+      const read = ({ along, from }: ReturnType<typeof inBox>, k = 0) =>
+        !fills || along + k < extent.x ? src[from + k]! : fill;
+      // One set of divisions serves four elements, which lie in at most two rows unless each is a row.
       const four = (i: number) => {
-        let { x, y, z, from } = locate(i);
-        return gpu.unroll(4).map(() => {
-          const value = read({ x, y, z, from });
-          const endsRow = x + 1 === width;
-          const endsPlane = endsRow && y + 1 === height;
-          from += 1 + (endsRow ? rowGap : 0) + (endsPlane ? planeGap : 0);
-          x = endsRow ? 0 : x + 1;
-          y = endsPlane ? 0 : endsRow ? y + 1 : y;
-          z = endsPlane ? z + 1 : z;
-          return value;
-        });
+        let cell = locate(i);
+        if (isColumn) {
+          return gpu.unroll(4).map((k) => {
+            if (k > 0) cell = rowAfter(cell);
+            return read(inBox(cell), k);
+          });
+        }
+        const [own, next, room] = [inBox(cell), inBox(rowAfter(cell)), width - cell.x];
+        return gpu.unroll(4).map((k) => read(k === 0 || k < room ? own : next, k));
       };
-      const start = component * outStride;
-      const sink = {
-        one(i: number, value: number) {
-          out[start + i] = value;
-        },
-        four: (i: number, values: readonly number[]) => gpu.store4(out, start + i, values),
-      };
-      copyTile(sink, { one: (i) => read(locate(i)), four }, tileOf(outCells, vt));
+      copyTile(into(out), { one: (i) => read(inBox(locate(i))), four }, tileOf(out.length, vt));
     },
   }),
 );
@@ -102,27 +107,27 @@ function copyBox<T extends ScalarType>(call: string, src: Buffer<T>, copy: BoxCo
   const corner = eachAxis((axis) => Math.max(-origin[axis], from?.[axis] ?? 0));
   const extent = eachAxis((axis) => Math.max(Math.min(size[axis], shape[axis] - origin[axis]) - corner[axis], 0));
   const outCells = volumeOf(size);
-  const copier = boxKernel(src.type, volumeOf(extent) < outCells);
-  const { nt, vt } = copier.boxFor(src.device.info);
+  // Where every plane stays in its place, components are just more planes.
+  const isStacked = components > 1 && (origin[2] !== 0 || size[2] !== shape[2]);
+  const copier = boxKernel(src.type, volumeOf(extent) < outCells, isStacked, size[0] === 1);
   return produce(src, outCells * components, out, [src], (result) => {
     // These wrap as the kernel's sums do, which come out right wherever they are used.
     const first = (Math.imul(Math.imul(origin[2], shape[1]) + origin[1], shape[0]) + origin[0]) | 0;
     const args = {
       out: generic(result),
       src: generic(src),
-      outCells: components && outCells,
-      outStride: components > 1 ? outCells : 0,
-      srcStride: components > 1 ? volumeOf(shape) : 0,
       width: size[0],
       height: size[1],
+      depth: size[2],
       first,
       rowGap: shape[0] - size[0],
       planeGap: Math.imul(shape[1] - size[1], shape[0]),
+      volumeGap: Math.imul(Math.imul(shape[2] - size[2], shape[1]), shape[0]),
       corner: vectorOf(corner),
-      extent: vectorOf(extent),
+      extent: vectorOf([extent[0], extent[1], isStacked ? extent[2] : extent[2] * components]),
       fill: fill as number,
     };
-    src.device.launch(copier, args, { groups: [Math.ceil(args.outCells / (nt * vt)), components, 1] });
+    src.device.launch(copier, args, { items: result.length });
   });
 }
 

@@ -10,12 +10,13 @@ export type Operand<T extends ScalarType> = Buffer<T> | Scalar<T>;
 
 type Check = typeof checkOperands;
 
+/** `forHalves` may take the place of `lambda` for f16. */
 const unary =
-  <Allowed extends ScalarType>(call: string, check: Check, lambda: (x: number) => number) =>
+  <Allowed extends ScalarType>(call: string, check: Check, lambda: (x: number) => number, forHalves = lambda) =>
   <T extends Allowed>(a: Buffer<T>, options: OutputOption<T> = {}): Buffer<T> => {
     const out = outOf(call, options);
     check(call, { a }, out);
-    return runMapping(call, bindMapping(call, a, lambda), a.type, out);
+    return runMapping(call, bindMapping(call, a, a.type.name === 'f16' ? forHalves : lambda), a.type, out);
   };
 
 function binary<Allowed extends ScalarType>(call: string, check: Check, lambda: (a: number, b: number) => number) {
@@ -66,19 +67,26 @@ export const square = unary('square', checkOperands, (x) => x * x);
 /** The natural logarithm. */
 export const log = unary<FloatType>('log', checkFloats, (x) => Math.log(x));
 
-// Both are written in e^-|x|, which neither overflows nor cancels, so that the tails keep their precision.
+/**
+ * A quotient in e^-|x|, which neither overflows nor cancels, so that the tails keep their precision. For f16 the
+ * hardware's approximations are exact enough, and the accurate ones would take longer than the memory does.
+ */
+const ratioOfTails = (call: string, ratio: (x: number, tail: number) => [number, number]) =>
+  unary<FloatType>(
+    call,
+    checkFloats,
+    helper({
+      uses: () => [ratio],
+      body: (x: number) => ratio(x, Math.exp(-Math.abs(x))).reduce((above, below) => above / below),
+    }),
+    helper({ uses: () => [gpu, ratio], body: (x: number) => gpu.fast.div(...ratio(x, gpu.fast.exp(-Math.abs(x)))) }),
+  );
 
 /** `1 / (1 + e^-x)` */
-export const sigmoid = unary<FloatType>('sigmoid', checkFloats, (x) => {
-  const tail = Math.exp(-Math.abs(x));
-  return (x < 0 ? tail : 1) / (1 + tail);
-});
+export const sigmoid = ratioOfTails('sigmoid', (x, tail) => [x < 0 ? tail : 1, 1 + tail]);
 
 /** The slope of the sigmoid at x: `sigmoid(x) * (1 - sigmoid(x))`. */
-export const sigmoidGradient = unary<FloatType>('sigmoidGradient', checkFloats, (x) => {
-  const tail = Math.exp(-Math.abs(x));
-  return tail / (1 + tail) ** 2;
-});
+export const sigmoidGradient = ratioOfTails('sigmoidGradient', (_, tail) => [tail, (1 + tail) ** 2]);
 
 /** With the result, the eight buffers that every device can bind. */
 const MOST_TERMS = 7;

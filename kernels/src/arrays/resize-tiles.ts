@@ -1,49 +1,8 @@
 /** Resizes all three axes in one launch. A group blends the old rows under each of its new ones, then blends along them. */
-import {
-  type BodyParams,
-  type Buffer,
-  type Dim3,
-  gpu,
-  helper,
-  i32,
-  input,
-  kernel,
-  output,
-  type ScalarType,
-  struct,
-  u32,
-} from '@lockstep-gpu/core';
+import { type Buffer, type Dim3, input, kernel, output, type ScalarType, u32 } from '@lockstep-gpu/core';
 import { generic, specialize, widened } from '../specialize.ts';
+import { AXIS, type Axes, type Axis, edgeOf, isLongAxis, tapsOf } from './resize-cover.ts';
 import { type FloatType, powerOfTwoFrom } from './shapes.ts';
-
-/** Along an axis, an old cell is `oldSpan` units long and a new one `newSpan`; a new one meets up to `taps` old ones. */
-export const AXIS = struct({ oldCells: i32, newCells: u32, oldSpan: u32, newSpan: u32, taps: u32 });
-export type Axis = BodyParams<{ axis: typeof AXIS }>['axis'];
-export type Axes = readonly [Axis, Axis, Axis];
-
-/** Whether positions in units may pass 32 bits. */
-export const isLongAxis = ({ newCells, newSpan }: Axis): boolean => newCells * newSpan >= 2 ** 32;
-
-/** The `count` old cells from `first` on that a new cell covers, and the share of each in it. */
-export const coverOf = helper({
-  uses: () => [gpu],
-  body(type: ScalarType, { oldSpan, newSpan, taps }: Axis, cell: number, isLong: boolean) {
-    const first = isLong
-      ? gpu.u32((gpu.u64(cell) * gpu.u64(newSpan)) / gpu.u64(oldSpan))
-      : Math.floor((cell * newSpan) / oldSpan);
-    const start = cell * newSpan - first * oldSpan;
-    const end = start + newSpan;
-    const perUnit = 1 / (gpu.cast(type, newSpan) as number);
-    return {
-      first: gpu.i32(first),
-      count: gpu.i32((taps - 1) * oldSpan < end ? taps : taps - 1),
-      share(tap: number) {
-        const from = gpu.u32(tap) * oldSpan;
-        return (Math.min(from + oldSpan, end) - Math.max(from, start)) * perUnit;
-      },
-    };
-  },
-});
 
 const GROUP_SIZE = 128;
 
@@ -53,6 +12,8 @@ interface Tiling {
   readonly wide: number;
   readonly high: number;
   readonly span: number;
+  /** Neighbouring cells that a thread stores at once. */
+  readonly stored: 1 | 2;
   /** From one new row's list of old ones to the next. */
   readonly pitch: number;
   /** Old rows are read four neighbours at a time. */
@@ -75,20 +36,12 @@ const resizeKernel = specialize((_, from: FloatType, to: FloatType, tiling: Tili
     // Left to itself, the assembler saves registers by keeping too few loads in flight.
     launchBox: { default: { nt: GROUP_SIZE, occ: 8 } },
     checked: false,
-    uses: () => [real, tiling, coverOf],
+    uses: () => [real, tiling, edgeOf, tapsOf],
     body({ out, field, rows, x, y, z }, gpu, { nt }) {
-      const { taps, wide, high, span, isInQuads, isLong, pitch } = tiling;
+      const { taps, wide, high, span, stored, isInQuads, isLong, pitch } = tiling;
       const thread = gpu.localId.x;
       const [left, top] = [gpu.u32(gpu.groupId.x * wide), gpu.u32(gpu.groupId.y * high)];
-      /** A cell that falls short of its last tap takes the one before in two halves: a zero share would spoil an infinity. */
-      const tapsOf = (axis: Axis, most: number, cell: number) => {
-        const { first, count, share } = coverOf(real, axis, cell, isLong);
-        return gpu.unroll(most).map((tap) => {
-          if (most === 1) return { place: first, share: 1 };
-          const own = tap < most - 1 ? tap : count - 1;
-          return { place: first + own, share: share(own) * (tap >= most - 2 && count < most ? 0.5 : 1) };
-        });
-      };
+      const tapsAt = (axis: Axis, most: number, cell: number) => tapsOf(real, axis, most, edgeOf(axis, cell, isLong));
       /** The thread's turns at `count` tasks. Turns past the end repeat the last task. */
       const turnsAt = (count: number) =>
         gpu
@@ -101,8 +54,8 @@ const resizeKernel = specialize((_, from: FloatType, to: FloatType, tiling: Tili
       for (let row = thread; row < high; row += nt) {
         const line = Math.min(top + gpu.u32(row), rows - 1);
         const layer = Math.floor(line / y.newCells);
-        const alongY = tapsOf(y, taps[1], line - layer * y.newCells);
-        tapsOf(z, taps[2], layer).forEach((plane, k) => {
+        const alongY = tapsAt(y, taps[1], line - layer * y.newCells);
+        tapsAt(z, taps[2], layer).forEach((plane, k) => {
           alongY.forEach(({ place, share }, j) => {
             const entry = row * pitch + k * taps[1] + j;
             starts[entry] = (plane.place * y.oldCells + place) * x.oldCells;
@@ -115,7 +68,7 @@ const resizeKernel = specialize((_, from: FloatType, to: FloatType, tiling: Tili
       const blended = gpu.shared(real, high * span);
       const run = Math.min(span, 4);
       const runs = span / run;
-      const origin = coverOf(real, x, left, isLong).first & (isInQuads ? -4 : -1);
+      const origin = edgeOf(x, left, isLong).first & (isInQuads ? -4 : -1);
       const tasks = turnsAt(high * runs).map((task) => {
         const row = Math.floor(task / runs);
         const places = gpu.unroll(run).map((i) => (isInQuads ? (task % runs) * 4 + i : (task % runs) + i * runs));
@@ -138,16 +91,22 @@ const resizeKernel = specialize((_, from: FloatType, to: FloatType, tiling: Tili
       });
       gpu.barrier();
 
-      const column = left + gpu.u32(thread % wide);
+      const lanes = wide / stored;
+      const column = left + gpu.u32(thread % lanes) * stored;
       if (column >= x.newCells) return;
-      const alongX = tapsOf(x, taps[0], column);
-      for (const first of gpu.unroll(0, high, nt / wide)) {
-        const row = first + Math.floor(thread / wide);
+      const alongX = gpu.unroll(stored).map((k) => tapsAt(x, taps[0], column + k));
+      for (const first of gpu.unroll(0, high, nt / lanes)) {
+        const row = first + Math.floor(thread / lanes);
         if (row >= high || top + gpu.u32(row) >= rows) return;
-        out[(top + gpu.u32(row)) * x.newCells + column] = alongX.reduce(
-          (sum, { place, share }) => gpu.fma(share, blended[row * span + place - origin]!, sum),
-          gpu.cast(real, -0),
+        const cells = alongX.map((list) =>
+          list.reduce(
+            (sum, { place, share }) => gpu.fma(share, blended[row * span + place - origin]!, sum),
+            gpu.cast(real, -0),
+          ),
         );
+        const i = (top + gpu.u32(row)) * x.newCells + column;
+        if (stored === 2) gpu.store2(out, i & -2, cells);
+        else out[i] = cells[0]!;
       }
     },
   });
@@ -164,7 +123,7 @@ function spanOf({ oldCells, oldSpan, newSpan }: Axis, wide: number, unit: number
   return span <= 8 ? powerOfTwoFrom(span) : Math.ceil(span / 16) * 16;
 }
 
-function tilingFor(axes: Axes, rows: number, size: number): Tiling {
+function tilingFor(axes: Axes, rows: number, size: number, stored: 1 | 2): Tiling {
   const [x, y, z] = axes;
   const isInQuads = x.oldCells % 4 === 0;
   const spanFor = (wide: number) => spanOf(x, wide, isInQuads ? 4 : 1);
@@ -179,14 +138,15 @@ function tilingFor(axes: Axes, rows: number, size: number): Tiling {
     (MOST.results * GROUP_SIZE) / wide,
   );
   const high = Math.min(most < 4 ? Math.max(Math.floor(most), 1) : 4 * Math.floor(most / 4), powerOfTwoFrom(rows));
-  return { taps: [x.taps, y.taps, z.taps], wide, high, span, pitch, isInQuads, isLong: axes.some(isLongAxis) };
+  return { taps: [x.taps, y.taps, z.taps], wide, high, span, stored, pitch, isInQuads, isLong: axes.some(isLongAxis) };
 }
 
-/** A new cell covers at most 64 old ones. */
 export function resizeInTiles(field: Buffer<FloatType>, axes: Axes, out: Buffer<FloatType>): void {
   const [x, y, z] = axes;
   const rows = out.length / x.newCells;
-  const tiling = tilingFor(axes, rows, widened(field.type).size);
+  // Without narrow storage, each f16 that is stored by itself costs two atomics.
+  const inPairs = out.type.size < 4 && !out.device.info.features.narrowStorage && x.newCells % 2 === 0;
+  const tiling = tilingFor(axes, rows, widened(field.type).size, inPairs ? 2 : 1);
   field.device.launch(
     resizeKernel(field.type, out.type, tiling),
     { out: generic(out), field: generic(field), rows, x, y, z },

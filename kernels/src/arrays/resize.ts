@@ -1,12 +1,14 @@
 /** Resampling by area: each new cell is the mean of the old ones that it covers, weighted by how much of each. */
 
-import { type BodyParams, type Buffer, type Dim3, gpu, helper, input, type ScalarType, u32 } from '@lockstep-gpu/core';
+import type { Buffer, Dim3 } from '@lockstep-gpu/core';
 import { stacked, volumeOf } from '../extents.ts';
 import { checkShape, refuse } from '../operands.ts';
 import { OVERWRITTEN, produce, withTemporaries } from '../results.ts';
-import { specialize, widened } from '../specialize.ts';
-import { runRowReduction } from './reduce-lines.ts';
-import { AXIS, type Axes, type Axis, coverOf, isLongAxis, resizeInTiles } from './resize-tiles.ts';
+import { widened } from '../specialize.ts';
+import { resizeAxis } from './resize-axis.ts';
+import { resizeCells } from './resize-cells.ts';
+import type { Axes, Axis } from './resize-cover.ts';
+import { resizeInTiles } from './resize-tiles.ts';
 import { checkField, checkFloats, checkTriple, type FieldOptions, type FloatType } from './shapes.ts';
 
 const gcd = (a: number, b: number): number => (b === 0 ? a : gcd(b, a % b));
@@ -17,34 +19,34 @@ function axisOf(oldCells: number, newCells: number): Axis {
   return { oldCells, newCells, oldSpan, newSpan, taps: Math.ceil((oldSpan - 1 + newSpan) / oldSpan) };
 }
 
-/** A matrix with a row for each new cell, of the weighted old cells that it covers along one axis. */
-const weightedTaps = specialize((_, type: FloatType, isStrided: boolean, isLong: boolean) => {
-  const real = widened(type) as ScalarType;
-  const params = { field: input(type as ScalarType<'f32'>), axis: AXIS, stride: u32 };
-  const rowOf = helper({
-    uses: () => [gpu, real, isStrided, isLong, coverOf],
-    body({ field, axis, stride }: BodyParams<typeof params>, row: number) {
-      const step = isStrided ? stride : 1;
-      const line = Math.floor(gpu.u32(row) / step);
-      const outer = Math.floor(line / axis.newCells);
-      const { first, count, share } = coverOf(real, axis, line - outer * axis.newCells, isLong);
-      const start = (gpu.i32(outer) * axis.oldCells + first - gpu.i32(line)) * gpu.i32(step) + row;
-      return { length: count, at: (tap: number) => share(tap) * field[start + tap * gpu.i32(step)]! };
-    },
-  });
-  return { params, rowOf };
-});
+/** The most old cells that a thread gathers for a new one, in all and from one row. */
+const GATHERED = { taps: 32, inRow: 8 };
+/** The most old rows that a tile blends into a new one, and old cells along it. */
+const MOST_TILE_TAPS = 64;
+/** Tiles work out the taps of each row and of each column once, which pays from this many of the other. */
+const LEAST_TILE = { rows: 8, columns: 16 };
 
-/** Up to this many old cells in a new one, one launch blends them all. */
-const MOST_TAPS = 64;
+/** What resizes all three axes in one launch, unless their taps are too many. */
+function singlePassFor([x, y, z]: Axes) {
+  const hasFewRows = y.newCells * z.newCells < LEAST_TILE.rows;
+  const isNarrow = Math.max(x.oldCells, x.newCells) < LEAST_TILE.columns;
+  const canGather = x.taps <= GATHERED.inRow && x.taps * y.taps * z.taps <= GATHERED.taps;
+  if (canGather && (hasFewRows || isNarrow)) return resizeCells;
+  const canTile = y.taps * z.taps <= MOST_TILE_TAPS && x.taps <= (hasFewRows ? GATHERED.inRow : MOST_TILE_TAPS);
+  return canTile ? resizeInTiles : undefined;
+}
 
 /** While the taps are too many, one axis goes by itself, as a reduction. That is fastest across rows. */
-function resizeInPasses(field: Buffer<FloatType>, axes: Axes, out: Buffer<FloatType>): void {
-  const taps: Dim3 = [axes[0].taps, axes[1].taps, axes[2].taps];
-  if (volumeOf(taps) <= MOST_TAPS) {
-    resizeInTiles(field, axes, out);
+function resizeInPasses(field: Buffer<FloatType>, given: Axes, out: Buffer<FloatType>): void {
+  // An axis of a single cell may as well be the outermost.
+  const isSingle = ({ oldCells, newCells }: Axis) => Number(oldCells * newCells === 1);
+  const axes = given.toSorted((a, b) => isSingle(a) - isSingle(b)) as unknown as Axes;
+  const singlePass = singlePassFor(axes);
+  if (singlePass) {
+    singlePass(field, axes, out);
     return;
   }
+  const taps = axes.map((axis) => axis.taps);
   const chosen = taps.findLastIndex((count) => count >= Math.min(Math.max(...taps), 8));
   const axis = axes[chosen]!;
   const stride = axes.slice(0, chosen).reduce((cells, { oldCells }) => cells * oldCells, 1);
@@ -54,8 +56,7 @@ function resizeInPasses(field: Buffer<FloatType>, axes: Axes, out: Buffer<FloatT
   withTemporaries((temporary) => {
     const length = (field.length / axis.oldCells) * axis.newCells;
     const thinned = isLast ? out : temporary(field.device.alloc(type, length, OVERWRITTEN));
-    const rows = weightedTaps(field.type, stride > 1, isLongAxis(axis));
-    runRowReduction({ rows, args: { field, axis, stride }, isStrided: stride > 1 }, axis.taps, { type }, thinned);
+    resizeAxis(field, axis, stride, thinned);
     if (!isLast) resizeInPasses(thinned, rest, out);
   });
 }

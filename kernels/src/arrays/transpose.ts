@@ -1,8 +1,9 @@
 import { type Buffer, type Device, i32, input, kernel, output, type ScalarType } from '@lockstep-gpu/core';
 import { checkShape } from '../operands.ts';
 import { produce } from '../results.ts';
-import { generic, specialize, widened } from '../specialize.ts';
+import { generic, specialize } from '../specialize.ts';
 import { checkMatrix, type MatrixOptions, powerOfTwoFrom } from './shapes.ts';
+import { transposeInQuads } from './transpose-quads.ts';
 
 interface Tiling {
   /** The rows and columns of the input that one group moves: powers of two. */
@@ -23,9 +24,6 @@ const transposeKernel = specialize((_, type: ScalarType, { high, wide, run, nt }
   // The stage's lines follow the tile's longer side, and are padded so that crossing them meets each bank once.
   const [lines, pitch] = [Math.min(high, wide), Math.max(high, wide) + Math.max(BANKS / Math.min(high, wide), 1)];
   const [rowStep, columnStep] = high > wide ? [1, pitch] : [pitch, 1];
-  // Narrow stores cost two atomics on WebGPU. An f16 stays as it is, to keep a NaN's bits.
-  const staged = (type.name === 'f16' ? type : widened(type)) as ScalarType<'f32'>;
-  const storesWords = type.size < 4 && high >= 32;
   return kernel({
     name: 'transpose',
     params: {
@@ -36,9 +34,9 @@ const transposeKernel = specialize((_, type: ScalarType, { high, wide, run, nt }
     },
     launchBox: { default: { nt } },
     checked: false,
-    uses: () => [BAND, staged, storesWords, high, wide, run, lines, pitch, rowStep, columnStep],
+    uses: () => [BAND, high, wide, run, lines, pitch, rowStep, columnStep],
     body({ out, matrix, rows, columns }, gpu, { nt }) {
-      const stage = gpu.shared(staged, lines * pitch);
+      const stage = gpu.shared(gpu.typeOf(matrix), lines * pitch);
       // Groups go down the input in bands, so that tiles which share a sector of either matrix run together.
       const tilesDown = Math.ceil(rows / high);
       const firstInBand = Math.floor(gpu.groupId.x / (tilesDown * BAND)) * BAND;
@@ -64,25 +62,6 @@ const transposeKernel = specialize((_, type: ScalarType, { high, wide, run, nt }
         for (const k of gpu.unroll(run)) stage[line * rowStep + (along + k) * columnStep] = runs[step]![k]!;
       });
       gpu.barrier();
-      if (storesWords) {
-        // Each line of the result is cut at whole words of `out`, wherever it starts.
-        const [words, length] = [high / 4 + 1, Math.min(rows - top, high)];
-        for (let word = gpu.localId.x; word < words * Math.min(columns - left, wide); word += nt) {
-          const line = Math.floor(word / words);
-          const start = (left + line) * rows + top;
-          const i = ((start >> 2) + word - line * words) * 4;
-          const alongs = gpu.unroll(4).map((k) => i - start + k);
-          const at = (along: number) => stage[along * rowStep + line * columnStep]!;
-          if (alongs[0]! >= 0 && alongs[3]! < length)
-            gpu.store4(
-              out,
-              i,
-              alongs.map((along) => at(along)),
-            );
-          else for (const along of alongs) if (along >= 0 && along < length) out[start + along] = at(along);
-        }
-        return;
-      }
       for (const { line, along } of writes) {
         const values = gpu.unroll(run).map((k) => stage[(along + k) * rowStep + line * columnStep]!);
         if (line < columns - left && along < rows - top) {
@@ -101,12 +80,23 @@ function tilingFor({ info: { backend, limits } }: Device, type: ScalarType, rows
   const run = type.size === 4 && rows % 4 === 0 && columns % 4 === 0 ? 4 : 1;
   // Where the result's rows start within a sector, longer runs have fewer ragged ends.
   const isRagged = (rows * type.size) % SECTOR_BYTES !== 0;
-  const hasRoom = type.size <= 4 && limits.maxSharedBytes >= 2 ** 15 && limits.maxGroupThreads >= 512;
+  const hasRoom = type.size === 4 && limits.maxSharedBytes >= 2 ** 15 && limits.maxGroupThreads >= 512;
   // On WebGPU small tiles measure faster, if their accesses are wide and aligned.
   const side = hasRoom && (backend !== 'webgpu' || run === 1 || isRagged) ? 64 : 32;
+  // There the groups of a multiprocessor also have little shared memory between them.
+  const area = backend === 'webgpu' ? Math.min(side ** 2, 2048) : side ** 2;
   const narrowest = Math.min(powerOfTwoFrom(columns), isRagged ? side / 2 : side);
-  const high = Math.min(powerOfTwoFrom(rows), side ** 2 / narrowest);
-  return { high, wide: side ** 2 / high, run, nt: side ** 2 / 8 };
+  const high = Math.min(powerOfTwoFrom(rows), area / narrowest);
+  return { high, wide: area / high, run, nt: area / 8 };
+}
+
+function transposeInTiles(matrix: Buffer<ScalarType>, rows: number, columns: number, out: Buffer<ScalarType>) {
+  const tiling = tilingFor(matrix.device, matrix.type, rows, columns);
+  matrix.device.launch(
+    transposeKernel(matrix.type, tiling),
+    { out: generic(out), matrix: generic(matrix), rows, columns },
+    { groups: Math.ceil(rows / tiling.high) * Math.ceil(columns / tiling.wide) },
+  );
 }
 
 /** The columns×rows matrix whose rows are the input's columns. */
@@ -115,10 +105,6 @@ export function transpose<T extends ScalarType>(matrix: Buffer<T>, options: Matr
   const { rows, columns, out } = options;
   checkShape('transpose', 'out', out, [columns, rows]);
   if (rows <= 1 || columns <= 1) return produce(matrix, matrix.length, out, [], (result) => result.copyFrom(matrix));
-  const tiling = tilingFor(matrix.device, matrix.type, rows, columns);
-  const groups = Math.ceil(rows / tiling.high) * Math.ceil(columns / tiling.wide);
-  return produce(matrix, matrix.length, out, [matrix], (result) => {
-    const args = { out: generic(result), matrix: generic(matrix), rows, columns };
-    matrix.device.launch(transposeKernel(matrix.type, tiling), args, { groups });
-  });
+  const run = matrix.type.size < 4 ? transposeInQuads : transposeInTiles;
+  return produce(matrix, matrix.length, out, [matrix], (result) => run(matrix, rows, columns, result));
 }

@@ -14,7 +14,7 @@ import {
   type ScalarType,
 } from '@lockstep-gpu/core';
 import { stacked } from '../extents.ts';
-import { copyTile, tileOf } from '../group/tile.ts';
+import { copyTile, type Tile, tileOf } from '../group/tile.ts';
 import {
   checkBuffers,
   checkCounts,
@@ -40,41 +40,78 @@ interface Cellwise {
 
 const NAMES = ['a', 'b'] as const;
 
-/** Four cells at a time where every component then starts aligned. Otherwise neighbouring threads take neighbouring cells. */
-const cellKernel = specialize((_, { name, inputs, outputs, apply }: Cellwise, types: ScalarType[], vt: 3 | 4) => {
-  const fields: Params = Object.fromEntries(types.map((type, k) => [NAMES[k], input(type)]));
-  return kernel({
-    name,
-    params: { out: output(types[0]!), cells: i32, ...fields },
-    launchBox: { default: { nt: 256, vt } },
-    checked: false,
-    uses: () => [NAMES, inputs, outputs, apply, copyTile, tileOf],
-    body(args, gpu, { vt }) {
-      const [out, cells] = [args.out as KernelArray<number>, args.cells];
-      const load = <T>(at: (field: ReadonlyKernelArray<number>, start: number) => T) =>
-        inputs.map((count, k) => gpu.unroll(count).map((c) => at((args as never)[NAMES[k]!], c * cells)));
-      const source = {
-        one: (i: number) => apply(...load((field, start) => field[start + i]!)),
-        four(i: number) {
-          const quads = load((field, start) => gpu.load4(field as KernelArray<number>, start + i));
-          return gpu.unroll(4).map((step) => apply(...quads.map((field) => field.map((quad) => quad[step]!))));
-        },
-      };
-      const sink = {
-        one(i: number, cell: number[]) {
-          for (const c of gpu.unroll(outputs)) out[c * cells + i] = cell[c]!;
-        },
-        four(i: number, results: readonly number[][]) {
-          for (const c of gpu.unroll(outputs)) {
-            const values = results.map((cell) => cell[c]!);
-            gpu.store4(out, c * cells + i, values);
-          }
-        },
-      };
-      copyTile(sink, source, tileOf(cells, vt));
-    },
-  });
+/** Writes a tile of narrow cells in aligned quads, wherever each component starts. */
+const storeThroughStage = helper({
+  uses: () => [gpu],
+  body(
+    out: KernelArray<number>,
+    cells: number,
+    components: number,
+    cellAt: (i: number) => number[],
+    { start, count, vt }: Tile,
+  ) {
+    const [thread, nt] = [gpu.localId.x, gpu.groupSize.x];
+    const results = gpu.unroll(0, nt * vt, nt).map((first) => cellAt(start + Math.min(first + thread, count - 1)));
+    const stage = gpu.shared(gpu.typeOf(results[0]![0]!), components * nt * vt);
+    for (const c of gpu.unroll(components))
+      for (const k of gpu.unroll(vt)) stage[(c * vt + k) * nt + thread] = results[k]![c]!;
+    gpu.barrier();
+    for (const c of gpu.unroll(components)) {
+      const first = c * cells + start;
+      const lead = Math.min(-first & 3, count);
+      const quads = (count - lead) >> 2;
+      const at = (i: number) => stage[c * nt * vt + i]!;
+      const own = lead + 4 * thread;
+      if (thread < quads)
+        gpu.store4(
+          out,
+          (first + own) & -4,
+          gpu.unroll(4).map((k) => at(own + k)),
+        );
+      const edge = thread < lead ? thread : thread + 4 * quads;
+      if (edge < count) out[first + edge] = at(edge);
+    }
+  },
 });
+
+/** Four cells at a time where every component then starts aligned. Otherwise neighbouring threads take neighbouring cells. */
+const cellKernel = specialize(
+  (_, { name, inputs, outputs, apply }: Cellwise, types: ScalarType[], vt: 3 | 4, isStaged: boolean) => {
+    const fields: Params = Object.fromEntries(types.map((type, k) => [NAMES[k], input(type)]));
+    return kernel({
+      name,
+      params: { out: output(types[0]!), cells: i32, ...fields },
+      launchBox: { default: { nt: isStaged ? 128 : 256, vt } },
+      checked: false,
+      uses: () => [NAMES, inputs, outputs, apply, isStaged, copyTile, storeThroughStage, tileOf],
+      body(args, gpu, { vt }) {
+        const [out, cells] = [args.out as KernelArray<number>, args.cells];
+        const load = <T>(at: (field: ReadonlyKernelArray<number>, start: number) => T) =>
+          inputs.map((count, k) => gpu.unroll(count).map((c) => at((args as never)[NAMES[k]!], c * cells)));
+        const source = {
+          one: (i: number) => apply(...load((field, start) => field[start + i]!)),
+          four(i: number) {
+            const quads = load((field, start) => gpu.load4(field as KernelArray<number>, start + i));
+            return gpu.unroll(4).map((step) => apply(...quads.map((field) => field.map((quad) => quad[step]!))));
+          },
+        };
+        if (isStaged) return storeThroughStage(out, cells, outputs, source.one, tileOf(cells, vt));
+        const sink = {
+          one(i: number, cell: number[]) {
+            for (const c of gpu.unroll(outputs)) out[c * cells + i] = cell[c]!;
+          },
+          four(i: number, results: readonly number[][]) {
+            for (const c of gpu.unroll(outputs)) {
+              const values = results.map((cell) => cell[c]!);
+              gpu.store4(out, c * cells + i, values);
+            }
+          },
+        };
+        copyTile(sink, source, tileOf(cells, vt));
+      },
+    });
+  },
+);
 
 function runCellwise<T extends ScalarType>(
   operation: Cellwise,
@@ -85,7 +122,10 @@ function runCellwise<T extends ScalarType>(
   const [a, b] = fields;
   checkShape(operation.name, 'out', out, stacked([cells], operation.outputs));
   const types = fields.map(({ type }) => type);
-  const mapper = cellKernel(operation, types, cells % 4 === 0 ? 4 : 3);
+  const isAligned = cells % 4 === 0 || operation.inputs.every((components) => components === 1);
+  // Without narrow storage, each element that is stored by itself costs two atomics.
+  const isStaged = !isAligned && a.type.size < 4 && !a.device.info.features.narrowStorage;
+  const mapper = cellKernel(operation, types, isAligned ? 4 : 3, isStaged);
   // A thread reads all of a cell before it writes any, so `out` may be an input itself.
   const hazards = fields.filter((field) => field !== out);
   return produce(a, cells * operation.outputs, out, hazards, (result) =>

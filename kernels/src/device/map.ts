@@ -41,11 +41,16 @@ import {
 } from './lambda.ts';
 
 const mapKernel = specialize((checked, name: string, mapping: Mapping, type: DataType) => {
+  const types = [type, ...mapping.types];
+  // A thread takes four scalars, or as many narrow ones as keep 16 bytes in flight.
+  const vt = types.every(({ kind }) => kind === 'scalar')
+    ? Math.max(16 / Math.max(...types.map(({ size }) => size)), 4)
+    : 1;
   const sourceOf = mappedSource(mapping);
   return kernel({
     name,
     params: { $out: output(type), ...mappingParams(mapping) } as Params,
-    launchBox: { default: { nt: 256, vt: [type, ...mapping.types].every(({ kind }) => kind === 'scalar') ? 4 : 1 } },
+    launchBox: { default: { nt: vt > 4 ? 128 : 256, vt } },
     checked: checked || hasTables(mapping),
     uses: () => [sourceOf, tileOf, copyTile, into],
     body(args, _gpu, { vt }) {

@@ -8,6 +8,7 @@ import {
   type FloatType,
   log,
   madd,
+  map,
   mask,
   mul,
   negate,
@@ -86,7 +87,7 @@ const QUICK: readonly Name[] = ['mul', 'divOrZero', 'sigmoid'];
 const operationCases = (Object.keys(OPERATIONS) as Name[]).flatMap((name) =>
   [f32, ...OPERATIONS[name].types].map((type): Case => {
     const isQuick = type === f32 && QUICK.includes(name);
-    const lengths = isQuick || type !== f32 ? LENGTHS : [...LENGTHS, ...MORE_LENGTHS];
+    const lengths = isQuick ? LENGTHS : [...LENGTHS, ...(type === f32 ? MORE_LENGTHS : [2051])];
     return { address: `library/${name}/${type.name}`, thorough: !isQuick, run: sweep(name, type, lengths) };
   }),
 );
@@ -110,6 +111,12 @@ async function checkMadd(context: Context, type: FloatType, count: number, lengt
     times(length, (i) => sumWithin(type, products(i))),
   );
 }
+
+/** Every finite f16 from 0 up. */
+const HALVES = times(
+  0x7c00,
+  (bits) => (bits < 1024 ? bits : 1024 + (bits % 1024)) * 2 ** (Math.max(bits >> 10, 1) - 25),
+);
 
 const arithmeticCases = [
   ...casesOf('library', {
@@ -175,6 +182,24 @@ const arithmeticCases = [
         const x = upload(f32, [-1e30, -200, 0, 200, 1e30]);
         expectValues('the sigmoid', await keep(sigmoid(x)).read(), [0, 0, 0.5, 1, 1]);
         expectValues('its gradient', await keep(sigmoidGradient(x)).read(), [0, 0, 0.25, 0, 0]);
+      },
+      async 'sigmoid/every-f16'({ upload, keep }) {
+        const values = [...HALVES, ...HALVES.map((x) => -x), Infinity, -Infinity];
+        for (const name of ['sigmoid', 'sigmoidGradient'] as const) {
+          const expected = values.map((x) => withinUlps('f16', OPERATIONS[name].exact(x), 0.51));
+          expectValues(name, await keep(CALLS[name](upload(f16, values))).read(), expected);
+        }
+      },
+      async 'map/every-f16'({ upload, keep }) {
+        const values = [...HALVES, ...HALVES.map((x) => -x), Infinity, -Infinity, Number.NaN];
+        expectValues('widened', await keep(map(upload(f16, values), (x) => x, { type: f32 })).read(), values);
+        // Each one, the tie above it, and the f32 on either side of that.
+        const nearTies = [1, 1 - 2 ** -23, 1 + 2 ** -23].flatMap((factor) =>
+          HALVES.map((x) => Math.fround((x + ulpAt('f16', x) / 2) * factor)),
+        );
+        const wide = [...values, ...nearTies, 3e38, -1e-40];
+        const expected = wide.map((x) => narrow('f16', x));
+        expectValues('narrowed', await keep(map(upload(f32, wide), (x) => x, { type: f16 })).read(), expected);
       },
       async 'madd/terms'(context) {
         for (const count of [1, 2, 5]) await checkMadd(context, f32, count, 20_000);
@@ -256,6 +281,7 @@ const vectorCases = [
     ),
     ...casesOf('library', {
       'vectorCross/in-place': (context) => checkVectors(context, 'vectorCross', f32, 2052, true),
+      'vectorCross/f16': (context) => checkVectors(context, 'vectorCross', f16, 771, true),
       'vectorDot/f16': (context) => checkVectors(context, 'vectorDot', f16, 771),
       async 'vectorNormalize/extremes'({ upload, keep }) {
         for (const [type, sizes] of [
@@ -271,6 +297,7 @@ const vectorCases = [
         for (const cells of [0, 1, 20_001]) await checkMask(context, f32, f32, cells, 1);
         await checkMask(context, i64, i32, 771, 2);
         await checkMask(context, f16, i64, 1028, 9);
+        for (const cells of [1, 771]) await checkMask(context, u8, u8, cells, 9);
       },
     }),
   ]),

@@ -152,9 +152,9 @@ const lineCases = Object.entries({ reduceRows, reduceColumns }).flatMap(([name, 
     ...casesOf(`library/${name}`, { f32: sums(f32, ['0×3', '3×0', '1×1', '37×3', '2×1030', '260×33']) }),
     ...thorough(
       casesOf(`library/${name}`, {
-        sizes: sums(f32, [...EDGE_MATRICES, '1001×999', '3×70001', '70001×3', '17×257', '33×130']),
+        sizes: sums(f32, [...EDGE_MATRICES, '1001×999', '3×70001', '70001×3', '17×257', '33×130', '3×4099', '9×9']),
         async types(context) {
-          for (const type of [f16, f64, u8]) await sums(type, ['2×1030', '260×33'])(context);
+          for (const type of [f16, f64, u8]) await sums(type, ['2×1030', '260×33', '1031×2', '13×1029'])(context);
         },
         operator: lines(i32, ['3×0', '0×3', '2×1030', '260×33'], (line) => Math.max(-(2 ** 31), ...line), greatest),
         'in-order': lines(
@@ -205,8 +205,9 @@ const quickCases = casesOf('library', {
   'crop/f32': boxes('crop', f32, [...ODD_CROP, '5×3×3 3,1,1 1×1×1', '7×5×3 0,0,0 7×5×3', '3×37×31 1,1,0 1×35×31']),
   'pad/f32': boxes('pad', f32, [...ODD_PAD, '1×1×1 0,0,0 1×1×3', '0×2×1 1,0,0 3×3×1']),
   'shift/f32': boxes('shift', f32, ['37×11×3 5,-2,1', '7×5×3 -6,4,-2', '7×5×3 0,9000000000,0']),
+  'transpose/bytes': transposes(u8, ['36×37', '3×7']),
   'transpose/odd': transposes(f32, ['67×65', '1×1', '0×3']),
-  'resize/f32': resizes(f32, ['7×4×1 3×6×1'], 3),
+  'resize/f32': resizes(f32, ['7×4×1 3×6×1', '17×4×1 9×6×1'], 3),
   async 'crop/overlapping'({ upload }) {
     const whole = upload(
       f32,
@@ -248,6 +249,7 @@ const thoroughCases = casesOf('library', {
     for (const type of [u8, f16, f64, i64]) await boxes('crop', type, ODD_CROP)(context);
   },
   'crop/shapes': boxes('crop', f32, ['5×4×3 2,1,1 0×2×1', '264×12×4 4,4,0 256×8×4', '1033×3×2 1,1,1 1031×2×1'], 3),
+  'shift/components': boxes('shift', u8, ['7×5×3 5,-2,0', '7×5×3 5,-2,1', '1×1×3 0,0,1'], 400),
   'crop/unaligned': boxes('crop', f32, ['24×6×4 4,1,1 16×4×2'], 1, 1),
   async 'crop/past-the-cap'(context) {
     const [device, long] = await pastTheCap(context, 600_011, 5003);
@@ -275,9 +277,21 @@ const thoroughCases = casesOf('library', {
   'zeroBias/f32': biases(zeroBias, f32, BIASED, 1, [0]),
   'transpose/sizes': transposes(f32, [...EDGE_MATRICES, '1001×999', '132×200', '2×4099', '4099×3', '1028×4', '20×260']),
   'transpose/unaligned': transposes(f32, ['132×68'], 1),
-  async 'transpose/types'(context) {
-    for (const type of [f16, f64, u8]) await transposes(type, ['68×132', '131×67', '3×1031'])(context);
-  },
+  'transpose/f64': transposes(f64, ['68×132', '131×67', '3×1031']),
+  'transpose/u8': transposes(u8, [
+    '132×260',
+    '509×130',
+    '251×130',
+    '33×517',
+    '517×35',
+    '2×2',
+    '3×8191',
+    '4099×3',
+    '1030×16',
+    '32×516',
+  ]),
+  'transpose/f16': transposes(f16, ['68×132', '261×67', '5×1031', '1033×6']),
+  'transpose/u8-unaligned': transposes(u8, ['261×67'], 1),
   async 'transpose/in-place'({ upload }) {
     const matrix = upload(
       f32,
@@ -292,14 +306,22 @@ const thoroughCases = casesOf('library', {
   },
   'resize/whole-factors': resizes(f32, ['2000×10×2 1000×5×1', '130×7×3 260×21×3', '1×1×1 1×1×1', '3×3×3 0×3×3']),
   'resize/fractions': resizes(f32, ['101×99×3 67×131×2', '65537×1×1 65539×1×1', '404×23×5 301×17×4']),
+  'resize/narrow': resizes(f32, ['3×41×37 3×60×50', '3×2203×2 2×1500×3', '1×101×99 1×67×131', '10×30×40 7×21×40']),
+  // Large enough that a thread takes several cells, along each axis in turn.
+  'resize/steps': resizes(f32, ['70001×1×1 300007×1×1', '2×1500×17 3×2003×45', '2×23×700 3×31×2903']),
   async 'resize/infinities'({ upload, keep }) {
     const resized = keep(resize(upload(f32, [Infinity, 2, 2, 2, -Infinity]), { shape: [5, 1, 1], size: [8, 1, 1] }));
     const two = within(2, 1e-6);
     expectValues('the result', await resized.read(), [Infinity, Infinity, two, two, two, two, -Infinity, -Infinity]);
   },
-  'resize/many-taps': resizes(f32, ['101×99×3 7×5×2', '2000×10×1 1×1×1', '5×3×2099 5×3×2'], 3),
+  'resize/many-taps': resizes(
+    f32,
+    ['101×99×3 7×5×2', '2000×10×1 1×1×1', '5×3×2099 5×3×2', '101×37×23 29×11×7', '400×9×1 13×8×1', '1000×1×1 83×1×1'],
+    3,
+  ),
   async 'resize/types'(context) {
-    for (const type of [f16, f64]) await resizes(type, ['7×4×1 3×6×1', '101×9×1 3×2×1'])(context);
+    for (const type of [f16, f64])
+      await resizes(type, ['7×4×1 3×6×1', '37×9×1 21×11×1', '301×9×1 134×11×1', '101×9×1 3×2×1'])(context);
   },
 });
 

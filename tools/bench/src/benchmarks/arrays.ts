@@ -175,6 +175,7 @@ export const ARRAYS: readonly Benchmark[] = [
   resizeBenchmark([1024, 1024, 256], [512, 512, 128]),
   resizeBenchmark([1024, 1024, 256], [700, 700, 256]),
   resizeBenchmark([1024, 1024, 256], [700, 700, 200]),
+  resizeBenchmark([3, 4100, 4100], [3, 6000, 6000]),
   crossBenchmark('vectorCross 2^26', CELLS),
   pass('vectorNormalize 2^26', {
     inputs: [3 * CELLS],
