@@ -2,7 +2,7 @@
 import { Runner, selectCases, suite } from '@lockstep-gpu/conformance';
 import { openDevice } from '@lockstep-gpu/core';
 import { createCpu } from '@lockstep-gpu/cpu';
-import { scan, sum } from '@lockstep-gpu/kernels';
+import { partition, scan, sum } from '@lockstep-gpu/kernels';
 import { expect, test } from 'vitest';
 
 const SCHEDULES = [
@@ -34,3 +34,23 @@ test('float sums and scans have the same bits under every schedule', { timeout: 
   }
   expect(new Set(results).size).toBe(1);
 });
+
+test.each(['cuda', 'webgpu'])(
+  "the tiles for NVIDIA's GPUs on %s pass the sanitizer",
+  { timeout: 60_000 },
+  async (name) => {
+    const sanitizer = createCpu({ sanitize: true, starve: 0 });
+    const [info] = await sanitizer.devices();
+    const device = await openDevice({
+      ...sanitizer,
+      devices: async () => [{ ...info, backend: name, vendor: 'nvidia' }],
+    });
+    const values = Int32Array.from({ length: 21_011 }, (_, i) => Math.imul(i * i, 0x9e3779b9) >> 28);
+    const items = device.upload(values);
+    let total = 0;
+    expect(await scan(items, { inclusive: true }).read()).toEqual(values.map((value) => (total += value)));
+    const parts = [...values.filter((value) => value > 2), ...values.filter((value) => value <= 2)];
+    expect(await partition(items, (value) => value > 2).values.read()).toEqual(Int32Array.from(parts));
+    await device.close();
+  },
+);

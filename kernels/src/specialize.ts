@@ -39,6 +39,12 @@ export function itemsWithin(bytes: number, type: DataType): number {
 /** The cpu backend runs one thread at a time, so it gains nothing from sharing out work. */
 export const isSerial = ({ vendor }: Target): boolean => vendor === 'javascript';
 
+/**
+ * Under WebGPU, NVIDIA's driver gives all the groups on a multiprocessor 48 KiB of shared memory between them, a fifth of
+ * what CUDA gets on an H100. Enough items are under way only if most of them wait in registers.
+ */
+export const isSharedScarce = ({ backend, vendor }: Target): boolean => backend === 'webgpu' && vendor === 'nvidia';
+
 /** For the shared arrays of the group-level pieces. */
 const SPARE_SHARED_BYTES = 3072;
 

@@ -78,6 +78,7 @@ export function balancedKernels<P extends Params>(work: BalancedWork<P>, offsetT
     launchBox: {
       default: { nt: 128, vt: 7 },
       nvidia: { nt: 256, vt: (reads?.type.size ?? 8) > 4 ? 12 : 20 },
+      'webgpu:nvidia': { vt: 14 },
       javascript: { nt: 1 },
     },
     checked,

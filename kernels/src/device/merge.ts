@@ -189,26 +189,34 @@ export function mergePairs<K extends DataType, V extends DataType>(
 
 const searchKernels = specialize((checked, type: DataType, less: Less<unknown>, upper: boolean) => {
   const { params, order, stretchOf, splitter } = pathOf(checked, type, less, upper);
+  // Bounds within a tile are small integers, which any 32-bit key type holds exactly.
+  const reusesTile = type.kind === 'scalar' && type.size === 4;
   const worker = kernel({
     name: 'sortedSearch',
     params: { ...params, ...SPLITS, out: output(i32) },
-    launchBox: mergeBoxes(type, i32),
+    launchBox: mergeBoxes(type, reusesTile ? undefined : i32),
     checked,
-    uses: () => [type, order, stretchOf, groupMergePath, loadRuns, runsOf, groupMerge, UNSORTED],
+    uses: () => [type, reusesTile, order, stretchOf, groupMergePath, loadRuns, runsOf, groupMerge, UNSORTED],
     body(args, gpu, { nt, vt }) {
       const { a, b, out } = args;
       const items = groupMergePath(stretchOf(args, gpu.groupId.x), args.$splits, gpu.groupId.x);
       const tile = loadRuns(type, (isA, i) => (isA ? a[i] : b[i]), items, vt);
       gpu.barrier();
 
-      // What comes out before a needle, less the needles, is its bound.
       const runs = runsOf(items);
-      const bounds = gpu.shared(gpu.i32, nt * vt);
+      const sources = gpu.unroll(vt).map(() => runs.middle);
       const consistent = groupMerge(tile, runs, vt, order, (i, _, source) => {
-        if (source < runs.middle) bounds[source] = gpu.localIndex * vt + i - source;
+        sources[i] = source;
       });
       gpu.assert(consistent && items.consistent, UNSORTED);
-      for (let i = gpu.localIndex; i < runs.middle; i += nt) out[items.aFrom + i] = items.bFrom + bounds[i]!;
+
+      // What comes out before a needle, less the needles, is its bound.
+      const bounds = reusesTile ? (tile as KernelArray<number>) : gpu.shared(gpu.i32, nt * vt);
+      for (const i of gpu.unroll(vt)) {
+        if (sources[i]! < runs.middle) bounds[sources[i]!] = gpu.localIndex * vt + i - sources[i]!;
+      }
+      gpu.barrier();
+      for (let i = gpu.localIndex; i < runs.middle; i += nt) out[items.aFrom + i] = items.bFrom + gpu.i32(bounds[i]!);
     },
   });
   return { splitter, worker };

@@ -18,7 +18,7 @@ import { PATIENCE } from '../group/look-back.ts';
 import { countDigits, rankOrder, takePlace } from '../group/rank.ts';
 import { groupScan } from '../group/scan.ts';
 import { type Tile, tileOf } from '../group/tile.ts';
-import { isSerial, specialize } from '../specialize.ts';
+import { isSerial, isSharedScarce, specialize } from '../specialize.ts';
 import { limitsOf } from './statistics.ts';
 
 /** TypeScript has no arithmetic generic over number and bigint, so bodies are checked for these. */
@@ -76,6 +76,18 @@ function sortBox(target: Target, itemBytes: number, mostBytes: number) {
   const counterBytes = 4 * ((nt / width + 3) << bits);
   const bytes = Math.min(mostBytes, (target.limits.maxSharedBytes - counterBytes - 1024) / nt);
   return { nt, vt: Math.max(1, Math.floor(bytes / itemBytes)), bits, width };
+}
+
+/** A thread's share of a stage that leaves room for a second group, where shared memory is scarce. */
+const SCARCE_STAGE_BYTES = 56;
+
+/** Of a thread's `vt` items, `staged` are in shared memory at a time. */
+function sweepBox(target: Target, { type }: Order, value: DataType | undefined, mostBytes: number) {
+  const itemBytes = Math.max(4, type.size, value?.size ?? 0);
+  const isScarce = isSharedScarce(target);
+  const box = sortBox(target, itemBytes, isScarce ? SCARCE_STAGE_BYTES : mostBytes);
+  const rounds = isScarce && mostBytes >= 2 * SCARCE_STAGE_BYTES ? (value ? 2 : 3) : 1;
+  return { ...box, vt: rounds * box.vt, staged: box.vt, reach: value ? 1 : 2 };
 }
 
 /** Values that are not given, but are asked for, are the keys' indices. */
@@ -211,9 +223,7 @@ export const sweepKernel = specialize((_, order: Order, value: DataType | undefi
   return kernel({
     name: 'sort',
     params: { ...sortParams(order, value), state: inout(i32), shift: i32, rows: i32, nextRows: i32 },
-    launchBox: (target) => ({
-      default: { ...sortBox(target, Math.max(4, order.type.size, value?.size ?? 0), mostBytes), reach: value ? 1 : 2 },
-    }),
+    launchBox: (target) => ({ default: sweepBox(target, order, value, mostBytes) }),
     groupsWait: true,
     checked: false,
     uses: () => [
@@ -234,7 +244,7 @@ export const sweepKernel = specialize((_, order: Order, value: DataType | undefi
       unpack,
     ],
     body({ keys, values, sortedKeys, sortedValues, state, shift, rows, nextRows }, gpu, box) {
-      const { nt, vt, bits, reach } = box;
+      const { nt, vt, bits, reach, staged } = box;
       const radix = 1 << bits;
       const thread = gpu.localId.x;
       const ownsDigit = thread < radix;
@@ -260,11 +270,14 @@ export const sweepKernel = specialize((_, order: Order, value: DataType | undefi
 
       // Sort the keys in shared memory. With a shift that the compiler cannot recognise, their digits are worked out
       // again and not kept in registers.
-      const stage = wordStage(Math.max(order.type.size, value?.size ?? 0), nt * vt);
+      const stage = wordStage(Math.max(order.type.size, value?.size ?? 0), nt * staged);
+      const put = (type: DataType, place: number, item: number) => {
+        if (staged === vt || gpu.u32(place) < nt * staged) stage.write(type, place, item);
+      };
       const sameShift = gpu.uniform(shift);
       const ranks = ownKeys.map((key) => {
         const rank = takePlace(box, counters, digitOf(order, key, sameShift, bits));
-        stage.write(order.type, rank, key);
+        put(order.type, rank, key);
         return rank;
       });
       const packedRanks = packed(ranks, 16);
@@ -285,33 +298,43 @@ export const sweepKernel = specialize((_, order: Order, value: DataType | undefi
       }
       gpu.barrier();
 
-      // Each digit's keys go out as one run, and then the values take the same way.
-      const storeKeys = (isWhole: boolean) =>
-        packed(
-          gpu.unroll(vt).map((step) => {
-            const i = step * nt + thread;
-            const key = stage.read(order.type, i);
-            if (sortedKeys && (isWhole || i < tile.count)) sortedKeys[offsets[digit(key)]! + i] = key;
-            return digit(key);
-          }),
-          8,
-        );
-      const packedDigits = tile.count === nt * vt ? storeKeys(true) : storeKeys(false);
+      // Each digit's keys go out as one run, `staged` rows of the tile at a time, and then the values take the same way.
+      const firstRows = gpu.unroll(0, vt, staged);
+      const restage = (type: DataType, items: number[], first: number) => {
+        gpu.barrier();
+        for (const step of gpu.unroll(vt)) put(type, unpack(packedRanks, step, 16) - first * nt, items[step]!);
+        gpu.barrier();
+      };
+      const isWholeTile = tile.count === nt * vt;
+      const packedDigits = firstRows.map((first) => {
+        if (first > 0) restage(order.type, ownKeys, first);
+        const storeKeys = (isWhole: boolean) =>
+          packed(
+            gpu.unroll(Math.min(staged, vt - first)).map((step) => {
+              const i = (first + step) * nt + thread;
+              const key = stage.read(order.type, step * nt + thread);
+              if (sortedKeys && (isWhole || i < tile.count)) sortedKeys[offsets[digit(key)]! + i] = key;
+              return digit(key);
+            }),
+            8,
+          );
+        return isWholeTile ? storeKeys(true) : storeKeys(false);
+      });
       if (!value || !sortedValues) return;
 
       const ownValues = values ? loadPlaces(values, tile, places, 0) : places.map((i) => tile.start + i);
-      gpu.barrier();
-      for (const step of gpu.unroll(vt)) stage.write(value, unpack(packedRanks, step, 16), ownValues[step]!);
-      gpu.barrier();
-      const storeValues = (isWhole: boolean) => {
-        for (const step of gpu.unroll(vt)) {
-          const i = step * nt + thread;
-          if (isWhole || i < tile.count)
-            sortedValues[offsets[unpack(packedDigits, step, 8)]! + i] = stage.read(value, i);
-        }
-      };
-      if (tile.count === nt * vt) storeValues(true);
-      else storeValues(false);
+      for (const first of firstRows) {
+        restage(value, ownValues, first);
+        const storeValues = (isWhole: boolean) => {
+          for (const step of gpu.unroll(Math.min(staged, vt - first))) {
+            const i = (first + step) * nt + thread;
+            const own = unpack(packedDigits[first / staged]!, step, 8);
+            if (isWhole || i < tile.count) sortedValues[offsets[own]! + i] = stage.read(value, step * nt + thread);
+          }
+        };
+        if (isWholeTile) storeValues(true);
+        else storeValues(false);
+      }
     },
   });
 });

@@ -1,10 +1,20 @@
 import { type Buffer, type DataType, inout, input, type KernelArray, kernel, output, u32 } from '@lockstep-gpu/core';
 import { allocSlots, launchScan } from '../group/look-back.ts';
 import { complete, type Monoid, scanItems } from '../group/scan.ts';
-import { from, into, readBlocked, stageTile, tileOf, unstageTile, writeBlocked } from '../group/tile.ts';
+import {
+  from,
+  into,
+  loadQuads,
+  readBlocked,
+  stageTile,
+  storeQuads,
+  tileOf,
+  unstageTile,
+  writeBlocked,
+} from '../group/tile.ts';
 import { checkBuffers, checkOptionNames, checkShape, checkType, type OutputOption } from '../operands.ts';
 import { produce, withTemporaries } from '../results.ts';
-import { itemsWithin, lookBackShare, specialize } from '../specialize.ts';
+import { isSharedScarce, itemsWithin, lookBackShare, specialize } from '../specialize.ts';
 import { monoidOf, type OperatorOptions } from './operator.ts';
 
 const scanKernel = specialize((checked, type: DataType, monoid: Monoid<unknown>, inclusive: boolean) =>
@@ -13,7 +23,9 @@ const scanKernel = specialize((checked, type: DataType, monoid: Monoid<unknown>,
     params: { out: output(type), items: input(type), slots: inout(u32) },
     launchBox: (target) => {
       const { nt, bytes } = lookBackShare(target, type.size);
-      return { default: { nt, vt: itemsWithin(bytes, type) } };
+      const box = { nt, vt: itemsWithin(bytes, type), width: 1 };
+      const inQuads = isSharedScarce(target) && type.kind === 'scalar';
+      return { default: inQuads ? { nt, vt: itemsWithin(240, type), width: 4 } : box };
     },
     groupsWait: true,
     checked,
@@ -26,27 +38,43 @@ const scanKernel = specialize((checked, type: DataType, monoid: Monoid<unknown>,
       into,
       stageTile,
       unstageTile,
+      loadQuads,
+      storeQuads,
       readBlocked,
       writeBlocked,
       launchScan,
       scanItems,
     ],
-    body({ out, items, slots }, gpu, { nt, vt }) {
-      const { type, operator, identity } = complete(monoid);
-      const stage: KernelArray<unknown> = gpu.shared(type, nt * vt);
+    body({ out, items, slots }, gpu, { nt, vt, width }) {
+      const { type, typed, operator, identity } = complete(monoid);
+      const [source, sink] = [from<unknown>(items), into<unknown>(out)];
       const tile = tileOf(items.length, vt);
-      stageTile(stage, from<unknown>(items), tile, identity);
+      const thread = gpu.localId.x;
 
-      const { carry, prefix } = launchScan(slots, readBlocked(stage, vt).reduce(operator), monoid, (other) => {
-        const first = (other * nt + gpu.localId.x) * vt;
-        let total: unknown = items[first];
-        for (let i = first + 1; i < first + vt; i++) total = operator(total, items[i]);
+      // An element of the stage stands for `width` items. If that is four, they wait in registers.
+      const rows = vt / width;
+      const stage: KernelArray<unknown> = gpu.shared(type, nt * rows);
+      const quads = width === 4 ? loadQuads(source, tile, identity) : undefined;
+      if (quads) {
+        for (const row of gpu.unroll(rows)) stage[row * nt + thread] = quads[row]!.reduce(operator);
+        gpu.barrier();
+      } else stageTile(stage, source, tile, identity);
+
+      const { carry, prefix } = launchScan(slots, readBlocked(stage, rows).reduce(operator), monoid, (other) => {
+        const first = (other * nt + thread) * vt;
+        const lanes = gpu.unroll(width);
+        const elementAt = (i: number) => lanes.map((lane) => typed(items[i + lane])).reduce(operator);
+        let total = elementAt(first);
+        for (let i = first + width; i < first + vt; i += width) total = operator(total, elementAt(i));
         return total;
       });
 
-      // Reading the stage again spares the registers that would hold the items during the look-back.
-      writeBlocked(stage, scanItems(readBlocked(stage, vt), operator(carry, prefix), operator, inclusive));
-      unstageTile(stage, into<unknown>(out), tile);
+      // Reading the stage again spares the registers that would hold it during the look-back.
+      writeBlocked(stage, scanItems(readBlocked(stage, rows), operator(carry, prefix), operator, inclusive && !quads));
+      if (quads) {
+        gpu.barrier();
+        storeQuads(sink, tile, (row) => scanItems(quads[row]!, stage[row * nt + thread], operator, inclusive));
+      } else unstageTile(stage, sink, tile);
     },
   }),
 );

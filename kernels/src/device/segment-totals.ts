@@ -27,7 +27,7 @@ import {
   segmentHeads,
   segmentTile,
 } from '../group/segments.ts';
-import { readBlocked, type Source, stageTile, writeBlocked } from '../group/tile.ts';
+import { loadQuads, readBlocked, type Source, stageTile, writeBlocked } from '../group/tile.ts';
 import { checkBuffers, checkType } from '../operands.ts';
 import { OVERWRITTEN, withTemporaries } from '../results.ts';
 import { itemsWithin } from '../specialize.ts';
@@ -47,15 +47,19 @@ interface Edges {
 
 const edgesType = (type: DataType) => struct({ segment: i32, first: type, last: type });
 
+/** In the reduction, an element of the stage stands for `width` items. Quads are for where shared memory is scarce. */
 export const boxesFor = (type: DataType) => ({
-  default: { nt: type.size > 48 ? 64 : 128, vt: itemsWithin(48, type) },
+  default: { nt: type.size > 48 ? 64 : 128, vt: itemsWithin(48, type), width: 1 },
   nvidia: { nt: type.size > 48 ? 64 : 128, vt: itemsWithin(80, type) },
-  javascript: { nt: 1 },
+  'webgpu:nvidia': type.kind === 'scalar' ? { vt: itemsWithin(112, type), width: 4 } : {},
 });
 
-/** Stages the tile's items, and returns the thread's own. Other places hold neighbouring items, or `padding`. */
+/**
+ * Stages the tile's items, or with `totalOf` their quads' totals, and returns the thread's own. Other places hold
+ * neighbouring items, or `padding`.
+ */
 export const loadItems = helper({
-  uses: () => [gpu, stageTile, readBlocked],
+  uses: () => [gpu, stageTile, loadQuads, readBlocked],
   body(
     stage: KernelArray<unknown>,
     source: Source<unknown>,
@@ -63,13 +67,20 @@ export const loadItems = helper({
     tile: SegmentTile,
     vt: number,
     padding: unknown,
+    totalOf?: (quad: unknown[]) => unknown,
   ) {
     const places = gpu.groupSize.x * vt;
     const needed = tile.endItem - tile.base;
     // Reading a little too much lets a tile that is nearly full take the wide loads of a full one.
     const count = needed > places - places / 4 && length - tile.base >= places ? places : needed;
-    stageTile(stage, source, { start: tile.base, count, vt }, padding);
-    return readBlocked(stage, vt);
+    if (!totalOf) {
+      stageTile(stage, source, { start: tile.base, count, vt }, padding);
+      return readBlocked(stage, vt);
+    }
+    const quads = loadQuads(source, { start: tile.base, count, vt }, padding);
+    for (const row of gpu.unroll(vt / 4)) stage[row * gpu.groupSize.x + gpu.localIndex] = totalOf(quads[row]!);
+    gpu.barrier();
+    return readBlocked(stage, vt / 4);
   },
 });
 
@@ -106,28 +117,43 @@ export function reductionKernels<P extends Params>(
       groupScan,
       writeBlocked,
     ],
-    body(args, gpu, { nt, vt }) {
+    body(args, gpu, { nt, vt, width }) {
       const { type, operator, identity } = complete(monoid.plain);
       const out = args.out as KernelArray<unknown> | undefined;
       const records = args.records as KernelArray<Edges>;
       const segments = givenSegments(args);
       const tile = segmentTile(segments, vt, args.$splits);
-      const stage: KernelArray<unknown> = gpu.shared(type, nt * vt);
-      const items = loadItems(stage, source(args as never), segments.items, tile, vt, identity);
-      const heads = segmentHeads(tile, vt);
+      const rows = vt / width;
+      const stage: KernelArray<unknown> = gpu.shared(type, nt * rows);
+      const terms = source(args as never);
+      const totalOf = width > 1 ? (quad: unknown[]) => quad.reduce(operator) : undefined;
+      const items = loadItems(stage, terms, segments.items, tile, vt, identity, totalOf);
+      const heads = segmentHeads(tile, rows, width);
       const totals = scanFromHeads(items, heads, identity, operator);
       writeBlocked(stage, totals);
       const prefixes: KernelArray<unknown> = gpu.shared(type, nt);
-      prefixes[gpu.localIndex] = groupScan({ head: heads, value: totals[vt - 1] }, monoid.flagged).prefix.value;
+      prefixes[gpu.localIndex] = groupScan({ head: heads, value: totals[rows - 1] }, monoid.flagged).prefix.value;
       gpu.barrier();
 
       const { firstSegment, endSegment, firstItem, endItem, base } = tile;
       // Only the totals that end a segment are needed, so only they are joined to those of earlier threads.
-      const total = (start: number, end: number) => {
-        const [first, last] = [Math.max(start, firstItem) - base, end - 1 - base];
+      const stagedTotal = (first: number, last: number) => {
         if (first > last) return identity;
-        const thread = Math.trunc(last / vt);
-        return first < thread * vt ? operator(prefixes[thread], stage[last]) : stage[last];
+        const thread = Math.trunc(last / rows);
+        return first < thread * rows ? operator(prefixes[thread], stage[last]) : stage[last];
+      };
+      // What a segment has of a quad that it shares is read again.
+      const looseTotal = (from: number, to: number) =>
+        gpu
+          .unroll(3)
+          .map((i) => (from + i < to ? gpu.cast(type, terms.one(base + from + i) as object) : identity))
+          .reduce(operator);
+      const total = (start: number, end: number) => {
+        const [from, to] = [Math.max(start, firstItem) - base, end - base];
+        if (width === 1) return stagedTotal(from, to - 1);
+        const [first, stop] = [(from + 3) >> 2, to >> 2];
+        const lead = operator(looseTotal(from, Math.min(4 * first, to)), stagedTotal(first, stop - 1));
+        return operator(lead, looseTotal(4 * Math.max(first, stop), to));
       };
       tile.forEachSegment((segment, start, end) => {
         if (segment === firstSegment) records[gpu.groupId.x]!.first = total(start, end);

@@ -10,12 +10,13 @@ import {
   optional,
   output,
   type Params,
+  type Target,
   u32,
 } from '@lockstep-gpu/core';
 import { lookBack } from '../group/look-back.ts';
 import { add, groupReduce, groupScan, scanItems } from '../group/scan.ts';
 import { from, readBlocked, type Source, tileOf, writeBlocked } from '../group/tile.ts';
-import { lookBackShare } from '../specialize.ts';
+import { isSharedScarce, lookBackShare } from '../specialize.ts';
 import { hasTables, type Mapping, mappingParams } from './lambda.ts';
 
 interface SelectArguments {
@@ -31,6 +32,18 @@ interface SelectArguments {
   readonly $indices?: KernelArray<number>;
 }
 
+/** A thread holds rows of four items in registers, of which `staged` are in shared memory at a time. */
+function selectBox(target: Target, itemBytes: number, withIndices: boolean) {
+  const stagedBytes = 4 * (itemBytes + (withIndices ? 4 : 0));
+  const { nt, bytes } = lookBackShare(target, stagedBytes + 4);
+  const oddRows = (most: number) => Math.max(1, (Math.floor(most) - 1) | 1);
+  const rows = oddRows(bytes / (stagedBytes + 4));
+  if (isSharedScarce(target)) return { nt, vt: 4 * oddRows(28 / itemBytes), staged: 1 };
+  // Only the largest groups have the registers for more rows than fit in shared memory.
+  if (nt < 256) return { nt, vt: 4 * rows, staged: rows };
+  return { nt, vt: 4 * oddRows(56 / itemBytes), staged: Math.ceil(rows / 2) };
+}
+
 /** `keptOf` makes, from the body's first argument, the source that says which items to keep. */
 export function defineSelect(
   checked: boolean,
@@ -39,7 +52,6 @@ export function defineSelect(
   withIndices: boolean,
 ): Kernel {
   const type: DataType = mapping.types[0]!;
-  const itemBytes = Math.max(type.size, 4) + (withIndices ? 4 : 0);
   return kernel({
     name: 'select',
     params: {
@@ -50,11 +62,7 @@ export function defineSelect(
       $indices: optional(output(i32)),
       ...mappingParams(mapping),
     } as Params,
-    launchBox: (target) => {
-      const quadBytes = 4 * itemBytes + 4;
-      const { nt, bytes } = lookBackShare(target, quadBytes);
-      return { default: { nt, vt: 4 * Math.max(1, (Math.floor(bytes / quadBytes) - 1) | 1) } };
-    },
+    launchBox: (target) => ({ default: selectBox(target, Math.max(type.size, 4), withIndices) }),
     groupsWait: true,
     checked: checked || hasTables(mapping),
     uses: () => [
@@ -70,7 +78,7 @@ export function defineSelect(
       scanItems,
       lookBack,
     ],
-    body(args, gpu, { nt, vt }) {
+    body(args, gpu, { nt, vt, staged }) {
       const { $input0, $out, $slots, $count, $split, $indices } = args as unknown as SelectArguments;
       const [items, kept] = [from<unknown>($input0), keptOf(args as never)];
       const { start, count } = tileOf($input0.length, vt);
@@ -99,35 +107,52 @@ export function defineSelect(
       writeBlocked(offsets, scanItems(counts, prefix, add, false));
       gpu.barrier();
 
-      // Pack the tile in shared memory.
-      const stage: KernelArray<unknown> = gpu.shared(type, nt * vt);
-      const stagedIndices = $indices && gpu.shared(gpu.i32, nt * vt);
-      for (const row of rows) {
-        let place = offsets[row * nt + thread]!;
-        for (const lane of lanes) {
-          const [item, i] = [quads[row]!.items[lane], places[row]! + lane];
-          const keep = (quads[row]!.mask & (1 << lane)) !== 0;
-          if ($split) stage[keep ? place : total + i - place] = item;
-          else if (keep) stage[place] = item;
-          if (stagedIndices && keep) stagedIndices[place] = start + i;
-          place += keep ? 1 : 0;
+      // Pack the tile in shared memory, `staged` rows at a time.
+      const stage: KernelArray<unknown> = gpu.shared(type, 4 * nt * staged);
+      const stagedIndices = $indices && gpu.shared(gpu.i32, 4 * nt * staged);
+      let carry = 0;
+      for (const first of gpu.unroll(0, rows.length, staged)) {
+        const skipped = 4 * nt * first;
+        const before = first > 0 ? offsets[first * nt]! : 0;
+        const found = (first + staged < rows.length ? offsets[(first + staged) * nt]! : total) - before;
+        if (first > 0) gpu.barrier();
+        for (const row of rows.slice(first, first + staged)) {
+          let place = offsets[row * nt + thread]! - before;
+          for (const lane of lanes) {
+            const [item, i] = [quads[row]!.items[lane], places[row]! + lane];
+            const keep = (quads[row]!.mask & (1 << lane)) !== 0;
+            if ($split) stage[keep ? place : found + i - skipped - place] = item;
+            else if (keep) stage[place] = item;
+            if (stagedIndices && keep) stagedIndices[place] = start + i;
+            place += keep ? 1 : 0;
+          }
         }
+        gpu.barrier();
+
+        if (first === 0) {
+          carry = lookBack($slots, total, { type: gpu.i32 }, (other) => {
+            let keeps = 0;
+            for (let i = thread; i < nt * vt; i += nt) keeps += kept.one(other * nt * vt + i) ? 1 : 0;
+            return groupReduce(keeps);
+          });
+        }
+
+        const to = carry + before;
+        // Dawn adds a counter to every loop, which costs more than a single row's four steps.
+        const shareOut = (length: number, visit: (i: number) => void) => {
+          if (staged > 1) for (let i = thread; i < length; i += nt) visit(i);
+          else for (const lane of lanes) if (lane * nt + thread < length) visit(lane * nt + thread);
+        };
+        shareOut(found, (i) => {
+          $out[to + i] = stage[i];
+          if ($indices) $indices[to + i] = stagedIndices![i]!;
+        });
+        if (!$split) continue;
+        shareOut(Math.min(count - skipped, 4 * nt * staged) - found, (i) => {
+          $out[$split[0]! + start + skipped - to + i] = stage[found + i];
+        });
       }
-      gpu.barrier();
-
-      const carry = lookBack($slots, total, { type: gpu.i32 }, (other) => {
-        let found = 0;
-        for (let i = thread; i < nt * vt; i += nt) found += kept.one(other * nt * vt + i) ? 1 : 0;
-        return groupReduce(found);
-      });
-
       if ($count && thread === 0 && gpu.groupId.x === gpu.groupCount.x - 1) $count[0] = carry + total;
-      for (let i = thread; i < total; i += nt) {
-        $out[carry + i] = stage[i];
-        if ($indices) $indices[carry + i] = stagedIndices![i]!;
-      }
-      if ($split)
-        for (let i = thread; i < count - total; i += nt) $out[$split[0]! + start - carry + i] = stage[total + i];
     },
   });
 }

@@ -4,7 +4,7 @@
  */
 import { gpu, helper, i32, type KernelArray, type ReadonlyKernelArray, struct } from '@lockstep-gpu/core';
 import { groupMergePath, type Stretch } from './merge-path.ts';
-import { complete, groupScan, type Monoid, type Operator, scanItems } from './scan.ts';
+import { add, complete, groupScan, type Monoid, type Operator } from './scan.ts';
 import { readBlocked, writeBlocked } from './tile.ts';
 
 /** Consecutive stretches of items, as `segmentsOf` describes them. */
@@ -102,27 +102,38 @@ export const segmentTile = helper({
   },
 });
 
-/** Load-balancing search: a shared array of the segment of the item at each place of the tile. */
-const segmentOwners = helper({
-  uses: () => [gpu, groupScan, scanItems, readBlocked, writeBlocked],
-  body(segments: Segments, tile: SegmentTile, vt: number): KernelArray<number> {
-    const last = segments.count - 1;
-    const owners = gpu.shared(gpu.i32, gpu.groupSize.x * vt);
+/**
+ * Load-balancing search: how many of the tile's segments end at or before each of its places. Two such counts share a
+ * word, since shared memory limits how many items a multiprocessor has under way.
+ */
+const countEnds = helper({
+  uses: () => [gpu, add, groupScan, readBlocked, writeBlocked],
+  body(tile: SegmentTile, vt: number): KernelArray<number> {
+    const words = Math.ceil(vt / 2);
+    gpu.assert(gpu.groupSize.x * vt <= 2 ** 16, 'a tile of segments has at most 65,536 places');
+    const counts = gpu.shared(gpu.i32, gpu.groupSize.x * words);
     writeBlocked(
-      owners,
-      gpu.unroll(vt).map(() => Math.min(tile.firstSegment, last)),
+      counts,
+      gpu.unroll(words).map(() => 0),
+    );
+    gpu.barrier();
+    tile.forEachSegment((_segment, _start, end) =>
+      gpu.atomicAdd(counts, (end - tile.base) >> 1, 1 << (16 * (end & 1))),
     );
     gpu.barrier();
 
-    // Mark where each segment starts, and spread the marks to the right.
-    tile.forEachSegment((segment, _, end) => gpu.atomicMax(owners, end - tile.base, Math.min(segment + 1, last)));
+    const pairs = readBlocked<number>(counts, words);
+    const accumulate = (pair: number) => Math.imul(pair, 0x10001);
+    const upper = (pair: number) => (pair >> 16) & 0xffff;
+    let before = groupScan(upper(accumulate(pairs.reduce(add)))).prefix;
+    const running = pairs.map((pair) => {
+      const both = accumulate(pair + before);
+      before = upper(both);
+      return both;
+    });
+    writeBlocked(counts, running);
     gpu.barrier();
-    const later = (a: number, b: number) => Math.max(a, b);
-    const marks = readBlocked<number>(owners, vt);
-    const { prefix } = groupScan(marks.reduce(later), { type: gpu.i32, operator: later });
-    writeBlocked(owners, scanItems(marks, prefix, later, true));
-    gpu.barrier();
-    return owners;
+    return counts;
   },
 });
 
@@ -136,25 +147,32 @@ export interface WorkItem {
 
 /** The thread's `vt` items of the tile, in striped order, each with its segment. */
 export const groupLoadBalance = helper({
-  uses: () => [gpu, segmentOwners],
+  uses: () => [gpu, countEnds],
   body(segments: Segments, tile: SegmentTile, vt: number): WorkItem[] {
-    const { firstItem, endItem, base } = tile;
-    const owners = segmentOwners(segments, tile, vt);
+    const { firstSegment, firstItem, endItem, base } = tile;
+    const counts = countEnds(tile, vt);
     return gpu.unroll(vt).map((step) => {
-      const place = step * gpu.groupSize.x + gpu.localIndex;
+      const row = step * gpu.groupSize.x;
+      const [place, half] = [row + gpu.localIndex, (row & 1) + gpu.localIndex];
       const exists = gpu.u32(place - (firstItem - base)) < gpu.u32(endItem - firstItem);
-      return { exists, index: base + place, segment: owners[place]! };
+      const ends = (counts[(row >> 1) + (half >> 1)]! >> (16 * (half & 1))) & 0xffff;
+      return { exists, index: base + place, segment: Math.min(firstSegment + ends, segments.count - 1) };
     });
   },
 });
 
-/** Which of the thread's `vt` places of the tile, in blocked order, start a segment: a bit for each, so `vt` is up to 32. */
+/**
+ * Which of the thread's `vt` places of the tile, in blocked order, start a segment: a bit for each, so `vt` is up to 32.
+ * If a place stands for `width` items, a segment starts at the first place that holds nothing of those before it.
+ */
 export const segmentHeads = helper({
   uses: () => [gpu],
-  body(tile: SegmentTile, vt: number): number {
+  body(tile: SegmentTile, vt: number, width = 1): number {
     const heads = gpu.shared(gpu.i32, gpu.groupSize.x);
-    const mark = (item: number) =>
-      gpu.atomicOr(heads, Math.trunc((item - tile.base) / vt), 1 << ((item - tile.base) % vt));
+    const mark = (item: number) => {
+      const place = width === 1 ? item - tile.base : Math.ceil((item - tile.base) / width);
+      if (width === 1 || place < gpu.groupSize.x * vt) gpu.atomicOr(heads, Math.trunc(place / vt), 1 << (place % vt));
+    };
     heads[gpu.localIndex] = 0;
     gpu.barrier();
     if (gpu.localIndex === 0) mark(tile.firstItem);

@@ -102,6 +102,32 @@ export const storeStriped = helper({
   },
 });
 
+/** The thread's quads of consecutive items, in striped order, with `padding` past the end of the tile. */
+export const loadQuads = helper({
+  uses: () => [gpu],
+  body<T>(source: Source<T>, { start, count, vt }: Tile, padding: T): T[][] {
+    const places = gpu.unroll(vt / 4).map((row) => (row * gpu.groupSize.x + gpu.localId.x) * 4);
+    if (count === gpu.groupSize.x * vt) return places.map((i) => source.four(start + i));
+    return places.map((i) => gpu.unroll(4).map((lane) => (i + lane < count ? source.one(start + i + lane) : padding)));
+  },
+});
+
+/** Writes a tile from the thread's quads, which `quadIn` gives by row. */
+export const storeQuads = helper({
+  uses: () => [gpu],
+  body<T>(sink: Sink<T>, { start, count, vt }: Tile, quadIn: (row: number) => readonly T[]): void {
+    const store = (isWhole: boolean) => {
+      for (const row of gpu.unroll(vt / 4)) {
+        const [i, quad] = [(row * gpu.groupSize.x + gpu.localId.x) * 4, quadIn(row)];
+        if (isWhole) sink.four(start + i, quad);
+        else for (const lane of gpu.unroll(4)) if (i + lane < count) sink.one(start + i + lane, quad[lane]!);
+      }
+    };
+    if (count === gpu.groupSize.x * vt) store(true);
+    else store(false);
+  },
+});
+
 /** Copies a whole tile's worth of items, with every load before the first store. No barrier. */
 const copyWholeTile = helper({
   uses: () => [gpu],
