@@ -38,10 +38,10 @@ const countKernel = specialize((checked, mapping: Mapping, results: Results, ...
   const tally = { direct: directTally, caching: cachingTally(words), shared: inShared }[kind];
   const counter = kernel({
     name: 'histogram',
-    params: { $counts: inout(i32), $bins: i32, ...mappingParams(mapping) },
+    params: { $counts: inout(i32), $bins: i32, $clears: i32, ...mappingParams(mapping) },
     launchBox: ({ limits }) => ({
       default: { nt: 256, vt: mapping.types.length > 1 ? 8 : 16, groups: words > FEW_BINS ? 256 : 1024 },
-      nvidia: words > FEW_BINS ? { nt: Math.min(1024, limits.maxGroupThreads), groups: 128 } : {},
+      nvidia: words > FEW_BINS ? { nt: Math.min(1024, limits.maxGroupThreads), vt: 8, groups: 128 } : {},
       javascript: { nt: 64, groups: 1 },
     }),
     checked: checked || hasTables(mapping),
@@ -50,6 +50,10 @@ const countKernel = specialize((checked, mapping: Mapping, results: Results, ...
       const { $counts, $bins } = args;
       const source = sourceOf(args);
       const thread = gpu.localId.x;
+      if (args.$clears !== 0) {
+        for (let bin = thread; bin < $bins; bin += nt) $counts[bin] = 0;
+        gpu.barrier();
+      }
       const { add, flush } = tally($counts, $bins);
       const count = (found: number | number[]) => {
         if (results === 'several') for (const bin of found as number[]) add(bin);
@@ -72,18 +76,24 @@ const countKernel = specialize((checked, mapping: Mapping, results: Results, ...
   return counter as Kernel<Params, { groups: number }>;
 });
 
-/** Adds to the first `$bins` elements of `$counts`. */
+/** Up to this many bins, a group that is alone clears them sooner than a command of its own would. */
+const MOST_BINS_TO_CLEAR = 2 ** 16;
+
+/** Adds to the first `$bins` elements of `$counts`, or fills a buffer of them that `isUnwritten`. */
 export function countBins(
   { mapping, inputs, argumentsWith }: BoundMapping,
   results: Results,
   $counts: Buffer,
   $bins: number,
+  isUnwritten = false,
 ): void {
   const { device, length } = inputs[0]!;
   const [kind, words, bits] = countingFor(device.info, $bins, length);
   const counter = countKernel(mapping, results, kind, words, bits);
   const { nt, vt, groups } = counter.boxFor(device.info);
-  const slices = bits === 8 ? Math.ceil($bins / (4 * words)) : 1;
+  const slices = bits < 32 ? Math.ceil(($bins * bits) / (32 * words)) : 1;
   const shares = Math.min(Math.floor(groups / slices), Math.ceil(length / (nt * vt)));
-  device.launch(counter, argumentsWith({ $counts, $bins }), { groups: [slices, shares, 1] });
+  const $clears = Number(isUnwritten && slices * shares === 1 && $bins <= MOST_BINS_TO_CLEAR && !isSerial(device.info));
+  if (isUnwritten && !$clears) $counts.fill(0);
+  device.launch(counter, argumentsWith({ $counts, $bins, $clears }), { groups: [slices, shares, 1] });
 }

@@ -1,7 +1,9 @@
-/** Reducing a few segments of a small input, where the time goes on waiting for memory and not on the work. */
+/** Reducing or scanning a few segments of a small input, where the time goes on waiting for memory and not on the work. */
 import {
   type BodyParams,
   type DataType,
+  gpu,
+  helper,
   i32,
   input,
   type Kernel,
@@ -10,11 +12,11 @@ import {
   output,
   type Params,
 } from '@lockstep-gpu/core';
-import { complete, groupReduce, type Monoid } from '../group/scan.ts';
-import { isValidSegment, segmentsOf } from '../group/segments.ts';
-import { computed, loadStriped, type Source } from '../group/tile.ts';
-import { isSerial } from '../specialize.ts';
-import type { SegmentLaunch } from './offsets.ts';
+import { complete, groupReduce, groupScan, type Monoid, scanItems } from '../group/scan.ts';
+import { isValidSegment } from '../group/segments.ts';
+import { computed, from, into, loadBlocked, loadStriped, type Source, storeBlocked } from '../group/tile.ts';
+import { isSerial, itemsWithin, specialize } from '../specialize.ts';
+import { givenSegments, type PathArguments, type SegmentLaunch } from './offsets.ts';
 import { serialScan } from './serial.ts';
 
 /** What is reduced: a function from the arguments for `params` to the items. */
@@ -25,9 +27,21 @@ export interface Terms<P extends Params> {
   source(args: BodyParams<P>): Source<unknown>;
 }
 
-/** All the groups run at once, and even one that gets every item is soon done. */
-export const suitsGroupPerSegment = ({ offsets, segments, items }: SegmentLaunch): boolean =>
-  (segments <= 1024 && items <= 2 ** 16) || isSerial(offsets.device.info);
+/** All the groups run at once, and even one that gets every item is soon done. A serial device loses nothing. */
+export const suitsGroupPerSegment = ({ offsets, segments, items }: SegmentLaunch, mostItems = 2 ** 16): boolean =>
+  (segments <= 1024 && items <= mostItems) || isSerial(offsets.device.info);
+
+/** The items of the group's segment. Bad offsets fail the launch. */
+const ownSegment = helper({
+  uses: () => [gpu, givenSegments, isValidSegment],
+  body(args: Omit<PathArguments, '$steps'>) {
+    const [segments, segment] = [givenSegments(args as PathArguments), gpu.groupId.x];
+    const [start, end] = [segments.offset(segment), segments.offset(segment + 1)];
+    const isValid = isValidSegment(segments, segment, start, end);
+    gpu.assert(isValid, segments.complaint);
+    return { start, count: isValid ? end - start : 0 };
+  },
+});
 
 export function groupPerSegmentKernel<P extends Params>(
   { name, params, checked, source }: Terms<P>,
@@ -44,15 +58,11 @@ export function groupPerSegmentKernel<P extends Params>(
       javascript: { nt: 1, vt: 1 },
     },
     checked,
-    uses: () => [source, monoid, complete, segmentsOf, isValidSegment, computed, serialScan, loadStriped, groupReduce],
+    uses: () => [source, monoid, complete, ownSegment, computed, serialScan, loadStriped, groupReduce],
     body(args, gpu, { nt, vt }) {
       const { typed, operator, identity } = complete(monoid);
       const items = computed((i) => typed(source(args as never).one(i)));
-      const [segments, segment] = [segmentsOf(args.$offsets, args.$items), gpu.groupId.x];
-      const [start, end] = [segments.offset(segment), segments.offset(segment + 1)];
-      const isValid = isValidSegment(segments, segment, start, end);
-      gpu.assert(isValid, segments.complaint);
-      const count = isValid ? end - start : 0;
+      const { start, count } = ownSegment(args);
 
       // Addition commutes, which allows striped loads. For other operators a thread takes consecutive items.
       let total = identity;
@@ -67,7 +77,53 @@ export function groupPerSegmentKernel<P extends Params>(
         }
       }
       total = groupReduce(total, monoid);
-      if (gpu.localIndex === 0) (args.out as KernelArray<unknown>)[segment] = total;
+      if (gpu.localIndex === 0) (args.out as KernelArray<unknown>)[gpu.groupId.x] = total;
     },
   }) as Kernel;
 }
+
+export const groupPerSegmentScan = specialize(
+  (checked, type: DataType, monoid: Monoid<unknown>, offsetType: DataType, inclusive: boolean) =>
+    kernel({
+      name: 'segmentedScan',
+      params: { $offsets: input(offsetType as typeof i32), $items: i32, items: input(type), out: output(type) },
+      launchBox: {
+        default: { nt: type.size > 48 ? 64 : 256, vt: itemsWithin(48, monoid.type) },
+        javascript: { nt: 1 },
+      },
+      checked,
+      uses: () => [
+        monoid,
+        inclusive,
+        complete,
+        ownSegment,
+        serialScan,
+        from,
+        into,
+        loadBlocked,
+        storeBlocked,
+        groupScan,
+        scanItems,
+      ],
+      body(args, gpu, { nt, vt }) {
+        const { type, operator, identity } = complete(monoid);
+        const [items, out] = [from<unknown>(args.items), into<unknown>(args.out)];
+        const { start, count } = ownSegment(args);
+        if (nt === 1) {
+          serialScan(items.one, start, start + count, monoid, (i, before, after) =>
+            out.one(i, inclusive ? after : before),
+          );
+          return;
+        }
+        const stage: KernelArray<unknown> = gpu.shared(type, nt * vt);
+        let carry = identity;
+        for (let done = 0; done < count; done += nt * vt) {
+          const tile = { start: start + done, count: Math.min(count - done, nt * vt), vt };
+          const own = loadBlocked(stage, items, tile, identity);
+          const { prefix, total } = groupScan(own.reduce(operator), monoid);
+          storeBlocked(stage, out, tile, scanItems(own, operator(carry, prefix), operator, inclusive));
+          carry = operator(carry, total);
+        }
+      },
+    }) as Kernel,
+);

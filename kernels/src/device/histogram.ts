@@ -8,6 +8,7 @@ import {
   type OutputOption,
   refuse,
 } from '../operands.ts';
+import { produce } from '../results.ts';
 import { countBins } from './count-bins.ts';
 import {
   type BoundMapping,
@@ -113,10 +114,7 @@ export function histogram<const I extends Inputs, P extends Params = Params>(
   checkBuffers('histogram', { input: bound.inputs[0], out });
   checkType('histogram', 'out', out, i32);
   checkShape('histogram', 'out', out, [bins]);
-  return device.scope(() => {
-    const isDirect = out && ![...bound.inputs, ...bound.tables].some((buffer) => buffer.overlaps(out));
-    const counts = isDirect ? out.fill(0) : device.alloc(i32, bins);
-    countBins(bound, 'one', counts, bins);
-    return out && !isDirect ? out.copyFrom(counts) : counts;
-  });
+  return produce({ device, type: i32 }, bins, out, [...bound.inputs, ...bound.tables], (counts) =>
+    countBins(bound, 'one', counts === out ? out.fill(0) : counts, bins, counts !== out),
+  );
 }

@@ -6,13 +6,13 @@ import { from, writeBlocked } from '../group/tile.ts';
 import { checkOptionNames, checkShape } from '../operands.ts';
 import { OVERWRITTEN, produce, withTemporaries } from '../results.ts';
 import { specialize } from '../specialize.ts';
+import { groupPerSegmentScan, suitsGroupPerSegment } from './group-per-segment.ts';
 import type { Indices } from './map.ts';
 import { countTiles, givenSegments, launchTiles, segmentPath } from './offsets.ts';
 import { monoidOf } from './operator.ts';
 import type { ScanOptions } from './scan.ts';
 import { boxesFor, checkSegmented, launchReduction, loadItems } from './segment-totals.ts';
 import { segmentReduceKernels } from './segmented-reduce.ts';
-import { serialScan, walkSegments } from './serial.ts';
 import { SPLITS } from './stretches.ts';
 
 const segmentScanKernel = specialize(
@@ -34,8 +34,6 @@ const segmentScanKernel = specialize(
         inclusive,
         complete,
         givenSegments,
-        walkSegments,
-        serialScan,
         segmentTile,
         from,
         loadItems,
@@ -47,14 +45,6 @@ const segmentScanKernel = specialize(
         const { type, operator, identity } = complete(monoid.plain);
         const segments = givenSegments(args);
         const out = args.out as KernelArray<unknown>;
-        if (nt === 1) {
-          walkSegments(segments, (_, start, end) =>
-            serialScan(from(args.items).one, start, end, monoid.plain, (i, before, after) => {
-              out[i] = inclusive ? after : before;
-            }),
-          );
-          return;
-        }
         const tile = segmentTile(segments, vt, args.$splits);
         const stage: KernelArray<unknown> = gpu.shared(type, nt * vt);
         const items = loadItems(stage, from<unknown>(args.items), segments.items, tile, vt, identity);
@@ -72,6 +62,9 @@ const segmentScanKernel = specialize(
   },
 );
 
+/** One group scans this many items in about the time of three launches. */
+const MOST_ITEMS_FOR_A_GROUP = 2 ** 14;
+
 /** As `scan`, starting afresh with each segment. */
 export function segmentedScan<T extends DataType>(
   items: Buffer<T>,
@@ -83,10 +76,17 @@ export function segmentedScan<T extends DataType>(
   const launch = checkSegmented(call, items, offsets, options.out);
   checkShape(call, 'out', options.out, [items.length]);
   const monoid = monoidOf(call, items.type, options);
+  const { length } = items;
+  if (suitsGroupPerSegment(launch, MOST_ITEMS_FOR_A_GROUP)) {
+    const scanner = groupPerSegmentScan(items.type, monoid, offsets.type, Boolean(options.inclusive));
+    return produce(items, length, options.out, [items, offsets], (out) =>
+      items.device.launch(scanner, { items, out, $offsets: offsets, $items: length }, { groups: launch.segments }),
+    );
+  }
   const reducers = segmentReduceKernels(items.type, monoid, offsets.type);
   const scanner = segmentScanKernel(items.type, monoid, offsets.type, Boolean(options.inclusive));
   const tiles = countTiles(reducers, launch);
-  return produce(items, items.length, options.out, [items, offsets], (out) =>
+  return produce(items, length, options.out, [items, offsets], (out) =>
     withTemporaries((temporary) => {
       const carries = tiles > 1 ? temporary(items.device.alloc(monoid.type, tiles, OVERWRITTEN)) : undefined;
       if (carries) launchReduction(reducers, launch, { items }, { carries });

@@ -125,9 +125,11 @@ export const packedTally = (words: number, bits: number): Tally =>
           const step = amount << ((place & (fields - 1)) * bits);
           const old = gpu.atomicAdd(own, wordOf(place), step);
           if (amount <= mask - fieldOf(old, place)) return;
-          for (let above = place; above < Math.min((place | (fields - 1)) + 1, width); above++) {
-            const lost = (above === place ? amount : 0) + fieldOf(old, above) - fieldOf(old + step, above);
-            if (lost !== 0) overflows.add(first + above, lost);
+          // Unrolled, since after a loop of atomics a subgroup's threads may not come together again.
+          for (const field of gpu.unroll(fields)) {
+            const other = (place & -fields) + field;
+            const lost = (other === place ? amount : 0) + fieldOf(old, field) - fieldOf(old + step, field);
+            if (lost !== 0 && other < width) overflows.add(first + other, lost);
           }
         },
         flush() {

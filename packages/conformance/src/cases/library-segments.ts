@@ -126,14 +126,16 @@ const scanCases = segmentCasesFor(
   },
   {
     async 'inclusive-in-order-in-place'(context) {
-      const maps = randomMaps(context, 20_011);
-      const offsets = Int32Array.of(0, 0, 5, 9000, 9001, 9001, 9300, 20_011);
-      const out = context.upload(vec2(i32), maps);
-      segmentedScan(out, context.upload(u32, [...offsets]), { ...COMPOSITION, inclusive: true, out });
-      forEachItem(offsets, (i, _, rank) => {
-        if (rank > 0) maps[i] = compose(maps[i - 1]!, maps[i]!);
-      });
-      expectValues('out', await out.read(), flat(maps));
+      for (const count of [12_011, 20_011]) {
+        const maps = randomMaps(context, count);
+        const offsets = Int32Array.of(0, 0, 5, 9000, 9001, 9001, 9300, count);
+        const out = context.upload(vec2(i32), maps);
+        segmentedScan(out, context.upload(u32, [...offsets]), { ...COMPOSITION, inclusive: true, out });
+        forEachItem(offsets, (i, _, rank) => {
+          if (rank > 0) maps[i] = compose(maps[i - 1]!, maps[i]!);
+        });
+        expectValues('out', await out.read(), flat(maps));
+      }
     },
   },
 );

@@ -124,6 +124,7 @@ export const PRIMITIVES: Rows = {
   'runLengthEncode u32': [(d) => k.runLengthEncode(d.sorted), runs],
   'histogram 256 bins u8': [(d) => k.histogram(d.bytes, { bins: 256 }), histogram(0, 'bytes')],
   'histogram 65,536 bins u32': [(d) => k.histogram(d.words, { bins: 65536, binOf: (x) => x >>> 16 }), histogram(16, 'words')],
+  'histogram 2^20 bins u32': [(d) => k.histogram(d.words, { bins: 2 ** 20, binOf: (x) => x >>> 12 }), histogram(12, 'words')],
 
   // A sort's floor is the copy that it works on, and a pass for each byte of its keys.
   'sort f32': [(d) => k.sort(copyOf(d.a)), ({ a }, out) => sortInto(out, a), { bytes: 40 }],
