@@ -24,6 +24,8 @@ export interface Terms<P extends Params> {
   readonly name: string;
   readonly params: P;
   readonly checked: boolean;
+  /** Whether a term costs too much to work out twice. */
+  readonly isCostly?: boolean;
   source(args: BodyParams<P>): Source<unknown>;
 }
 

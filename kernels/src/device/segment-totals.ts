@@ -48,10 +48,10 @@ interface Edges {
 const edgesType = (type: DataType) => struct({ segment: i32, first: type, last: type });
 
 /** In the reduction, an element of the stage stands for `width` items. Quads are for where shared memory is scarce. */
-export const boxesFor = (type: DataType) => ({
+export const boxesFor = (type: DataType, isCostly = false) => ({
   default: { nt: type.size > 48 ? 64 : 128, vt: itemsWithin(48, type), width: 1 },
   nvidia: { nt: type.size > 48 ? 64 : 128, vt: itemsWithin(80, type) },
-  'webgpu:nvidia': type.kind === 'scalar' ? { vt: itemsWithin(112, type), width: 4 } : {},
+  'webgpu:nvidia': type.kind === 'scalar' && !isCostly ? { vt: itemsWithin(112, type), width: 4 } : {},
 });
 
 /**
@@ -103,7 +103,7 @@ export function reductionKernels<P extends Params>(
       out: optional(output(type)),
       records: output(record),
     },
-    launchBox: boxesFor(plain.type),
+    launchBox: boxesFor(plain.type, terms.isCostly),
     checked,
     uses: () => [
       source,
@@ -125,9 +125,9 @@ export function reductionKernels<P extends Params>(
       const tile = segmentTile(segments, vt, args.$splits);
       const rows = vt / width;
       const stage: KernelArray<unknown> = gpu.shared(type, nt * rows);
-      const terms = source(args as never);
+      const parts = source(args as never);
       const totalOf = width > 1 ? (quad: unknown[]) => quad.reduce(operator) : undefined;
-      const items = loadItems(stage, terms, segments.items, tile, vt, identity, totalOf);
+      const items = loadItems(stage, parts, segments.items, tile, vt, identity, totalOf);
       const heads = segmentHeads(tile, rows, width);
       const totals = scanFromHeads(items, heads, identity, operator);
       writeBlocked(stage, totals);
@@ -146,7 +146,7 @@ export function reductionKernels<P extends Params>(
       const looseTotal = (from: number, to: number) =>
         gpu
           .unroll(3)
-          .map((i) => (from + i < to ? gpu.cast(type, terms.one(base + from + i) as object) : identity))
+          .map((i) => (from + i < to ? gpu.cast(type, parts.one(base + from + i) as object) : identity))
           .reduce(operator);
       const total = (start: number, end: number) => {
         const [from, to] = [Math.max(start, firstItem) - base, end - base];

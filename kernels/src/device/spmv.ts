@@ -32,7 +32,7 @@ const spmvKernels = specialize((_, type: ScalarType, columnType: DataType, offse
     }),
   });
   return reductionKernels(
-    { name: 'spmv', params, checked: true, source },
+    { name: 'spmv', params, checked: true, isCostly: true, source },
     type,
     monoidOf('spmv', type, {}),
     offsetType,
