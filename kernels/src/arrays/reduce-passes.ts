@@ -64,8 +64,8 @@ export function inPasses(
   });
 }
 
-/** Such lines need no team. */
-const isShort = ({ type }: Buffer, length: number) => length <= (type.size < 4 ? 16 : 8);
+/** Lines of up to this many elements need no team. Narrow elements gain from that for longer. */
+const SHORT = { wide: 8, narrowRow: 16, narrowColumn: 64 };
 
 /** A thread takes four neighbouring lines, of a length that it knows, so that it loads and stores quads. */
 const shortKernel = specialize(
@@ -165,7 +165,7 @@ export function runRowReduction(
   monoid: Monoid<number>,
   out: Buffer<ScalarType>,
 ): void {
-  if (isShort(matrix, columns)) {
+  if (columns <= (matrix.type.size < 4 ? SHORT.narrowRow : SHORT.wide)) {
     reduceShortLines(matrix, columns, true, monoid, out);
     return;
   }
@@ -215,17 +215,12 @@ const columnKernel = specialize((checked, from: ScalarType, monoid: Monoid<numbe
       const isInside = gpu.u32(column) < columns;
       const count = isInside && member < team ? Math.min(rows - top, team * COLUMN_SHARE) : 0;
       let total = identity;
-      const at = (row: number) => typed(matrix[(top + row) * columns + column]);
-      const addStep = (element: (k: number) => number) => {
-        total = operator(total, gpu.unroll(COLUMN_STEP).map(element).reduce(operator));
-      };
-      let i = member;
-      for (; i + (COLUMN_STEP - 1) * team < count; i += COLUMN_STEP * team) addStep((k) => at(i + k * team));
-      if (i < count) {
-        addStep((k) => {
-          const value = at(Math.min(i + k * team, count - 1));
+      for (let i = member; i < count; i += COLUMN_STEP * team) {
+        const at = (k: number) => {
+          const value = typed(matrix[(top + Math.min(i + k * team, count - 1)) * columns + column]);
           return i + k * team < count ? value : identity;
-        });
+        };
+        total = operator(total, gpu.unroll(COLUMN_STEP).map(at).reduce(operator));
       }
       const stage = gpu.shared(type, nt) as KernelArray<number>;
       stage[gpu.localId.x] = total;
@@ -243,10 +238,11 @@ export function runColumnReduction(
   monoid: Monoid<number>,
   out: Buffer<ScalarType>,
 ) {
-  if (isShort(matrix, rows)) return reduceShortLines(matrix, rows, false, monoid, out);
+  if (rows <= (matrix.type.size < 4 ? SHORT.narrowColumn : SHORT.wide))
+    return reduceShortLines(matrix, rows, false, monoid, out);
   const columns = out.length;
   // Few rows need no teams, which leaves threads for more columns.
-  const widest = GROUP_SIZE / Math.min(powerOfTwoFrom(Math.ceil(rows / COLUMN_STEP)), 4);
+  const widest = GROUP_SIZE / Math.min(powerOfTwoFrom(Math.ceil(rows / COLUMN_SHARE)), 4);
   const bands = Math.ceil(columns / widest);
   const band = bands > 1 ? 8 * Math.ceil(columns / bands / 8) : Math.max(columns, 1);
   const team = Math.floor(GROUP_SIZE / band);

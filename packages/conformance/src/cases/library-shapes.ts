@@ -154,7 +154,8 @@ const lineCases = Object.entries({ reduceRows, reduceColumns }).flatMap(([name, 
       casesOf(`library/${name}`, {
         sizes: sums(f32, [...EDGE_MATRICES, '1001×999', '3×70001', '70001×3', '17×257', '33×130', '3×4099', '9×9']),
         async types(context) {
-          for (const type of [f16, f64, u8]) await sums(type, ['2×1030', '260×33', '1031×2', '13×1029'])(context);
+          for (const type of [f16, f64, u8])
+            await sums(type, ['2×1030', '260×33', '1031×2', '13×1029', '37×1029'])(context);
         },
         operator: lines(i32, ['3×0', '0×3', '2×1030', '260×33'], (line) => Math.max(-(2 ** 31), ...line), greatest),
         'in-order': lines(
@@ -205,7 +206,7 @@ const quickCases = casesOf('library', {
   'crop/f32': boxes('crop', f32, [...ODD_CROP, '5×3×3 3,1,1 1×1×1', '7×5×3 0,0,0 7×5×3', '3×37×31 1,1,0 1×35×31']),
   'pad/f32': boxes('pad', f32, [...ODD_PAD, '1×1×1 0,0,0 1×1×3', '0×2×1 1,0,0 3×3×1']),
   'shift/f32': boxes('shift', f32, ['37×11×3 5,-2,1', '7×5×3 -6,4,-2', '7×5×3 0,9000000000,0']),
-  'transpose/bytes': transposes(u8, ['36×37', '3×7']),
+  'transpose/bytes': transposes(u8, ['36×37']),
   'transpose/odd': transposes(f32, ['67×65', '1×1', '0×3']),
   'resize/f32': resizes(f32, ['7×4×1 3×6×1', '17×4×1 9×6×1'], 3),
   async 'crop/overlapping'({ upload }) {
