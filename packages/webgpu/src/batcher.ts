@@ -19,8 +19,10 @@ import {
 export const BATCH_COMMANDS = 256;
 /** A mebibyte, which holds some 4,000 launches. */
 const BATCH_WORDS = 2 ** 18;
-/** The most that one command may put among the words. A launch needs less than a small write. */
-export const COMMAND_BYTES = 2 ** 16;
+/** The longest write that may go among the words. */
+export const SMALL_WRITE_BYTES = 2 ** 16;
+/** The most that one command needs: such a write, with a launch for the part of a word at each end. */
+const COMMAND_WORDS = SMALL_WRITE_BYTES / 4 + 2 * SLOT_WORDS;
 
 type Ranges = readonly ByteRange<Allocation>[];
 
@@ -87,8 +89,7 @@ export class Batcher {
       return false;
     }
     const open = this.#batch;
-    const isFull =
-      open && (open.tickets.length >= this.#commandLimit || open.usedWords > BATCH_WORDS - COMMAND_BYTES / 4);
+    const isFull = open && (open.tickets.length >= this.#commandLimit || open.usedWords > BATCH_WORDS - COMMAND_WORDS);
     if (isFull || open?.suspects !== suspects) this.flush();
     const batch = this.#batch ?? this.#open(suspects);
     batch.tickets.push(ticket);

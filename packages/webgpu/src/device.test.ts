@@ -6,6 +6,7 @@ import { describe, expect, onTestFinished, test } from 'vitest';
 import { loadGpu } from '#gpu';
 import { FROM_SOURCE } from '../../../test/environment.ts';
 import { info } from '../test/adapter.ts';
+import { SMALL_WRITE_BYTES } from './batcher.ts';
 import { WebGpuDevice } from './device.ts';
 
 async function open() {
@@ -54,6 +55,19 @@ describe.skipIf(!info)('a WebGPU device (needs an adapter)', () => {
       expect(got).toEqual(wanted);
     });
     await fc.assert(matchesModel, { seed: 1, numRuns: 25 });
+  });
+
+  test('a batch that is nearly full of writes has room for the odd ends of the last', async () => {
+    const { device } = await open();
+    const length = SMALL_WRITE_BYTES;
+    const allocation = device.allocate(length + 16);
+    const got = new Uint8Array(length);
+    device.clear(range(allocation, 0, 4), 0);
+    for (let i = 0; i < 15; i++) device.write(range(allocation, 0, length), got, 1);
+    device.write(range(allocation, 1, length), pattern(length, 1), 2);
+    device.read(range(allocation, 1, length), got, 3);
+    expect(await device.finish()).toEqual([]);
+    expect(Buffer.compare(got, pattern(length, 1))).toBe(0);
   });
 
   test('moves more than one chunk, from shared memory, at an odd offset', async () => {

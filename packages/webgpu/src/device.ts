@@ -12,7 +12,7 @@ import {
   type Ticket,
   type TimeSpan,
 } from '@lockstep-gpu/core';
-import { Batcher, COMMAND_BYTES } from './batcher.ts';
+import { Batcher, SMALL_WRITE_BYTES } from './batcher.ts';
 import { BYTE_SHADERS, COPY_GROUP_SIZE } from './byte-shaders.ts';
 import { NativeProgram } from './native-program.ts';
 import { Readback } from './readback.ts';
@@ -80,7 +80,7 @@ export class WebGpuDevice implements BackendDevice<Allocation, AnyProgram> {
   write(target: Range, bytes: Uint8Array, ticket: Ticket): void {
     // The queue's writes overtake whatever has not been submitted. A small write joins the batch instead of ending it.
     const isHeld = this.#batcher.holds(target.allocation);
-    const joins = isHeld && bytes.length <= COMMAND_BYTES;
+    const joins = isHeld && bytes.length <= SMALL_WRITE_BYTES;
     if (isHeld && !joins) this.#batcher.flush();
     if (!this.#batcher.begin(ticket, [target])) return;
     const [start, end] = wholeWords(target);
