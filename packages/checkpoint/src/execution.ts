@@ -88,6 +88,8 @@ export class Execution {
   #launches = 0;
   /** How many of them a read of the state has shown not to have failed. */
   #soundLaunches: number | undefined;
+  /** Whether a group may have been kept in a frame. */
+  #hasStopped: boolean;
 
   constructor(
     device: Device,
@@ -105,6 +107,7 @@ export class Execution {
     this.#slots = slots;
     this.#framesAt = Math.ceil((Control.slots + most(slots)) / LINE_WORDS) * LINE_WORDS;
     const words = this.#framesAt + most(steps.map(({ program }, i) => slots[i]! * program.frameWords));
+    this.#hasStopped = from !== undefined;
     this.#shared = JobDevice.of(device);
     this.#memory = isSignalled ? this.#shared.takeState(words) : device.alloc(u32, words);
     this.#state = this.#memory.view(0, words);
@@ -118,7 +121,7 @@ export class Execution {
   }
 
   dispose(): void {
-    if (this.#soundLaunches === this.#launches) this.#shared.recycle(this.#memory);
+    if (this.#soundLaunches === this.#launches) this.#shared.recycle(this.#memory, this.#hasStopped);
     else this.#memory.dispose();
   }
 
@@ -171,6 +174,7 @@ export class Execution {
   #statusIn(words: Uint32Array, launches: number): Status {
     this.#soundLaunches = launches;
     const turn = words[Control.turn]!;
+    this.#hasStopped ||= turn < this.turns;
     const next = Math.min(words[Control.next]!, threadsIn(this.stepAt(turn).groups));
     return { turn, stop: words[Control.stop]!, next, slots: words.subarray(Control.slots, this.#framesAt) };
   }

@@ -1,5 +1,6 @@
 /** What the jobs of one device share: a stream, the stop signal's epochs, and a watch on the device's other work. */
 import { type Buffer, type Device, type LaunchQueue, type Stream, u32 } from '@lockstep-gpu/core';
+import { Control } from './protocol.ts';
 import type { Arbiter } from './schedule/arbiter.ts';
 import type { Program } from './step.ts';
 
@@ -20,6 +21,7 @@ export class JobDevice {
   readonly #stream: Stream;
   /** A state that can be signalled is not pooled, and the driver takes milliseconds to allocate and free one. */
   #spare: Buffer<typeof u32> | undefined;
+  #spareHasFrames = false;
   #epoch = 0;
   #isOwnWork = false;
   #watchers = 0;
@@ -53,20 +55,22 @@ export class JobDevice {
     }
   }
 
-  /** At least this many words, of any contents but for the first, which is below every future epoch. */
+  /** At least this many words. The first is below every future epoch, and the other control words may hold anything. */
   takeState(words: number): Buffer<typeof u32> {
     const spare = this.#spare;
     if (!spare || spare.length < words) return this.#device.alloc(u32, words, { live: this.canSignal });
     this.#spare = undefined;
+    // A stop writes only part of a frame, and the rest would carry the last job's data into this one's snapshots.
+    if (this.#spareHasFrames) spare.view(Control.slots).fill(0);
     return spare;
   }
 
   /** For the state of a job in which nothing failed. */
-  recycle(state: Buffer<typeof u32>): void {
+  recycle(state: Buffer<typeof u32>, hasFrames: boolean): void {
     const isWorthKeeping =
       this.canSignal && state.length <= MOST_SPARE_WORDS && state.length > (this.#spare?.length ?? 0);
     (isWorthKeeping ? this.#spare : state)?.dispose();
-    if (isWorthKeeping) this.#spare = state;
+    if (isWorthKeeping) [this.#spare, this.#spareHasFrames] = [state, hasFrames];
   }
 
   /** Makes the device's ordinary launches urgent, until the function that it returns is called. */

@@ -5,7 +5,7 @@ import { BoundsError, i32, inout, input, kernel, openDevice, output } from '@loc
 import { cpu, createCpu } from '@lockstep-gpu/cpu';
 import { afterAll, expect, test, vi } from 'vitest';
 import { expectedMix, expectedSpin, mixer, mixerArgs, readMix, spinner, spinnerArgs } from '../test/workloads.ts';
-import { resumeJob, Snapshot, startJob, startSequence } from './index.ts';
+import { resumeJob, Snapshot, splitSnapshot, startJob, startSequence } from './index.ts';
 
 const logs: string[] = [];
 const device = await openDevice(cpu, { onLog: (line) => logs.push(line) });
@@ -168,6 +168,32 @@ test("a cancelled job's state serves the next job, unless a launch failed", asyn
     await next.done;
     expect([...(await next.args.to.read())]).toEqual([5, 7]);
   }
+});
+
+test('a snapshot holds nothing of the job whose state it took over', async () => {
+  const devices = async () => (await cpu.devices()).map((info) => ({ ...info, type: 'gpu' }));
+  await using signalled = await openDevice({ ...cpu, devices });
+  const SECRET = 0x5ec2e7;
+  const keeper = kernel({
+    name: 'keeper',
+    params: { kept: inout(i32), steps: i32 },
+    groupSize: 32,
+    body({ kept, steps }, gpu) {
+      const own = gpu.local(gpu.i32, 64);
+      for (let i = 0; i < steps; i++) own[i & 63] = kept[0]!;
+      kept[1] = own[steps & 63]!;
+    },
+  });
+  const framesOf = async (defined, args) => {
+    const { job, snapshot } = await pauseAfter(1, (options) =>
+      startJob(signalled, defined, args, { groups: 2 }, options),
+    );
+    job.cancel();
+    await job.done.catch(() => {});
+    return new Int32Array(splitSnapshot(snapshot).frames.buffer);
+  };
+  expect(await framesOf(keeper, { kept: signalled.upload(i32, [SECRET, 0]), steps: 1e9 })).toContain(SECRET);
+  expect(await framesOf(mixer, mixerArgs(signalled, 2, 1e6))).not.toContain(SECRET);
 });
 
 test('urgent jobs and ordinary launches finish beside endless jobs, which all make progress', async () => {
