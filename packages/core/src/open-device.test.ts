@@ -33,6 +33,8 @@ test.each([
   [two, { device: -1 }],
   [two, { onLog: 1 }],
   [two, { devise: 0 }],
+  [two, []],
+  [two, Promise.resolve({})],
 ])('refuses malformed arguments (%#)', (backends, options) =>
   expect(openDevice(backends, options)).rejects.toThrow(ArgumentError),
 );

@@ -1,6 +1,5 @@
 /** The checks of an options object, for every package. `call` is the function's name, and `path` leads to a nested one. */
-import { Buffer } from './api.ts';
-import { describe } from './describe.ts';
+import { describe, isRecord } from './describe.ts';
 import { ArgumentError } from './errors.ts';
 
 /** For each option, its form in words and the test of it. */
@@ -16,10 +15,10 @@ export const OPTION_RULES: OptionRules<'any' | 'flag' | 'string' | 'function'> =
   function: ['a function', (value) => typeof value === 'function'],
 };
 
-/** Throws an `ArgumentError` for a misspelt option, which would otherwise be ignored, or for what is no object. */
+/** Throws an `ArgumentError` for a misspelt option, which would otherwise be ignored, or for what is no plain object. */
 export function checkOptionNames(call: string, options: unknown, names: readonly string[], path = ''): void {
   if (options === undefined) return;
-  if (typeof options !== 'object' || !options || options instanceof Buffer) {
+  if (!isRecord(options)) {
     throw new ArgumentError(`${call}(): the options must be { ${names.join(', ')} }, not ${describe(options)}`);
   }
   for (const name in options) {
