@@ -1,6 +1,6 @@
 /** The command line. Each command loads when it runs, so that `--help` costs no more than starting Node. */
 import { createRequire } from 'node:module';
-import { Command } from 'commander';
+import { Command, Option } from 'commander';
 import { backendOption, deviceOption, integerFrom, numberThat, oneOf, repeated, seconds } from './arguments.ts';
 import { BACKEND_NAMES, TARGET_BACKENDS } from './backends.ts';
 import { helpFor } from './help.ts';
@@ -109,7 +109,9 @@ program
   .addOption(backendOption('the first of these that has a device (default: cuda,opencl,webgpu)'))
   .addOption(deviceOption())
   .option('--redis <url>', 'default: $LOCKSTEP_REDIS, which keeps a password out of `ps`, else redis://127.0.0.1:6379')
-  .option('--store <place>', 'a shared folder, or s3://bucket/prefix (default: $LOCKSTEP_STORE)')
+  .addOption(
+    new Option('--store <place>', 'a shared folder, or s3://bucket/prefix').env('LOCKSTEP_STORE').makeOptionMandatory(),
+  )
   .option('--queue <name>', 'serve only the jobs submitted to this queue')
   .option('--save-every <seconds>', "the time between a job's snapshots", seconds, 60)
   .option('--lease <seconds>', 'the silence after which other workers take its job', seconds, 30)

@@ -140,6 +140,7 @@ test.each([
   [['conform', 'kernels.ts'], 'put --kernels before it'],
   [['compile', 'k.cl', '-t', 'js'], '`lockstep wrap` makes one'],
   [['compile', 'kernels.ts'], '--target'],
+  [['worker'], '--store'],
   [['compile', 'missing.ts', '-t', 'js'], 'no file or installed package "missing.ts"'],
   [['compile', 'throws.js', '-t', 'js'], 'cannot load throws.js: no settings file'],
   [['compile', 'kernels.ts', '-t', 'js', '-k', 'softer'], 'it has louder, tuned'],

@@ -22,7 +22,7 @@ export function project(files) {
   /** `node` holds further options for Node. */
   const start = (args, { env, node = [] } = {}) => {
     const flags = ['--conditions=lockstep-source', '--import', tsx, ...node];
-    const options = { cwd, env: { ...process.env, ...env }, maxBuffer: 2 ** 26 };
+    const options = { cwd, env: { ...process.env, LOCKSTEP_STORE: undefined, ...env }, maxBuffer: 2 ** 26 };
     const running = promisify(execFile)(process.execPath, [...flags, inPackage('src/main.ts'), ...args], options);
     const done = running
       .catch((failed) => failed)

@@ -59,7 +59,9 @@ export class Link {
     const { LOCKSTEP_REDIS, LOCKSTEP_STORE } = process.env;
     const { redis = LOCKSTEP_REDIS || 'redis://127.0.0.1:6379', store = LOCKSTEP_STORE } = options;
     if (!store)
-      throw new ArgumentError('no store is named; set LOCKSTEP_STORE to a shared folder or s3://bucket/prefix');
+      throw new ArgumentError(
+        'no store is named; set `store` or LOCKSTEP_STORE to a shared folder or s3://bucket/prefix',
+      );
     const opened = await openStore(store, options.s3);
     const link = new Link(await Connection.open(redis), opened, options);
     try {

@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { parse } from 'shell-quote';
-import { expect, test } from 'vitest';
+import { expect, test, vi } from 'vitest';
 import { program } from '../../../packages/cli/src/program.ts';
 import { nodesOf, PAGES, placeOf, ROOT } from './pages.ts';
 
@@ -33,6 +33,7 @@ const callsOf = (name) =>
   );
 
 for (const command of program.commands) command.action(() => {});
+for (const [, [assignment]] of callsOf('export')) vi.stubEnv(...assignment.split('='));
 
 test.each(callsOf('lockstep'))('%s: lockstep %s parses', (_, args) => {
   program.parse(args, { from: 'user' });
