@@ -13,11 +13,11 @@ import {
   type Params,
 } from '@lockstep-gpu/core';
 import { complete, groupReduce, groupScan, type Monoid, scanItems } from '../group/scan.ts';
-import { isValidSegment } from '../group/segments.ts';
+import { isValidSegment, type Segments, segmentsOf } from '../group/segments.ts';
 import { computed, from, into, loadBlocked, loadStriped, type Source, storeBlocked } from '../group/tile.ts';
 import { isSerial, itemsWithin, specialize } from '../specialize.ts';
-import { givenSegments, type PathArguments, type SegmentLaunch } from './offsets.ts';
-import { serialScan } from './serial.ts';
+import type { SegmentLaunch } from './offsets.ts';
+import { serialScan, walkSegments } from './serial.ts';
 
 /** What is reduced: a function from the arguments for `params` to the items. */
 export interface Terms<P extends Params> {
@@ -33,11 +33,15 @@ export interface Terms<P extends Params> {
 export const suitsGroupPerSegment = ({ offsets, segments, items }: SegmentLaunch, mostItems = 2 ** 16): boolean =>
   (segments <= 1024 && items <= mostItems) || isSerial(offsets.device.info);
 
+/** On a serial device one group walks the segments, and stops at a bad one: those after it could each take every item. */
+export const countGroups = ({ offsets, segments }: SegmentLaunch): number =>
+  isSerial(offsets.device.info) ? Math.min(segments, 1) : segments;
+
 /** The items of the group's segment. Bad offsets fail the launch. */
 const ownSegment = helper({
-  uses: () => [gpu, givenSegments, isValidSegment],
-  body(args: Omit<PathArguments, '$steps'>) {
-    const [segments, segment] = [givenSegments(args as PathArguments), gpu.groupId.x];
+  uses: () => [gpu, isValidSegment],
+  body(segments: Segments) {
+    const segment = gpu.groupId.x;
     const [start, end] = [segments.offset(segment), segments.offset(segment + 1)];
     const isValid = isValidSegment(segments, segment, start, end);
     gpu.assert(isValid, segments.complaint);
@@ -60,16 +64,34 @@ export function groupPerSegmentKernel<P extends Params>(
       javascript: { nt: 1, vt: 1 },
     },
     checked,
-    uses: () => [source, monoid, complete, ownSegment, computed, serialScan, loadStriped, groupReduce],
+    uses: () => [
+      source,
+      monoid,
+      complete,
+      segmentsOf,
+      ownSegment,
+      computed,
+      walkSegments,
+      serialScan,
+      loadStriped,
+      groupReduce,
+    ],
     body(args, gpu, { nt, vt }) {
       const { typed, operator, identity } = complete(monoid);
       const items = computed((i) => typed(source(args as never).one(i)));
-      const { start, count } = ownSegment(args);
+      const out = args.out as KernelArray<unknown>;
+      const segments = segmentsOf(args.$offsets, args.$items);
+      if (nt === 1) {
+        walkSegments(segments, (segment, start, end) => {
+          out[segment] = serialScan(items.one, start, end, monoid);
+        });
+        return;
+      }
+      const { start, count } = ownSegment(segments);
 
       // Addition commutes, which allows striped loads. For other operators a thread takes consecutive items.
       let total = identity;
-      if (nt === 1) total = serialScan(items.one, start, start + count, monoid);
-      else if (monoid.operator) {
+      if (monoid.operator) {
         const share = Math.ceil(count / nt);
         const first = gpu.localIndex * share;
         for (let i = first; i < Math.min(first + share, count); i++) total = operator(total, items.one(start + i));
@@ -79,7 +101,7 @@ export function groupPerSegmentKernel<P extends Params>(
         }
       }
       total = groupReduce(total, monoid);
-      if (gpu.localIndex === 0) (args.out as KernelArray<unknown>)[gpu.groupId.x] = total;
+      if (gpu.localIndex === 0) out[gpu.groupId.x] = total;
     },
   }) as Kernel;
 }
@@ -98,7 +120,9 @@ export const groupPerSegmentScan = specialize(
         monoid,
         inclusive,
         complete,
+        segmentsOf,
         ownSegment,
+        walkSegments,
         serialScan,
         from,
         into,
@@ -110,13 +134,14 @@ export const groupPerSegmentScan = specialize(
       body(args, gpu, { nt, vt }) {
         const { type, operator, identity } = complete(monoid);
         const [items, out] = [from<unknown>(args.items), into<unknown>(args.out)];
-        const { start, count } = ownSegment(args);
+        const segments = segmentsOf(args.$offsets, args.$items);
         if (nt === 1) {
-          serialScan(items.one, start, start + count, monoid, (i, before, after) =>
-            out.one(i, inclusive ? after : before),
-          );
+          walkSegments(segments, (_, start, end) => {
+            serialScan(items.one, start, end, monoid, (i, before, after) => out.one(i, inclusive ? after : before));
+          });
           return;
         }
+        const { start, count } = ownSegment(segments);
         const stage: KernelArray<unknown> = gpu.shared(type, nt * vt);
         let carry = identity;
         for (let done = 0; done < count; done += nt * vt) {

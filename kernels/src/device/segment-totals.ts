@@ -31,7 +31,7 @@ import { loadQuads, readBlocked, type Source, stageTile, writeBlocked } from '..
 import { checkBuffers, checkType } from '../operands.ts';
 import { OVERWRITTEN, withTemporaries } from '../results.ts';
 import { itemsWithin } from '../specialize.ts';
-import { groupPerSegmentKernel, suitsGroupPerSegment, type Terms } from './group-per-segment.ts';
+import { countGroups, groupPerSegmentKernel, suitsGroupPerSegment, type Terms } from './group-per-segment.ts';
 import type { Indices } from './map.ts';
 import { checkOffsets, countTiles, givenSegments, launchTiles, type SegmentLaunch, segmentPath } from './offsets.ts';
 import { SPLITS } from './stretches.ts';
@@ -221,11 +221,11 @@ export function launchReduction(
   terms: object,
   results: { out: Buffer } | { carries: Buffer },
 ): void {
-  const { offsets, segments, items } = launch;
+  const { offsets, items } = launch;
   const { device } = offsets;
   const out = 'out' in results ? results.out : undefined;
   if (out && suitsGroupPerSegment(launch)) {
-    device.launch(kernels.small, { out, $offsets: offsets, $items: items, ...terms }, { groups: segments });
+    device.launch(kernels.small, { out, $offsets: offsets, $items: items, ...terms }, { groups: countGroups(launch) });
     return;
   }
   const tiles = countTiles(kernels, launch);

@@ -6,7 +6,7 @@ import { from, writeBlocked } from '../group/tile.ts';
 import { checkOptionNames, checkShape } from '../operands.ts';
 import { OVERWRITTEN, produce, withTemporaries } from '../results.ts';
 import { specialize } from '../specialize.ts';
-import { groupPerSegmentScan, suitsGroupPerSegment } from './group-per-segment.ts';
+import { countGroups, groupPerSegmentScan, suitsGroupPerSegment } from './group-per-segment.ts';
 import type { Indices } from './map.ts';
 import { countTiles, givenSegments, launchTiles, segmentPath } from './offsets.ts';
 import { monoidOf } from './operator.ts';
@@ -80,7 +80,7 @@ export function segmentedScan<T extends DataType>(
   if (suitsGroupPerSegment(launch, MOST_ITEMS_FOR_A_GROUP)) {
     const scanner = groupPerSegmentScan(items.type, monoid, offsets.type, Boolean(options.inclusive));
     return produce(items, length, options.out, [items, offsets], (out) =>
-      items.device.launch(scanner, { items, out, $offsets: offsets, $items: length }, { groups: launch.segments }),
+      items.device.launch(scanner, { items, out, $offsets: offsets, $items: length }, { groups: countGroups(launch) }),
     );
   }
   const reducers = segmentReduceKernels(items.type, monoid, offsets.type);

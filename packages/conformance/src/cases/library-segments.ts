@@ -7,6 +7,7 @@ import { times } from '../values.ts';
 import {
   atManySizes,
   casesFor,
+  expectFailure,
   indicesUpTo,
   KEY_PATTERNS,
   patternsOf,
@@ -62,6 +63,16 @@ const reduceCases = segmentCasesFor(
           const offsets = Int32Array.from(times(segments + 1, (s) => Math.floor(count * (s / segments) ** 4)));
           await checkReduce(context, offsets, count, `with ${count} items in ${segments} segments, out`);
         }
+      }
+    },
+    /** Every other segment looks valid by itself and spans all the items: to reduce those would take many minutes. */
+    async 'overlapping-offsets'(context) {
+      const count = 2 ** 20;
+      const items = context.upload(i32, new Int32Array(count));
+      const offsets = new Int32Array(count / 2).map((_, i) => (i % 2) * count);
+      for (const call of [segmentedReduce, segmentedScan]) {
+        context.keep(call(items, context.upload(i32, offsets)));
+        await expectFailure(context, 'offsets must');
       }
     },
     async 'one-long-segment'(context) {
