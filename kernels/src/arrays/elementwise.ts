@@ -79,7 +79,11 @@ const ratioOfTails = (call: string, ratio: (x: number, tail: number) => [number,
       uses: () => [ratio],
       body: (x: number) => ratio(x, Math.exp(-Math.abs(x))).reduce((above, below) => above / below),
     }),
-    helper({ uses: () => [gpu, ratio], body: (x: number) => gpu.fast.div(...ratio(x, gpu.fast.exp(-Math.abs(x)))) }),
+    helper({
+      uses: () => [gpu, ratio],
+      // An approximation need not pass NaN on.
+      body: (x: number) => (Number.isNaN(x) ? x : gpu.fast.div(...ratio(x, gpu.fast.exp(-Math.abs(x))))),
+    }),
   );
 
 /** `1 / (1 + e^-x)` */

@@ -187,7 +187,8 @@ const arithmeticCases = [
         const values = [...HALVES, ...HALVES.map((x) => -x), Infinity, -Infinity];
         for (const name of ['sigmoid', 'sigmoidGradient'] as const) {
           const expected = values.map((x) => withinUlps('f16', OPERATIONS[name].exact(x), 0.51));
-          expectValues(name, await keep(CALLS[name](upload(f16, values))).read(), expected);
+          const results = keep(CALLS[name](upload(f16, [...values, Number.NaN])));
+          expectValues(name, await results.read(), [...expected, Number.NaN]);
         }
       },
       async 'map/every-f16'({ upload, keep }) {
