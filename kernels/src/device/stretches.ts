@@ -1,7 +1,7 @@
 /** Launching a kernel whose groups each take a stretch of a merge path. */
 import {
   type BodyParams,
-  type Buffer,
+  Buffer,
   type Device,
   i32,
   input,
@@ -45,6 +45,10 @@ export const splitKernel = <P extends Params>(
 /** Up to this many groups run at about the same time, so their searching costs less than a launch that does it. */
 const MOST_SEARCHING_GROUPS = 1024;
 
+/** Whether a launch can bind the splits as well as these arguments and the report of its checks. */
+const hasRoomForSplits = ({ info }: Device, args: object): boolean =>
+  Object.values(args).filter((value) => value instanceof Buffer).length + 2 <= info.limits.maxBuffers;
+
 /** `path` holds the arguments of both kernels, and `work` those of the worker alone. */
 export function launchStretches(
   device: Device,
@@ -57,7 +61,7 @@ export function launchStretches(
   // Several times faster than a spread that is followed by more properties.
   const args = Object.assign({ $splits: undefined as Buffer | undefined }, path, work);
   try {
-    if (stretches > MOST_SEARCHING_GROUPS) {
+    if (stretches > MOST_SEARCHING_GROUPS && hasRoomForSplits(device, args)) {
       args.$splits = device.alloc(i32, stretches, OVERWRITTEN);
       device.launch(splitter, { $splits: args.$splits, ...path }, { threads: stretches });
     }

@@ -14,6 +14,7 @@ import {
 import type { Case, Context } from '../case.ts';
 import { expectError, expectValue, expectValues } from '../expect.ts';
 import { poisonOf, times } from '../values.ts';
+import { withLimits } from '../wrap-backend.ts';
 import {
   atManySizes,
   casesFor,
@@ -273,6 +274,20 @@ const workCases = segmentCasesFor(
       expectValues('values', await keep(work.values).read(), values);
       const offsets = times(SEVERAL_TILES + 1, (i) => 2 * i);
       expectValues('offsets', await keep(work.offsets).read(), offsets);
+    },
+    /** With the call's own, these are all that WebGPU promises. A large input must need no more than a small one. */
+    async 'four-buffers'({ open, backend, keep }) {
+      const device = await open(withLimits(backend, { maxBuffers: 8 }));
+      const upload = (...values: number[]) => keep(device.upload(i32, values));
+      const params = { a: input(i32), b: input(i32), c: input(i32), d: input(i32) };
+      const args = { a: upload(1), b: upload(2), c: upload(3), d: upload(4) };
+      const ask = (index: number, _segment: number, _rank: number, { a, b, c, d }: BodyParams<typeof params>) => ({
+        count: index % 1_000_000 === 0 ? a[0]! + b[0]! + c[0]! + d[0]! : 0,
+        value: index,
+      });
+      const work = await createWork(upload(0, 5, 1_600_003), 1_600_003, ask, { params, args });
+      expectValues('offsets', await keep(work.offsets).read(), [0, 10, 20]);
+      expectValues('values', await keep(work.values).read(), [0, 1_000_000]);
     },
     async 'too-many'({ upload }) {
       const offsets = upload(i32, [0, SEVERAL_TILES]);
