@@ -27,4 +27,5 @@ export * from './language/gpu.ts';
 export type * from './language/matrix.ts';
 export * from './language/params.ts';
 export * from './lower/index.ts';
+export { eliminateDeadCode } from './optimize/dead-code.ts';
 export * from './print/index.ts';

@@ -43,6 +43,20 @@ test('a small shared array leaves the next one aligned', () => {
   expect(emitKernel(counter, webgpu)).toMatch(/var<workgroup> m\d+: array<atomic<u32>, 4>/);
 });
 
+test('a choice between two inputs is one branch', () => {
+  const joined = kernel({
+    name: 'joined',
+    params: { out: output(u32), a: input(u32), b: input(u32) },
+    checked: false,
+    body({ out, a, b }, gpu) {
+      const i = gpu.globalId.x;
+      out[i] = i < a.length ? a[i] : b[i - a.length];
+    },
+  });
+  const loads = emitKernel(joined, webgpu).match(/= m\d+\[|else/g);
+  expect(loads).toEqual(['= m1[', 'else', '= m2[']);
+});
+
 test("a job's loops are all counted, since its budget ends them", () => {
   const body = [{ kind: 'loop', label: 1, body: [] }];
   const counted = (stopBuffer) => countLoops({ body, functions: [], nextId: 2, stopBuffer }).trips.size;

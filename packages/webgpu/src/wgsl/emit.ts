@@ -13,6 +13,7 @@ import {
 import { assignBindings, type Bindings } from './bindings.ts';
 import { createDialect, LANES_DEFINITIONS } from './dialect.ts';
 import { chooseLayouts, elementCount, elementType, fitAccesses, type Layout } from './layout.ts';
+import { branchBetweenLoads } from './loads.ts';
 import { countLoops } from './loops.ts';
 import { inOneLine, MATRIX_DIRECTIVES, matrixDefinitions, SUBGROUP_PARAMETER } from './matrix.ts';
 import { deferConstantOps, keepNaNInChoices, OP_FUNCTIONS } from './ops.ts';
@@ -51,7 +52,8 @@ export function emitWgsl(lowered: IrKernel, vendor: string): Shader {
   const { kernel: bound, bindings } = assignBindings(lowered);
   const inWords = lowerToWords(bound);
   const layouts = chooseLayouts(inWords, vendor);
-  const { kernel, trips } = countLoops(deferConstantOps(keepNaNInChoices(fitAccesses(inWords, layouts))));
+  const fitted = branchBetweenLoads(fitAccesses(inWords, layouts));
+  const { kernel, trips } = countLoops(deferConstantOps(keepNaNInChoices(fitted)));
   const helpers = new Set<string>();
   const dialect = createDialect(kernel, layouts, trips, helpers);
   const usesMatrices = contains(kernel.body, ({ kind }) => kind === 'mma');
