@@ -2,8 +2,8 @@
 import { Runner, selectCases, suite } from '@lockstep-gpu/conformance';
 import { openDevice } from '@lockstep-gpu/core';
 import { createCpu } from '@lockstep-gpu/cpu';
-import { partition, scan, sum } from '@lockstep-gpu/kernels';
-import { expect, test } from 'vitest';
+import { argsort, loadBalanceSearch, partition, scan, segmentedReduce, sum } from '@lockstep-gpu/kernels';
+import { describe, expect, onTestFinished, test } from 'vitest';
 
 const SCHEDULES = [
   { starve: 0, subgroupSize: 32 },
@@ -35,22 +35,45 @@ test('float sums and scans have the same bits under every schedule', { timeout: 
   expect(new Set(results).size).toBe(1);
 });
 
-test.each(['cuda', 'webgpu'])(
-  "the tiles for NVIDIA's GPUs on %s pass the sanitizer",
-  { timeout: 60_000 },
-  async (name) => {
-    const sanitizer = createCpu({ sanitize: true, starve: 0 });
-    const [info] = await sanitizer.devices();
+describe.each(['cuda', 'webgpu'])("the tiles for NVIDIA's GPUs on %s", (name) => {
+  async function openAsNvidia(options = { sanitize: true, starve: 0 }) {
+    const backend = createCpu(options);
+    const [info] = await backend.devices();
     const device = await openDevice({
-      ...sanitizer,
+      ...backend,
       devices: async () => [{ ...info, backend: name, vendor: 'nvidia' }],
     });
-    const values = Int32Array.from({ length: 21_011 }, (_, i) => Math.imul(i * i, 0x9e3779b9) >> 28);
-    const items = device.upload(values);
+    onTestFinished(() => device.close());
+    return device;
+  }
+  const values = Int32Array.from({ length: 21_011 }, (_, i) => Math.imul(i * i, 0x9e3779b9) >> 28);
+
+  test('scan and partition under the sanitizer', async () => {
+    const items = (await openAsNvidia()).upload(values);
     let total = 0;
     expect(await scan(items, { inclusive: true }).read()).toEqual(values.map((value) => (total += value)));
     const parts = [...values.filter((value) => value > 2), ...values.filter((value) => value <= 2)];
     expect(await partition(items, (value) => value > 2).values.read()).toEqual(Int32Array.from(parts));
-    await device.close();
-  },
-);
+  });
+
+  test('share out segments under the sanitizer', async () => {
+    const device = await openAsNvidia();
+    // Too many for a group each. The short ones start and end at every place in a quad, and the last spans tiles.
+    const starts = [0];
+    for (let segment = 0; segment < 1500; segment++) starts.push(starts.at(-1) + (segment % 13));
+    const offsets = device.upload(Int32Array.of(...starts, values.length));
+    const segments = starts.map((start, segment) => [...values.subarray(start, starts[segment + 1])]);
+    const totals = segments.map((items) => items.reduce((total, item) => total + item, 0));
+    expect([...(await segmentedReduce(device.upload(values), offsets).read())]).toEqual(totals);
+    const owners = segments.flatMap((items, segment) => items.map(() => segment));
+    expect([...(await loadBalanceSearch(offsets, values.length).read())]).toEqual(owners);
+  });
+
+  // The largest tiles need an input that would take the sanitizer minutes.
+  test('sort millions of keys', async () => {
+    const keys = Uint8Array.from({ length: 2 ** 21 + 1001 }, (_, i) => Math.imul(i * i, 0x9e3779b9) >>> 24);
+    const expected = Int32Array.from(keys.keys()).sort((a, b) => keys[a] - keys[b] || a - b);
+    const order = await argsort((await openAsNvidia({})).upload(keys)).read();
+    expect(order.findIndex((index, place) => index !== expected[place])).toBe(-1);
+  });
+});
