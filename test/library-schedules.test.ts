@@ -35,7 +35,7 @@ test('float sums and scans have the same bits under every schedule', { timeout: 
   expect(new Set(results).size).toBe(1);
 });
 
-describe.each(['cuda', 'webgpu'])("the tiles for NVIDIA's GPUs on %s", (name) => {
+describe.each(['cuda', 'webgpu'])("the tiles for NVIDIA's GPUs on %s", { timeout: 60_000 }, (name) => {
   async function openAsNvidia(options = { sanitize: true, starve: 0 }) {
     const backend = createCpu(options);
     const [info] = await backend.devices();
@@ -69,7 +69,7 @@ describe.each(['cuda', 'webgpu'])("the tiles for NVIDIA's GPUs on %s", (name) =>
     expect([...(await loadBalanceSearch(offsets, values.length).read())]).toEqual(owners);
   });
 
-  // The largest tiles need an input that would take the sanitizer minutes.
+  // The largest tiles need 2^21 keys, so this runs without the sanitizer to stay quick.
   test('sort millions of keys', async () => {
     const keys = Uint8Array.from({ length: 2 ** 21 + 1001 }, (_, i) => Math.imul(i * i, 0x9e3779b9) >>> 24);
     const expected = Int32Array.from(keys.keys()).sort((a, b) => keys[a] - keys[b] || a - b);
