@@ -71,10 +71,27 @@ test('--check finds every change but line ends and a BOM', async () => {
   expect(await check(`\uFEFF${SCALE.replaceAll('\n', '\r\n')}`)).toBe('');
   expect(await check(`${SCALE}//`)).toContain('is stale');
   expect(await check(SCALE, { define: ['FACTOR=4'] })).toContain('is stale');
-  writeFileSync(at('checked.ts'), `${read('checked.ts')}//`);
-  expect(await check()).toContain('has been edited');
   writeFileSync(at('real.h'), 'typedef double real;');
   expect(await check()).toContain('is stale');
+  writeFileSync(at('checked.ts'), `${read('checked.ts')}//`);
+  expect(await check()).toContain('has been edited');
+});
+
+test.each([
+  ['before', (wrapper) => `export const mine = 1;\n${wrapper}`],
+  ['after', (wrapper) => `${wrapper}export const mine = 1;\n`],
+])("a user's own code %s a wrapper is never overwritten", async (name, edit) => {
+  const source = (value) => ({ [`${name}.cl`]: `kernel void k(global int* y) { y[0] = ${value}; }` });
+  expect(await run(source(1))).toBe('');
+  expect(await run(source(2))).toBe('');
+  const edited = edit(read(`${name}.cl.ts`));
+  writeFileSync(at(`${name}.cl.ts`), edited);
+  expect(await run(source(3))).toContain('has been edited');
+  expect(read(`${name}.cl.ts`)).toBe(edited);
+});
+
+test('UTF-16 is refused by name', async () => {
+  expect(await run({ 'wide.ptx': Buffer.from(`\uFEFF${fill('sm_50')}`, 'utf16le') })).toContain('save it as UTF-8');
 });
 
 test.for(['cl', 'cu'])('--check follows `#include MACRO` in .%s', async (extension, { skip }) => {

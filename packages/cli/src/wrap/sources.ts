@@ -62,10 +62,16 @@ function constantsOf(defines: Settings['defines']): Record<string, number> | und
   return constants.length > 0 ? Object.fromEntries(constants) : undefined;
 }
 
+/** Refuses, before anything is written, what is wrong with the command line and not with one file's code. */
+export function checkSources(files: readonly string[], { defines }: Settings): void {
+  if (files.some((file) => extname(file).toLowerCase() === '.wgsl')) constantsOf(defines);
+}
+
 export function readSource(file: string, settings: Settings): WrapSource {
   const { architectures, includeDirs, defines, options, compiler, fallback } = settings;
   const name = basename(file);
   const text = plainText(readFileSync(file, 'utf8'));
+  if (text.slice(0, 4).includes('\0')) throw new Error(`${file} is UTF-16 or binary; save it as UTF-8`);
   const reading = { file, includeDirs, defines };
   switch (extname(file).toLowerCase()) {
     case '.ptx':
