@@ -2,14 +2,14 @@
 
 import type { AnyNode } from 'acorn';
 import type { Statement } from '../ir/types.ts';
-import { destructure, discard, operand } from './expressions.ts';
+import { contains } from '../ir/walk.ts';
+import { destructure, discard, evaluateLazily, operand } from './expressions.ts';
 import { type Arm, mergeArms } from './merge.ts';
 import { childScope } from './names.ts';
 import { unexpected } from './numbers.ts';
-import { pathOf } from './parse.ts';
 import { LIMITS, type Reading } from './reading.ts';
 import { executeFunctionBody, type Jumps } from './statements.ts';
-import { type Closure, type Scope, type Term, UNDEFINED } from './terms.ts';
+import { type Closure, isNullish, type Scope, type Term, UNDEFINED } from './terms.ts';
 import { makeArray } from './variables.ts';
 
 function enter<T>(cx: Reading, closure: Closure, args: readonly Term[], run: (scope: Scope) => T): T {
@@ -82,22 +82,32 @@ export function call(cx: Reading, callee: Term, args: Term[]): Term {
   throw unexpected(cx, callee, 'a function');
 }
 
-/** Other expressions may be there for their effects, as in a minifier's `return a && (out[i] = 1)`. */
-const isOnlyAValue = (node: AnyNode): boolean =>
-  node.type === 'BinaryExpression' ||
-  node.type === 'MemberExpression' ||
-  (node.type === 'Identifier' && node.name !== 'undefined') ||
-  (node.type === 'CallExpression' && pathOf(node.callee)?.[0] === 'Math');
+/** The statements that do nothing beyond the thread's own values. */
+const WITHOUT_EFFECT: ReadonlySet<Statement['kind']> = new Set([
+  ...(['op', 'builtin', 'argument', 'declare', 'get', 'set', 'load', 'check', 'call'] as const),
+  ...(['if', 'block', 'loop', 'break'] as const),
+]);
+
+/** What a kernel returns may be there for its effect, as in `return out[i] = 1`. Without one it is a lost result. */
+function discardReturned(cx: Reading, argument: AnyNode, scope: Scope): void {
+  const { span } = cx;
+  discard(cx, argument, scope, (last) => {
+    const { body } = cx.builder;
+    const start = body.length;
+    const term = evaluateLazily(cx, last, scope);
+    if (isNullish(term) || contains(body.slice(start), ({ kind }) => !WITHOUT_EFFECT.has(kind))) return;
+    const fix = 'Store it in an output: out[gpu.globalId.x] = value.';
+    throw cx.refuse('returns a value, which goes nowhere', fix, span);
+  });
+}
 
 /** A kernel's own `return` ends the thread. */
 export function runKernelBody(cx: Reading, closure: Closure, args: readonly Term[]): void {
   enter(cx, closure, args, (scope) =>
     runBody(cx, closure, scope, (argument, inner) => {
       const span = cx.span;
-      if (argument && isOnlyAValue(argument)) {
-        throw cx.refuse('returns a value, which goes nowhere', 'Store it in an output: out[gpu.globalId.x] = value.');
-      }
-      if (argument) discard(cx, argument, inner);
+      if (closure.node.body.type !== 'BlockStatement') cx.locate(closure.node.body, inner);
+      if (argument) discardReturned(cx, argument, inner);
       cx.moveTo(span);
       if (closure.node.body.type === 'BlockStatement') cx.builder.emit({ kind: 'return', values: [] });
     }),

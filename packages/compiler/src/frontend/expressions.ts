@@ -226,7 +226,7 @@ function evaluateBinary(cx: Reading, node: Syntax.BinaryExpression, scope: Scope
 }
 
 /** Leaves a struct in memory unloaded, and a quotient or mixed arithmetic for the consumer to judge. */
-function evaluateLazily(cx: Reading, node: Node, scope: Scope): Term {
+export function evaluateLazily(cx: Reading, node: Node, scope: Scope): Term {
   switch (node.type) {
     case 'Literal':
       if (!node.regex) return known(node.value as Primitive);
@@ -314,10 +314,13 @@ export function condition(cx: Reading, node: Node, scope: Scope): Value | boolea
   return toCondition(cx, term);
 }
 
-/** Evaluates for the effects alone, which is how minifiers write `if`. */
-export function discard(cx: Reading, node: Node, scope: Scope): void {
+/**
+ * Evaluates for the effects alone, which is how minifiers write `if`. `evaluateLast` takes over each part whose value would
+ * be that of the whole.
+ */
+export function discard(cx: Reading, node: Node, scope: Scope, evaluateLast?: (last: Node) => void): void {
   const effects = (part?: Node) => () => {
-    if (part) cx.attempt(() => discard(cx, part, scope));
+    if (part) cx.attempt(() => discard(cx, part, scope, evaluateLast));
     return UNDEFINED;
   };
   if (node.type === 'LogicalExpression' && node.operator !== '??') {
@@ -326,7 +329,10 @@ export function discard(cx: Reading, node: Node, scope: Scope): void {
   } else if (node.type === 'ConditionalExpression') {
     choose(cx, condition(cx, node.test, scope), effects(node.consequent), effects(node.alternate));
   } else if (node.type === 'SequenceExpression') {
-    for (const expression of node.expressions) effects(expression)();
+    for (const expression of node.expressions.slice(0, -1)) cx.attempt(() => discard(cx, expression, scope));
+    effects(node.expressions.at(-1))();
+  } else if (evaluateLast) {
+    evaluateLast(node);
   } else {
     evaluateLazily(cx, node, scope);
   }

@@ -224,7 +224,7 @@ export function binary(
   }
 }
 
-function typeOf(cx: Reading, term: Term): string {
+export function typeOf(cx: Reading, term: Term): string {
   if (!isUnsetNow(cx, term) && term.kind !== 'known') {
     if (isBoolean(term)) return 'boolean';
     if (isData(term)) return isBig(wrapping(cx, term)) ? 'bigint' : 'number';

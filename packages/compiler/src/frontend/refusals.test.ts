@@ -1,5 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { KernelError } from '../errors.ts';
+import { contains } from '../ir/walk.ts';
 import { f32, f64, i32, i64, struct, u32, vec2 } from '../language/data-types.ts';
 import { inout, input, output } from '../language/params.ts';
 import { capture, helper } from './capture.ts';
@@ -37,8 +38,29 @@ function refusal(code, captured?) {
   throw new Error('the kernel was accepted');
 }
 
-test.each(['data[x] * 2', 'data[x]', 'f', 'Math.sqrt(f)'])('a kernel cannot return %s', (value) => {
-  expect(refusal(`return ${value};`)).toMatch(/returns a value[\s\S]*Store it in an output/);
+const square = (x) => x * x;
+
+test.each([
+  ...['data[x] * 2', 'data[x]', 'f', '1', '-f', '[f, f]', 'Math.sqrt(f)', 'gpu.clamp(f, 0, 1)', 'square(data[x])'],
+  ...['f > 1 ? f : 0', 'f > 1 && f', 'out[0] = 1, f'],
+])('a kernel cannot return %s', (value) => {
+  expect(refusal(`return ${value};`, { square })).toMatch(/returns a value[\s\S]*Store it in an output/);
+});
+
+const put = (array, value) => (array[0] = value);
+
+test.each(['out[0] = f', 'f > 1 && (out[0] = f)', 'f > 1 ? void 0 : put(out, f)', 'square(f), out[0] = f'])(
+  'a kernel may return %s, for its effect',
+  (value) => {
+    const { body } = translate(`return ${value};`, { put, square });
+    expect(contains(body, ({ kind }) => kind === 'store')).toBe(true);
+  },
+);
+
+test('gpu.expectType passes a value on, though it is unset on some paths, or refuses with the complaint', () => {
+  const code = 'let y; if (f > 1) y = f; out[0] = gpu.expectType(y, [TYPE], "y is off");';
+  expect(contains(translate(code, { TYPE: 'number' }).body, ({ kind }) => kind === 'store')).toBe(true);
+  expect(refusal(code, { TYPE: 'boolean' })).toMatch(/got an f32 where a boolean is needed[\s\S]*y is off/);
 });
 
 test('an error gives the cause, the line, a caret and the fix', () => {

@@ -170,6 +170,8 @@ export interface Gpu extends Conversions {
   typeOf(value: bigint | ReadonlyKernelArray<bigint>): ScalarType<'i64' | 'u64'>;
   /** The type of any other value or array. */
   typeOf(value: Numeric | ArrayLike<unknown>): DataType;
+  /** Gives `value` back if its `typeof` is among `types`, and else refuses the kernel, with `fix`. It costs nothing. */
+  expectType<T>(value: T, types: readonly ('boolean' | 'number' | 'bigint' | 'object' | 'function')[], fix: string): T;
 
   /** The leading zero bits of an integer. */
   clz(x: Numeric): number;

@@ -7,6 +7,7 @@ import { type DataType, leavesOf, SCALAR_TYPES, type ScalarName } from '../../la
 import { convertExplicitly, isNarrow, toCount, toHalf, toInt32, wrapNarrow } from '../conversions.ts';
 import { listItems, settle } from '../members.ts';
 import { assembleValue, fieldAt } from '../memory.ts';
+import { toMessage } from '../messages.ts';
 import {
   floatTypeOf,
   isFractional,
@@ -18,9 +19,11 @@ import {
   toValue,
   unexpected,
 } from '../numbers.ts';
-import { binary } from '../operators.ts';
+import { binary, typeOf } from '../operators.ts';
 import type { Reading } from '../reading.ts';
-import { type Aggregate, type Intrinsic, itemsOf, known, sameShape, scalar, type Term } from '../terms.ts';
+import { Refusal } from '../refusal.ts';
+import { type Aggregate, describe, type Intrinsic, itemsOf, known, sameShape, scalar, type Term } from '../terms.ts';
+import { assumeSet } from '../unset.ts';
 import { makeAggregate, makeArray } from '../variables.ts';
 import { floatFunction, roundingFunction, unrolledLength } from './globals.ts';
 import { builtin, intrinsic, type Members, namespace, rounding } from './namespace.ts';
@@ -144,6 +147,13 @@ function componentwise(cx: Reading, operator: string, a: Term, b: Term): Aggrega
   return makeAggregate(cx, componentwise, shape.isArray, entries);
 }
 
+function expectType(cx: Reading, term: Term, types: Term, fix: Term): Term {
+  const text = (item: Term) => toMessage(cx, [item], '').parts.join('');
+  const names = listItems(cx, types).map(text);
+  if (names.includes(typeOf(cx, assumeSet(term)))) return term;
+  throw new Refusal(`got ${describe(term)} where a ${names.join(' or ')} is needed`, text(fix), cx.span);
+}
+
 const vectorOperator = (operator: string) => builtin(2, (cx, a, b) => componentwise(cx, operator, a, b));
 
 export const VALUE_MEMBERS: Members = {
@@ -157,6 +167,7 @@ export const VALUE_MEMBERS: Members = {
   typeOf: builtin(1, (cx, term) =>
     typeTerm(cx, term.kind === 'array' ? term.type : SCALAR_TYPES[naturalType(toNumeric(cx, term)) as ScalarName]),
   ),
+  expectType: builtin(3, expectType),
   unroll: builtin(1, (cx, ...args) => {
     const bounds = args.map((arg) => toCount(cx, arg, 'a bound'));
     const [start, end, step = 1] = (bounds.length === 1 ? [0, ...bounds] : bounds) as [number, number, number?];
