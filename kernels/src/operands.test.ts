@@ -1,9 +1,10 @@
-import { f32, openDevice } from '@lockstep-gpu/core';
+import { f32, i32, openDevice } from '@lockstep-gpu/core';
 import { cpu } from '@lockstep-gpu/cpu';
 import { expect, test } from 'vitest';
 import * as library from './index.ts';
 
-const { max, mergeSort, mul, reduce, scan, sort } = library;
+const { compact, histogram, innerJoin, max, merge, mergeSort, mul, partition, reduce, reduceByKey } = library;
+const { scan, segmentedSort, sort, sortedSearch, unique } = library;
 
 // Whatever is exported and is not a piece for a user's own kernel counts as a call.
 const pieces = Object.values(
@@ -21,6 +22,9 @@ test.each(calls)('%s refuses a misspelt option', async (name, call) => {
   await expect(async () => call(...misspelt)).rejects.toThrow(`${name}(): \`otu\` is not an option`);
 });
 
+const [difference, NOT_A_DIFFERENCE] = [(a, b) => a - b, 'write (a, b) => a < b, not a - b'];
+const [silent, NEEDS_RETURN] = [() => {}, 'it needs `return`'];
+
 test.each([
   [(x) => sort(x, (a, b) => b - a), 'must be { values, descending }, not a function'],
   [(x) => sort(x, { reverse: true }), 'sort(): `reverse` is not an option. The options are values, descending.'],
@@ -29,9 +33,28 @@ test.each([
   [(x) => scan(x, { exclusive: false }), '`exclusive` is not an option'],
   [(x) => max(x, x), 'max(): the options must be { out }, not a buffer of f32'],
   [(x) => mul(x, x, x), 'mul(): the options must be { out }, not a buffer'],
+  [(x) => sort(x, { descending: 'false' }), "sort(): `descending` is 'false', not a boolean"],
+  [(x) => scan(x, { inclusive: 1 }), 'scan(): `inclusive` is 1, not a boolean'],
+  [(x) => reduce(x, { commutative: 'no' }), "reduce(): `commutative` is 'no', not a boolean"],
+  [(x) => merge(x, x, { less: difference }), NOT_A_DIFFERENCE],
+  [(x) => sortedSearch(x, x, { less: difference, bound: 'upper' }), NOT_A_DIFFERENCE],
+  [(x) => innerJoin(x, x, { less: difference }), NOT_A_DIFFERENCE],
+  [(x) => compact(x, silent, { out: x }), NEEDS_RETURN],
+  [(x) => partition(x, silent), NEEDS_RETURN],
+  [(x) => unique(x, { equals: silent }), NEEDS_RETURN],
+  [(x) => reduceByKey(x, x, { equals: silent }), NEEDS_RETURN],
+  [(x) => histogram(x, { bins: 4, binOf: silent }), NEEDS_RETURN],
 ])('%s is refused, and changes nothing', async (call, message) => {
   await using device = await openDevice(cpu);
   const x = device.upload(f32, [3, 1, 2]);
-  expect(() => call(x)).toThrow(message);
+  await expect(async () => call(x)).rejects.toThrow(message);
   expect([...(await x.read())]).toEqual([3, 1, 2]);
+});
+
+test.each([
+  (x) => mergeSort(x, { less: difference }),
+  (x) => segmentedSort(x, x.device.upload(i32, [0, 3]), { less: difference }),
+])('%s is refused', async (call) => {
+  await using device = await openDevice(cpu);
+  expect(() => call(device.upload(f32, [3, 1, 2]))).toThrow(NOT_A_DIFFERENCE);
 });

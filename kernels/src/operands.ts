@@ -56,6 +56,12 @@ export function outOf<T extends DataType>(call: string, options: OutputOption<T>
   return options.out;
 }
 
+/** For an option that may be left out. */
+export function checkKind(call: string, name: string, value: unknown, kind: 'boolean' | 'number' | 'function'): void {
+  if (value === undefined || typeof value === kind) return;
+  throw refuse(call, `\`${name}\` is ${typeof value === 'string' ? `'${value}'` : String(value)}, not a ${kind}`);
+}
+
 /** Those that are undefined count as left out. */
 export function checkFunctions(call: string, functions: Record<string, unknown>): void {
   for (const name in functions) {

@@ -2,7 +2,7 @@
 import { type Buffer, i32, inout, type Kernel, kernel, type Params, type Target } from '@lockstep-gpu/core';
 import { tileOf } from '../group/tile.ts';
 import { isSerial, specialize } from '../specialize.ts';
-import { type BoundMapping, hasTables, type Mapping, mappedSource, mappingParams } from './lambda.ts';
+import { answered, type BoundMapping, hasTables, type Mapping, mappedSource, mappingParams } from './lambda.ts';
 import { cachingTally, directTally, OVERFLOW_WORDS, packedTally, sharedTally } from './tallies.ts';
 
 /** The function gives a bin, which may be out of range; or with `several`, an array of bins that are all in range. */
@@ -45,7 +45,7 @@ const countKernel = specialize((checked, mapping: Mapping, results: Results, ...
       javascript: { nt: 64, groups: 1 },
     }),
     checked: checked || hasTables(mapping),
-    uses: () => [sourceOf, results, tally, tileOf],
+    uses: () => [sourceOf, answered, results, tally, tileOf],
     body(args, gpu, { nt, vt }) {
       const { $counts, $bins } = args;
       const source = sourceOf(args);
@@ -57,7 +57,7 @@ const countKernel = specialize((checked, mapping: Mapping, results: Results, ...
       const { add, flush } = tally($counts, $bins);
       const count = (found: number | number[]) => {
         if (results === 'several') for (const bin of found as number[]) add(bin);
-        else if ((found as number) >= 0 && (found as number) < $bins && !Number.isNaN(found)) {
+        else if (answered(found as number) >= 0 && (found as number) < $bins && !Number.isNaN(found)) {
           add(gpu.i32(found as number));
         }
       };

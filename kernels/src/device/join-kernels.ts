@@ -16,7 +16,7 @@ import {
   u32,
   vec2,
 } from '@lockstep-gpu/core';
-import type { Less } from '../group/merge.ts';
+import { type Less, precedes } from '../group/merge.ts';
 import { groupScan, scanItems } from '../group/scan.ts';
 import { from, into, stageTile, storeBlocked, storeStriped, stripedToBlocked, tileOf } from '../group/tile.ts';
 import { specialize } from '../specialize.ts';
@@ -47,9 +47,11 @@ const searchAll = helper({
 export const matchKernels = specialize((checked, type: DataType, less: Less<unknown>) => {
   /** For each key in turn, its lower bound in `b` if its index is even, or else its upper bound. */
   const boundsOf = helper({
-    uses: () => [less, searchAll],
+    uses: () => [less, precedes, searchAll],
     body: (b: ReadonlyKernelArray<unknown>, keys: readonly unknown[], starts: readonly number[], span: number) =>
-      searchAll(starts, span, (i, place) => (i % 2 === 0 ? less(b[place], keys[i]) : !less(keys[i], b[place]))),
+      searchAll(starts, span, (i, place) =>
+        i % 2 === 0 ? precedes(less, b[place], keys[i]) : !less(keys[i], b[place]),
+      ),
   });
   const framer = kernel({
     name: 'joinWindows',
@@ -77,6 +79,7 @@ export const matchKernels = specialize((checked, type: DataType, less: Less<unkn
     checked,
     uses: () => [
       less,
+      precedes,
       boundsOf,
       tileOf,
       into,
@@ -90,7 +93,8 @@ export const matchKernels = specialize((checked, type: DataType, less: Less<unkn
       UNSORTED,
     ],
     body({ a, b, windows, lower, ends, totals }, gpu, { nt, vt }) {
-      const rises = (items: ReadonlyKernelArray<unknown>, i: number) => i < 1 || !less(items[i], items[i - 1]);
+      const rises = (items: ReadonlyKernelArray<unknown>, i: number) =>
+        i < 1 || !precedes(less, items[i], items[i - 1]);
       if (nt === 1) {
         let total = gpu.u32(0);
         for (let i = 0, first = 0, end = 0; i < a.length; i++) {

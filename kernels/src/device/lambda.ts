@@ -4,6 +4,7 @@ import {
   type BodyParams,
   Buffer,
   type DataType,
+  gpu,
   helper,
   input,
   isDataType,
@@ -54,6 +55,13 @@ export interface BoundMapping {
 }
 
 export const itself = <T>(value: T): T => value;
+
+/** A function's result. Were there none, it would pass for false, or for no bin. */
+export const answered = helper({
+  uses: () => [gpu],
+  body: <T>(result: T): T =>
+    gpu.expectType(result, ['boolean', 'number', 'bigint'], 'Make the function give one. In braces it needs `return`.'),
+});
 
 /** The library's own parameters start with `$`, which keeps them apart from the user's. */
 const inputNames: string[] = [];

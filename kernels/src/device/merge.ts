@@ -11,7 +11,7 @@ import {
   optional,
   output,
 } from '@lockstep-gpu/core';
-import { groupMerge, type Less, mergeTile } from '../group/merge.ts';
+import { groupMerge, type Less, mergeTile, precedes } from '../group/merge.ts';
 import { groupMergePath, type Stretch, type StretchItems } from '../group/merge-path.ts';
 import { into, unstageTile, writeBlocked } from '../group/tile.ts';
 import {
@@ -83,8 +83,8 @@ export const mergeStretch = helper({
 function pathOf(checked: boolean, type: DataType, less: Less<unknown>, bWins: boolean) {
   const params = { a: input(type), b: input(type), steps: i32 };
   const order = helper({
-    uses: () => [less, bWins],
-    body: (b: unknown, a: unknown) => (bWins ? !less(a, b) : less(b, a)),
+    uses: () => [less, precedes, bWins],
+    body: (b: unknown, a: unknown) => (bWins ? !precedes(less, a, b) : precedes(less, b, a)),
   });
   const stretchOf = helper({
     uses: () => [order],

@@ -1,4 +1,5 @@
 /** One pass, which scans the number of runs together with the total of the last. */
+
 import {
   type Buffer,
   type DataType,
@@ -20,6 +21,7 @@ import { from, readBlocked, stageTile, tileOf } from '../group/tile.ts';
 import { checkBuffers, checkOptionNames, checkShape } from '../operands.ts';
 import { OVERWRITTEN, withTemporaries } from '../results.ts';
 import { isSerial, itemsWithin, lookBackShare, specialize } from '../specialize.ts';
+import { answered } from './lambda.ts';
 import { monoidOf, type OperatorOptions } from './operator.ts';
 import { bindRuns, type RunOptions } from './select.ts';
 import { serialScan } from './serial.ts';
@@ -70,6 +72,7 @@ const runKernel = specialize((checked, key: DataType, value: DataType, equals: E
     uses: () => [
       key,
       equals,
+      answered,
       plain,
       monoid,
       complete,
@@ -88,7 +91,7 @@ const runKernel = specialize((checked, key: DataType, value: DataType, equals: E
       const { keys, values, count, slots } = args;
       const [firsts, totals] = [args.firsts, args.totals] as [KernelArray<unknown>, KernelArray<unknown>];
       const [thread, noKey] = [gpu.localIndex, gpu.cast(key, 0)];
-      const startsRun = (i: number) => i === 0 || !equals(keys[i - 1], keys[i]);
+      const startsRun = (i: number) => i === 0 || !answered(equals(keys[i - 1], keys[i]));
       const pad = (i: number) => {
         firsts[i] = noKey;
         totals[i] = identity;

@@ -11,7 +11,7 @@ import {
 } from '@lockstep-gpu/core';
 import { asStored, complete, groupReduce, type Monoid } from '../group/scan.ts';
 import { loadBlocked, loadStriped, tileOf } from '../group/tile.ts';
-import { checkBuffers, checkOptionNames, checkShape, checkType, type OutputOption } from '../operands.ts';
+import { checkBuffers, checkKind, checkOptionNames, checkShape, checkType, type OutputOption } from '../operands.ts';
 import { OVERWRITTEN, produce, withTemporaries } from '../results.ts';
 import { itemsWithin, specialize } from '../specialize.ts';
 import {
@@ -138,7 +138,8 @@ export interface ReduceOptions<T extends DataType> extends OperatorOptions<T>, O
 }
 
 function reductionOf<T extends DataType>(call: string, type: T, options: ReduceOptions<T>): Reduction {
-  const commutative = Boolean(options.commutative ?? !options.operator);
+  checkKind(call, 'commutative', options.commutative, 'boolean');
+  const commutative = options.commutative ?? !options.operator;
   return { monoid: monoidOf(call, type, options), commutative, finish: itself, type };
 }
 

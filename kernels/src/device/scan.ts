@@ -12,7 +12,7 @@ import {
   unstageTile,
   writeBlocked,
 } from '../group/tile.ts';
-import { checkBuffers, checkOptionNames, checkShape, checkType, type OutputOption } from '../operands.ts';
+import { checkBuffers, checkKind, checkOptionNames, checkShape, checkType, type OutputOption } from '../operands.ts';
 import { produce, withTemporaries } from '../results.ts';
 import { isSharedScarce, itemsWithin, lookBackShare, specialize } from '../specialize.ts';
 import { monoidOf, type OperatorOptions } from './operator.ts';
@@ -89,6 +89,7 @@ export interface ScanOptions<T extends DataType> extends OperatorOptions<T>, Out
 export function scan<T extends DataType>(items: Buffer<T>, options: ScanOptions<T> = {}): Buffer<T> {
   checkOptionNames('scan', options, ['inclusive', 'operator', 'identity', 'out']);
   const { out, inclusive } = options;
+  checkKind('scan', 'inclusive', inclusive, 'boolean');
   checkBuffers('scan', { items, out });
   checkType('scan', 'out', out, items.type);
   checkShape('scan', 'out', out, [items.length]);

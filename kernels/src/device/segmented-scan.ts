@@ -3,7 +3,7 @@ import { type Buffer, type DataType, input, type KernelArray, kernel, optional, 
 import { complete, type Monoid } from '../group/scan.ts';
 import { groupSegmentedScan, segmented, segmentHeads, segmentTile } from '../group/segments.ts';
 import { from, writeBlocked } from '../group/tile.ts';
-import { checkOptionNames, checkShape } from '../operands.ts';
+import { checkKind, checkOptionNames, checkShape } from '../operands.ts';
 import { OVERWRITTEN, produce, withTemporaries } from '../results.ts';
 import { specialize } from '../specialize.ts';
 import { countGroups, groupPerSegmentScan, suitsGroupPerSegment } from './group-per-segment.ts';
@@ -73,6 +73,7 @@ export function segmentedScan<T extends DataType>(
 ): Buffer<T> {
   checkOptionNames('segmentedScan', options, ['inclusive', 'operator', 'identity', 'out']);
   const call = 'segmentedScan';
+  checkKind(call, 'inclusive', options.inclusive, 'boolean');
   const launch = checkSegmented(call, items, offsets, options.out);
   checkShape(call, 'out', options.out, [items.length]);
   const monoid = monoidOf(call, items.type, options);

@@ -17,7 +17,7 @@ import { lookBack } from '../group/look-back.ts';
 import { add, groupReduce, groupScan, scanItems } from '../group/scan.ts';
 import { from, readBlocked, type Source, tileOf, writeBlocked } from '../group/tile.ts';
 import { isSharedScarce, lookBackShare } from '../specialize.ts';
-import { hasTables, type Mapping, mappingParams } from './lambda.ts';
+import { answered, hasTables, type Mapping, mappingParams } from './lambda.ts';
 
 interface SelectArguments {
   /** The items to choose from. */
@@ -68,6 +68,7 @@ export function defineSelect(
     uses: () => [
       type,
       keptOf,
+      answered,
       tileOf,
       from,
       readBlocked,
@@ -89,7 +90,7 @@ export function defineSelect(
       // Load quads in striped order, each with a bit for every item to keep.
       const loadQuad = (i: number) => ({
         items: items.four(start + i),
-        mask: kept.four(start + i).reduce((mask: number, keep, lane) => mask | (keep ? 1 << lane : 0), 0),
+        mask: kept.four(start + i).reduce((mask: number, keep, lane) => mask | (answered(keep) ? 1 << lane : 0), 0),
       });
       const loadLastQuad = (i: number) => ({
         items: lanes.map((lane) => (i + lane < count ? items.one(start + i + lane) : gpu.cast(type, 0))),

@@ -26,6 +26,7 @@ import {
 import { OVERWRITTEN, withTemporaries } from '../results.ts';
 import { specialize } from '../specialize.ts';
 import {
+  answered,
   type BoundMapping,
   bindMapping,
   type FirstType,
@@ -57,9 +58,9 @@ const filterKernel = specialize((checked, mapping: Mapping) =>
 const runsKernel = specialize((checked, mapping: Mapping, withIndices: boolean) => {
   const equals = mapping.lambda as (a: unknown, b: unknown) => unknown;
   const startsOf = helper({
-    uses: () => [equals, from],
+    uses: () => [equals, answered, from],
     body({ $input0 }: { $input0: ReadonlyKernelArray<unknown> }): Source<boolean> {
-      const differs = (i: number, item: unknown) => !equals($input0[Math.max(i - 1, 0)], item) || i === 0;
+      const differs = (i: number, item: unknown) => !answered(equals($input0[Math.max(i - 1, 0)], item)) || i === 0;
       return {
         one: (i) => differs(i, $input0[i]),
         four: (i) =>

@@ -1,6 +1,7 @@
 import { type Buffer, type DataType, helper, i32, type Kernel, type ScalarType } from '@lockstep-gpu/core';
 import {
   checkBuffers,
+  checkKind,
   checkOperands,
   checkOptionNames,
   checkShape,
@@ -90,6 +91,7 @@ export interface SortOptions {
 export function sort<T extends ScalarType>(keys: Buffer<T>, options: SortOptions = {}): Buffer<T> {
   checkOptionNames('sort', options, ['values', 'descending']);
   const { values, descending } = options;
+  checkKind('sort', 'descending', descending, 'boolean');
   checkOperands('sort', { keys }, undefined);
   checkBuffers('sort', { keys, values });
   checkShape('sort', 'values', values, [keys.length]);
@@ -117,6 +119,7 @@ export interface ArgsortOptions extends OutputOption<typeof i32> {
 export function argsort(keys: Buffer<ScalarType>, options: ArgsortOptions = {}): Buffer<typeof i32> {
   checkOptionNames('argsort', options, ['descending', 'out']);
   const { out, descending } = options;
+  checkKind('argsort', 'descending', descending, 'boolean');
   checkOperands('argsort', { keys }, undefined);
   checkBuffers('argsort', { keys, out });
   checkType('argsort', 'out', out, i32);

@@ -5,6 +5,13 @@ import { mergePath } from './merge-path.ts';
 /** Whether `a` goes strictly before `b`. */
 export type Less<K> = (a: K, b: K) => boolean;
 
+/** `less(a, b)`. The `a - b` of `Array.prototype.sort` would pass for true both ways round, so it is refused. */
+export const precedes = helper({
+  uses: () => [gpu],
+  body: <K>(less: Less<K>, a: K, b: K): boolean =>
+    gpu.expectType(less(a, b), ['boolean'], '`less` must return true or false: write (a, b) => a < b, not a - b.'),
+});
+
 /** Shared memory for `vt` items a thread, and one more, since a merge reads one item ahead. */
 export const mergeTile = helper({
   uses: () => [gpu],
@@ -33,12 +40,12 @@ export type Emit<K> = (i: number, key: K, source: number) => void;
  * first run then stands. Outputs past the end of both runs are arbitrary.
  */
 export const serialMerge = helper({
-  uses: () => [gpu],
+  uses: () => [gpu, precedes],
   body<K>(tile: KernelArray<K>, runs: MergeRuns, a: number, b: number, vt: number, less: Less<K>, emit: Emit<K>) {
     let aKey = tile[a]!;
     let bKey = tile[b]!;
     for (const i of gpu.unroll(vt)) {
-      const takeB = b < runs.end && (a >= runs.middle || less(bKey, aKey));
+      const takeB = b < runs.end && (a >= runs.middle || precedes(less, bKey, aKey));
       const source = takeB ? b : a;
       emit(i, takeB ? bKey : aKey, source);
       const next = tile[source + 1]!;
@@ -57,14 +64,14 @@ export const serialMerge = helper({
  * runs and a strict weak order ensure that.
  */
 export const groupMerge = helper({
-  uses: () => [gpu, mergePath, serialMerge],
+  uses: () => [gpu, precedes, mergePath, serialMerge],
   body<K>(tile: KernelArray<K>, runs: MergeRuns, vt: number, less: Less<K>, emit: Emit<K>): boolean {
     const { start, middle, end, threads = 2 ** (31 - Math.clz32(gpu.groupSize.x - 1 || 1)) } = runs;
     const place = gpu.localIndex * vt;
     const beginnings = gpu.shared(gpu.i32, gpu.groupSize.x);
     let reached = gpu.i32(0);
     if (place < end) {
-      const bFirst = (a: number, b: number) => less(tile[middle + b]!, tile[start + a]!);
+      const bFirst = (a: number, b: number) => precedes(less, tile[middle + b]!, tile[start + a]!);
       const taken = mergePath({ aCount: middle - start, bCount: end - middle, bFirst }, place - start, vt, threads);
       beginnings[gpu.localIndex] = start + taken;
       reached = serialMerge(tile, runs, start + taken, middle + place - start - taken, vt, less, emit);

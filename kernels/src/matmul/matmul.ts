@@ -1,6 +1,6 @@
 import { Buffer, type Device, f16, f32, f64, type Params } from '@lockstep-gpu/core';
 import { checkReadingLambda, type LambdaOptions } from '../device/lambda.ts';
-import { checkBuffers, checkOptionNames, checkType, type OutputOption, refuse } from '../operands.ts';
+import { checkBuffers, checkKind, checkOptionNames, checkType, type OutputOption, refuse } from '../operands.ts';
 import { Recent } from '../recent.ts';
 import { apartFrom, OVERWRITTEN, withTemporaries } from '../results.ts';
 import { planOf } from './plan.ts';
@@ -36,11 +36,6 @@ const OPTIONS = [
 
 const PRECISIONS: readonly Precision[] = ['split', 'plain', 'tf32'];
 
-function checkKind(name: string, value: unknown, kind: 'boolean' | 'number' | 'function'): void {
-  if (value !== undefined && typeof value !== kind)
-    throw refuse('matmul', `\`${name}\` is ${String(value)}, not a ${kind}`);
-}
-
 function checkOptions(a: Buffer, b: Buffer, options: MatmulOptions<Float>): void {
   const { out, type, beta, precision, epilogue, params, args } = options;
   checkType('matmul', 'a', a, f16, f32, f64);
@@ -51,11 +46,11 @@ function checkOptions(a: Buffer, b: Buffer, options: MatmulOptions<Float>): void
     throw refuse('matmul', `\`type\` is ${type?.name ?? String(type)}, but operands of ${a.type.name} give ${allowed}`);
   }
   checkType('matmul', 'out', out, ...(type ? [type] : resultTypes));
-  checkKind('transposeA', options.transposeA, 'boolean');
-  checkKind('transposeB', options.transposeB, 'boolean');
-  checkKind('alpha', options.alpha, 'number');
-  checkKind('beta', beta, 'number');
-  checkKind('epilogue', epilogue, 'function');
+  checkKind('matmul', 'transposeA', options.transposeA, 'boolean');
+  checkKind('matmul', 'transposeB', options.transposeB, 'boolean');
+  checkKind('matmul', 'alpha', options.alpha, 'number');
+  checkKind('matmul', 'beta', beta, 'number');
+  checkKind('matmul', 'epilogue', epilogue, 'function');
   if (epilogue) checkReadingLambda('matmul', epilogue, params ?? NO_PARAMS, args);
   else if (params || args) throw refuse('matmul', '`params` and `args` are for an `epilogue`, and there is none');
   if (beta !== undefined && beta !== 0 && !out) {
