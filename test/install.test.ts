@@ -70,6 +70,12 @@ describe.each(backends)('$name from tarballs', (backend) => {
     expect(readdirSync(join(project.folder, 'node_modules')).includes('webgpu')).toBe(backend === webgpu);
   });
 
+  test('has types that need nothing from the DOM', async () => {
+    project.write('bare.ts', `export * from '@lockstep-gpu/${backend.name}';`);
+    const flags = ['--ignoreConfig', '--noEmit', '--module', 'nodenext', '--lib', 'esnext'];
+    expect(await project.run('node', join(ROOT, 'node_modules/typescript/bin/tsc'), ...flags, 'bare.ts')).toBe('');
+  });
+
   test("runs the README's example", async ({ skip }) => {
     const missing = await backend.devices().then(() => undefined, String);
     skip(missing !== undefined && !isRequired(backend.name), missing);

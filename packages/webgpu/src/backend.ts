@@ -46,11 +46,15 @@ export const webgpu: Backend = {
   emit: (kernel, { vendor }) => emitWgsl(kernel, vendor).code,
 };
 
+/** A WebGPU interface, if the program declares it: TypeScript 5 does not, and later ones clash with @webgpu/types. */
+export type WebGpuObject<Name extends string> =
+  typeof globalThis extends Record<Name, { prototype: infer T }> ? T : object;
+
 /**
  * A backend whose one device is a `GPUDevice` that the caller opened, and goes on owning. In Node only its `adapter`
  * lists its subgroup matrices, so those are used only if that is given.
  */
-export function webgpuOn(device: GPUDevice, adapter?: GPUAdapter): Backend {
+export function webgpuOn(device: WebGpuObject<'GPUDevice'>, adapter?: WebGpuObject<'GPUAdapter'>): Backend {
   if (!device?.adapterInfo) throw new ArgumentError('webgpuOn() takes a GPUDevice');
   const { features, limits, adapterInfo } = device;
   const info = describeAdapter({ features, limits, info: adapter?.info ?? adapterInfo }, 0);

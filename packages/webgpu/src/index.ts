@@ -3,4 +3,4 @@
  * @module webgpu
  */
 /// <reference types="@webgpu/types" />
-export { webgpu, webgpuOn } from './backend.ts';
+export { type WebGpuObject, webgpu, webgpuOn } from './backend.ts';
