@@ -63,11 +63,17 @@ export function reflectWgsl(
     ),
   );
   let entries: readonly ReflectedFunction[];
+  let overrides: readonly { readonly name: string }[];
   try {
-    entries = new WgslReflect(code).entry.compute;
+    const reflection = new WgslReflect(code);
+    [entries, overrides] = [reflection.entry.compute, reflection.overrides];
   } catch (error) {
     throw refuse(`does not parse: ${(error as Error).message ?? error}`);
   }
+  const names = overrides.map(({ name }) => name);
+  // A key of digits is an `@id`.
+  const stray = Object.keys(constants).find((key) => /\D/.test(key) && !names.includes(key));
+  if (stray) throw refuse(`has no override \`${stray}\``, `It has ${names.join(', ') || 'none'}.`);
   const missing = only?.find((name) => !entries.some((entry) => entry.name === name));
   if (missing !== undefined || entries.length === 0)
     throw refuse(`has no compute entry point${missing ? ` \`${missing}\`` : ''}`);

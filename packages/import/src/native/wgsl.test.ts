@@ -54,6 +54,10 @@ test('a group size may be arithmetic', () => {
   expect(nativeWgsl(source, { constants: { M: 8 } }).k.groupSize).toEqual([12, 4, 2]);
 });
 
+test('a constant must name an override', () => {
+  expect(() => nativeWgsl(SOURCE, { constants: { height: 6 } })).toThrow(/no override `height`.*HEIGHT/s);
+});
+
 test('stated parameters are checked against the code', () => {
   const load = (params, groupSize = 2) =>
     nativeModule({ code: { wgsl: SOURCE }, kernels: { axpy: { params, groupSize } } }).axpy.native.webgpu;
