@@ -8,6 +8,7 @@ export function prepareToWrite(option: string, path: string | undefined): void {
   try {
     if (path === '' || path.endsWith('/') || statSync(path, { throwIfNoEntry: false })?.isDirectory())
       throw new Error('name a file, not a folder');
+    if (path.startsWith('--')) throw new Error('that is an option; name a file before it');
     mkdirSync(dirname(path), { recursive: true });
     accessSync(existsSync(path) ? path : dirname(path), constants.W_OK);
   } catch (error) {

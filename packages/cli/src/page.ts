@@ -40,8 +40,8 @@ h1 { font-size: 1.6rem; } h2 { font-size: 1.2rem; margin-top: 2rem; } h3 { font-
 table { border-collapse: collapse; width: 100%; font-variant-numeric: tabular-nums; }
 th, td { padding: .25rem .6rem; text-align: left; vertical-align: top; border-bottom: 1px solid #8884; }
 th { position: sticky; top: 0; background: Canvas; }
-td:first-child, h3, pre { overflow-wrap: break-word; }
-pre { margin: 0; padding: .6rem .8rem; background: #8882; border-radius: 4px; white-space: pre-wrap; }
+td:first-child, h3 { overflow-wrap: break-word; }
+pre { margin: 0; padding: .6rem .8rem; background: #8882; border-radius: 4px; overflow-x: auto; }
 form { display: flex; flex-wrap: wrap; gap: 1rem; align-items: center; margin-bottom: .6rem; }
 input, select { font: inherit; padding: .2rem .4rem; }
 a { color: inherit; }

@@ -20,6 +20,15 @@ export function cleanUpOnExit(cleanUp: () => void): void {
 /** The command line, or a module that it names, is wrong. */
 export class UsageError extends Error {}
 
+/** For a step that can fail only by a fault in the command line, or in what it names. */
+export function blamingUsage<T>(subject: string, step: () => T): T {
+  try {
+    return step();
+  } catch (error) {
+    throw new UsageError(`${subject}: ${messageOf(error)}`);
+  }
+}
+
 export const messageOf = (error: unknown): string => (error instanceof Error ? error.message : String(error));
 
 /** Without the characters that a terminal would obey, or that XML forbids. */

@@ -4,7 +4,7 @@ import { createRequire } from 'node:module';
 import { resolve } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { type Backend, isBackend, isKernel, type Kernel } from '@lockstep-gpu/core';
-import { messageOf, UsageError } from './terminal.ts';
+import { ExitCode, messageOf, printFailure, UsageError } from './terminal.ts';
 
 type Exports = Readonly<Record<string, unknown>>;
 
@@ -28,10 +28,16 @@ export async function importUserModule(specifier: string): Promise<Exports> {
   (await import('tsx/cjs/api')).register();
   // What the module prints, now or later, must not end up in JSON or generated code.
   process.stdout.write = process.stderr.write.bind(process.stderr);
+  // Otherwise a script that ends with `process.exit(0)` would pass for a clean run.
+  const onExit = (code: number) =>
+    code === 0 && printFailure(`${specifier} ended the process as it loaded`, ExitCode.usage);
+  process.on('exit', onExit);
   try {
     return await import(url);
   } catch (error) {
     throw new UsageError(`cannot load ${specifier}: ${messageOf(error)}`);
+  } finally {
+    process.off('exit', onExit);
   }
 }
 

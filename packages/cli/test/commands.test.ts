@@ -33,6 +33,9 @@ const lockstep = project({
   'only-cpu.js': "(await import('node:module')).register('./hooks.js', import.meta.url);",
   'k.cl': 'kernel void k(global float* y) { y[0] = 1; }',
   'empty.js': 'export const answer = 42;',
+  'k.wgsl': 'override N = 1; @compute @workgroup_size(1) fn k() {}',
+  'exits.js': 'process.exit(0);',
+  'misspelt.ts': `${KERNELS} export const conformance = { louder: [{ arg: { x: 1 } }] };`,
   'throws.js': 'throw new Error("no settings file");',
   'refused.js': `import { f32, i32, kernel, output } from '@lockstep-gpu/core';
     export default kernel({ name: 'half', params: { out: output(f32), n: i32 }, body({ out, n }) { out[0] = n / 2; } });`,
@@ -144,6 +147,12 @@ test.each([
   [['compile', 'missing.ts', '-t', 'js'], 'no file or installed package "missing.ts"'],
   [['compile', 'throws.js', '-t', 'js'], 'cannot load throws.js: no settings file'],
   [['compile', 'kernels.ts', '-t', 'js', '-k', 'softer'], 'it has louder, tuned'],
+  [['compile', 'kernels.ts', '-t', 'ptx', '--arch', '90'], '--arch'],
+  [['compile', 'kernels.ts', '-t', 'ptx', '--group-size', '5000'], 'at most 1024 threads'],
+  [['conform', '--kernels', 'exits.js'], 'ended the process'],
+  [['conform', '--kernels', 'misspelt.ts'], '`conformance.louder.arg` is not an option'],
+  [['conform', '--junit', '--verbose'], 'that is an option'],
+  [['wrap', 'k.wgsl', '-D', 'N=abc'], 'must be a number'],
 ])('%j is a usage error', async (args, message) => {
   expect(await lockstep(...args)).toMatchObject({ code: 2, stdout: '', stderr: expect.stringContaining(message) });
 });

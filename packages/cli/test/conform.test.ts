@@ -1,8 +1,10 @@
 import { once } from 'node:events';
 import { readFile } from 'node:fs/promises';
+import { opencl } from '@lockstep-gpu/opencl';
 import { XMLParser } from 'fast-xml-parser';
 import { parseHTML } from 'linkedom';
 import { describe, expect, test, vi } from 'vitest';
+import { isRequired } from '../../../test/environment.ts';
 import { project } from './lockstep.ts';
 
 /** A third party's backend: memory and a queue of its own, and the cpu backend as its "driver". `fault` runs on every clear. */
@@ -79,6 +81,8 @@ const lockstep = project({
   'crashes.ts': plugin("console.error('bad page'); process.kill(process.pid, 'SIGKILL')"),
   'hangs.ts': plugin('for (;;);'),
   'absent.js': `export default { name: 'absent', devices() { throw new Error('install the driver'); }, open() {} };`,
+  'twice.cl': 'kernel void twice(global int* y) { y[get_global_id(0)] *= 2; }',
+  'shader.wgsl': '@compute @workgroup_size(1) fn shader() {}',
   'blind.js': kernels(),
   'guided.js': kernels(
     'export const conformance = { far: [{ args: { table: 100009 }, config: { threads: 9 } }, { args: { table: 5 } }] };',
@@ -219,6 +223,14 @@ describe('--kernels', () => {
   test("uses the module's examples, and fails one that goes out of range", async () => {
     const run = await lockstep('conform', 'far', '--kernels', 'guided.js', '-b', 'cpu', '--json');
     expect(statuses(run)).toEqual(['kernels/far/0 cpu pass', 'kernels/far/1 cpu fail']);
+  });
+
+  test('runs native code, or skips it if cpu cannot', async ({ skip }) => {
+    const missing = await opencl.devices().then(() => undefined, String);
+    skip(missing !== undefined && !isRequired('opencl'), missing);
+    await lockstep('wrap', 'twice.cl', 'shader.wgsl', '-o', 'native.ts');
+    const run = await lockstep('conform', '--kernels', 'native.ts', '-b', 'opencl', '--json');
+    expect(statuses(run)).toEqual(['kernels/shader opencl skip', 'kernels/twice opencl pass']);
   });
 
   test('a run in which nothing passed fails', async () => {

@@ -1,12 +1,15 @@
 /** Cases that compare a user's own kernels with a reference backend. */
-import { type DataType, LockstepError, leavesOf, type Param } from '@lockstep-gpu/compiler';
+import { type DataType, KernelError, LockstepError, leavesOf, type Param } from '@lockstep-gpu/compiler';
 import {
   type Backend,
   type Buffer,
+  checkOptions,
   type Device,
   type Kernel,
   type LaunchConfig,
   LaunchError,
+  OPTION_RULES,
+  type OptionRules,
   openDevice,
 } from '@lockstep-gpu/core';
 import type { Case, Context } from './case.ts';
@@ -26,6 +29,12 @@ export interface KernelExample {
 
 /** By the name under which the module exports each kernel. */
 export type KernelExamples = Readonly<Record<string, KernelExample | readonly KernelExample[]>>;
+
+const EXAMPLE_RULES: OptionRules<keyof KernelExample> = {
+  args: ['an object', (value) => typeof value === 'object' && value !== null],
+  config: OPTION_RULES.any,
+  tolerance: ['a number of 0 or more', (value) => typeof value === 'number' && value >= 0],
+};
 
 const DEFAULT_TOLERANCE: Record<FloatName, number> = { f16: 2e-3, f32: 1e-4, f64: 1e-12 };
 const GENERATED_LENGTH = 4096;
@@ -52,6 +61,13 @@ function generate(name: string, param: Param, given: unknown, size: number, rand
   return times(length, param.access === 'output' ? () => poisonOf(param.type) : element);
 }
 
+function configFor(kernel: Kernel, size: number): LaunchConfig {
+  if (kernel.launchBox) return { items: size };
+  if (kernel.groupSize) return { groups: 2 };
+  // Native code runs whole groups of a stated size.
+  return kernel.native ? { groups: size / 4, groupSize: 4 } : { threads: size };
+}
+
 function trialFor(kernel: Kernel, example: KernelExample, size: number, random: Random): Trial {
   const { args = {} } = example;
   const unknown = Object.keys(args).find((name) => !Object.hasOwn(kernel.params, name));
@@ -60,8 +76,7 @@ function trialFor(kernel: Kernel, example: KernelExample, size: number, random: 
     name,
     generate(name, param, args[name], size, random),
   ]);
-  const guess = kernel.launchBox ? { items: size } : kernel.groupSize ? { groups: 2 } : { threads: size };
-  return { values: Object.fromEntries(values), config: example.config ?? guess };
+  return { values: Object.fromEntries(values), config: example.config ?? configFor(kernel, size) };
 }
 
 async function runOn(device: Device, kernel: Kernel, { values, config }: Trial, context: Context): Promise<Outputs> {
@@ -116,6 +131,9 @@ async function findTrial(reference: Device, name: string, kernel: Kernel, exampl
       if (changed || !blind) return { trial, expected };
       obstacle = 'it changed no output';
     } catch (error) {
+      if (kernel.native && error instanceof KernelError) {
+        return context.skip(`it has no result on ${reference.info.backend} to compare with: ${error.message}`);
+      }
       const fromArguments = error instanceof LaunchError || /group ?size/i.test(String(error));
       if (!fromArguments || (!blind && size === GENERATED_SIZES.at(-1))) throw error;
       obstacle = (error as Error).message;
@@ -152,6 +170,8 @@ export function userKernelCases(
   });
   return Object.entries(kernels).flatMap(([name, kernel]) => {
     const given = Object.hasOwn(examples, name) ? examples[name]! : {};
+    for (const example of [given].flat())
+      checkOptions('userKernelCases', example, EXAMPLE_RULES, `conformance.${name}.`);
     return Array.isArray(given)
       ? given.map((example, index) => caseFor(`kernels/${name}/${index}`, name, kernel, example))
       : caseFor(`kernels/${name}`, name, kernel, given as KernelExample);

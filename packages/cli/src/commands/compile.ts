@@ -1,7 +1,7 @@
 import { emitKernel } from '@lockstep-gpu/core';
 import { loadBackend, TARGET_BACKENDS } from '../backends.ts';
 import { suggest } from '../suggest.ts';
-import { print, printJson, UsageError } from '../terminal.ts';
+import { blamingUsage, print, printJson, UsageError } from '../terminal.ts';
 import { importUserModule, kernelsOf } from '../user-module.ts';
 
 interface Options {
@@ -21,7 +21,10 @@ export async function compile(module: string, options: Options): Promise<void> {
     throw new UsageError(`${module} exports no kernel "${options.kernel}"; it has ${names.join(', ')}.${hint}`);
   }
   const backend = await loadBackend(TARGET_BACKENDS[options.target]);
-  const target = backend.offlineTarget(options.arch);
+  const target = blamingUsage('--arch', () => backend.offlineTarget(options.arch));
+  const { maxGroupThreads } = target.limits;
+  if ((options.groupSize ?? 0) > maxGroupThreads)
+    throw new UsageError(`--group-size: a group has at most ${maxGroupThreads} threads on this target`);
   const kernels = chosen.map(([name, kernel]) => {
     const groupSize = kernel.groupSize || kernel.launchBox ? undefined : options.groupSize;
     return { name, code: emitKernel(kernel, backend, { target, groupSize }) };

@@ -1,5 +1,6 @@
 import { type Case, checkpointCases, type KernelExamples, suite, userKernelCases } from '@lockstep-gpu/conformance';
 import { loadBackend } from '../backends.ts';
+import { blamingUsage } from '../terminal.ts';
 import { importUserModule, kernelsOf, membersOf } from '../user-module.ts';
 
 /** The built-in suite, unless `kernels` names a module. */
@@ -15,5 +16,6 @@ export async function loadCases({ kernels, tolerance, stops }: SuiteSource): Pro
   if (kernels === undefined) return suite;
   const exports = await importUserModule(kernels);
   const examples = (membersOf(exports).conformance ?? {}) as KernelExamples;
-  return userKernelCases(kernelsOf(exports, kernels), examples, { reference: await loadBackend('cpu'), tolerance });
+  const [exported, reference] = [kernelsOf(exports, kernels), await loadBackend('cpu')];
+  return blamingUsage(kernels, () => userKernelCases(exported, examples, { reference, tolerance }));
 }
