@@ -180,3 +180,16 @@ test('a kernel that is refused throws at its first launch, and its outputs rejec
   expect(() => device.launch(refused, { out }, { threads: 1 })).toThrow(KernelError);
   await expect(out.read()).rejects.toThrow('"refused"');
 });
+
+test('a kernel that is refused leaves the data that it was to change in place', async () => {
+  const refused = kernel({
+    name: 'refused',
+    params: { state: inout(i32), out: output(i32), source: input(i32) },
+    body({ state, out, source }) {
+      state[0] = out[0] = source[0] / 2;
+    },
+  });
+  const [state, both] = [device.upload(i32, [5]), device.upload(i32, [7])];
+  expect(() => device.launch(refused, { state, out: both, source: both }, { threads: 1 })).toThrow(KernelError);
+  expect([...(await state.read()), ...(await both.read())]).toEqual([5, 7]);
+});

@@ -36,6 +36,9 @@ test.each([
   [(x) => sort(x, { descending: 'false' }), "sort(): `descending` is 'false', not a boolean"],
   [(x) => scan(x, { inclusive: 1 }), 'scan(): `inclusive` is 1, not a boolean'],
   [(x) => reduce(x, { commutative: 'no' }), "reduce(): `commutative` is 'no', not a boolean"],
+  [(x) => mergeSort(x, { less: difference }), NOT_A_DIFFERENCE],
+  [(x) => segmentedSort(x, x.device.upload(i32, [0, 3]), { less: difference }), NOT_A_DIFFERENCE],
+  [(x) => library.map(x, silent, { out: x }), 'needs a number'],
   [(x) => merge(x, x, { less: difference }), NOT_A_DIFFERENCE],
   [(x) => sortedSearch(x, x, { less: difference, bound: 'upper' }), NOT_A_DIFFERENCE],
   [(x) => innerJoin(x, x, { less: difference }), NOT_A_DIFFERENCE],
@@ -49,12 +52,4 @@ test.each([
   const x = device.upload(f32, [3, 1, 2]);
   await expect(async () => call(x)).rejects.toThrow(message);
   expect([...(await x.read())]).toEqual([3, 1, 2]);
-});
-
-test.each([
-  (x) => mergeSort(x, { less: difference }),
-  (x) => segmentedSort(x, x.device.upload(i32, [0, 3]), { less: difference }),
-])('%s is refused', async (call) => {
-  await using device = await openDevice(cpu);
-  expect(() => call(device.upload(f32, [3, 1, 2]))).toThrow(NOT_A_DIFFERENCE);
 });

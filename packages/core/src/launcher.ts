@@ -2,10 +2,11 @@
  * Launches one kernel on one device. Work is cached at three depths, so that a repeated launch only checks and packs:
  * IR by group size and absent buffers, programs by specialization, and ready dispatches by the buffers themselves.
  */
-import type { Dim3 } from '@lockstep-gpu/compiler';
+import { type Dim3, KernelError } from '@lockstep-gpu/compiler';
 import type { Device, LaunchConfig } from './api.ts';
 import { ArgumentPacker } from './arguments.ts';
 import type { BackendDevice, ByteRange, KernelResources } from './backend.ts';
+import { overlap } from './byte-range.ts';
 import { ArgumentError, LimitError } from './errors.ts';
 import { Grid, sameSize } from './grid.ts';
 import { fixedValuesOf, type Kernel, shapeOf } from './kernel.ts';
@@ -232,9 +233,13 @@ export class Launcher {
 
   #abandon(queue: Sink, error: unknown): void {
     const { ranges, isPresent } = this.#packer;
-    const effects = bufferParamsOf(this.#kernel).flatMap(([, { access }], i) =>
-      isPresent[i] ? [{ access, isRead: false }] : [],
-    );
+    const accesses = bufferParamsOf(this.#kernel).flatMap(([, { access }], i) => (isPresent[i] ? [access] : []));
+    // A mistake in a kernel's text must not cost the data that it was to change in place.
+    const spared = error instanceof KernelError ? ranges.filter((_, i) => accesses[i] !== 'output') : [];
+    const effects = accesses.map((access, i) => ({
+      access: spared.some((range) => overlap(range, ranges[i]!)) ? 'input' : access,
+      isRead: false,
+    }));
     queue.abandon(
       { kind: 'launch', kernel: this.#kernel.name, ranges: [...ranges], effects, reports: undefined },
       error,
