@@ -91,6 +91,11 @@ const GPU_PROGRAMS: Record<string, Pick<Probe, 'run' | 'expect'>> = {
     },
     expect: (a, b) => 15 * a + ({ 2: 0, 5: 2, 8: 7 }[b] ?? 15),
   },
+  'expected-types': {
+    run: (a, b, _, gpu) =>
+      gpu.expectType(a < b, ['boolean'], 'Compare.') ? gpu.expectType(a, ['number'], 'Count.') : b,
+    expect: (a, b) => Math.min(a, b),
+  },
   'local-array': {
     run(a, b, c, gpu) {
       const counts = gpu.local(gpu.i32, 10);
