@@ -41,7 +41,6 @@ test.each([
   [(x) => library.map(x, silent, { out: x }), 'needs a number'],
   [(x) => merge(x, x, { less: difference }), NOT_A_DIFFERENCE],
   [(x) => sortedSearch(x, x, { less: difference, bound: 'upper' }), NOT_A_DIFFERENCE],
-  [(x) => innerJoin(x, x, { less: difference }), NOT_A_DIFFERENCE],
   [(x) => compact(x, silent, { out: x }), NEEDS_RETURN],
   [(x) => partition(x, silent), NEEDS_RETURN],
   [(x) => unique(x, { equals: silent }), NEEDS_RETURN],
@@ -50,6 +49,13 @@ test.each([
 ])('%s is refused, and changes nothing', async (call, message) => {
   await using device = await openDevice(cpu);
   const x = device.upload(f32, [3, 1, 2]);
-  await expect(async () => call(x)).rejects.toThrow(message);
+  expect(() => call(x)).toThrow(message);
+  expect([...(await x.read())]).toEqual([3, 1, 2]);
+});
+
+test('innerJoin rejects a comparator that subtracts, and changes nothing', async () => {
+  await using device = await openDevice(cpu);
+  const x = device.upload(f32, [3, 1, 2]);
+  await expect(innerJoin(x, x, { less: difference })).rejects.toThrow(NOT_A_DIFFERENCE);
   expect([...(await x.read())]).toEqual([3, 1, 2]);
 });

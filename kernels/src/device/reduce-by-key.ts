@@ -1,5 +1,4 @@
 /** One pass, which scans the number of runs together with the total of the last. */
-
 import {
   type Buffer,
   type DataType,
