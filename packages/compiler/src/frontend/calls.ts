@@ -2,7 +2,7 @@
 
 import type { AnyNode } from 'acorn';
 import type { Statement } from '../ir/types.ts';
-import { contains } from '../ir/walk.ts';
+import { contains, PURE_KINDS } from '../ir/walk.ts';
 import { destructure, discard, evaluateLazily, operand } from './expressions.ts';
 import { type Arm, mergeArms } from './merge.ts';
 import { childScope } from './names.ts';
@@ -83,10 +83,7 @@ export function call(cx: Reading, callee: Term, args: Term[]): Term {
 }
 
 /** The statements that do nothing beyond the thread's own values. */
-const WITHOUT_EFFECT: ReadonlySet<Statement['kind']> = new Set([
-  ...(['op', 'builtin', 'argument', 'declare', 'get', 'set', 'load', 'check', 'call'] as const),
-  ...(['if', 'block', 'loop', 'break'] as const),
-]);
+const WITHOUT_EFFECT: ReadonlySet<Statement['kind']> = new Set([...PURE_KINDS, 'builtin', 'argument', 'check']);
 
 /** What a kernel returns may be there for its effect, as in `return out[i] = 1`. Without one it is a lost result. */
 function discardReturned(cx: Reading, argument: AnyNode, scope: Scope): void {

@@ -25,6 +25,7 @@ import type {
   ValueType,
   Variable,
 } from './types.ts';
+import { PURE_KINDS } from './walk.ts';
 
 /** Passes recurse on nesting, and data that refers to itself must not run for ever. */
 const MAX_DEPTH = 500;
@@ -65,7 +66,6 @@ const FIELDS: Readonly<Partial<Record<Statement['kind'], readonly string[]>>> = 
   break: ['label'],
   return: ['values'],
 };
-const PURE_KINDS = ['op', 'declare', 'get', 'set', 'load', 'call', 'if', 'block', 'loop', 'break', 'return'];
 
 class Validator extends DataChecker {
   private readonly kernel: IrKernel;

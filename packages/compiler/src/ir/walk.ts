@@ -12,6 +12,21 @@ export const laneCountOf = (access: Load | Store | Atomic): number =>
 /** A register's id, or -1 for anything else, which no map of registers holds. */
 export const idOf = (value: Value | undefined): number => (value?.kind === 'register' ? value.id : -1);
 
+/** The statements that a function may hold. */
+export const PURE_KINDS: readonly Statement['kind'][] = [
+  'op',
+  'declare',
+  'get',
+  'set',
+  'load',
+  'call',
+  'if',
+  'block',
+  'loop',
+  'break',
+  'return',
+];
+
 const COLLECTIVES: ReadonlySet<Statement['kind']> = new Set([
   'barrier',
   'shuffle',
