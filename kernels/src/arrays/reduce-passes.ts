@@ -204,7 +204,8 @@ const columnKernel = specialize((checked, from: ScalarType, monoid: Monoid<numbe
       band: i32,
       team: i32,
     },
-    launchBox: { default: { nt: GROUP_SIZE } },
+    // Room in registers for a whole step's loads.
+    launchBox: { default: { nt: GROUP_SIZE, occ: 4 } },
     checked,
     uses: () => [monoid, complete, COLUMN_STEP, COLUMN_SHARE],
     body({ out, matrix, rows, columns, band, team }, gpu, { nt }) {

@@ -26,7 +26,8 @@ const cellKernel = specialize((_, from: FloatType, to: FloatType, taps: number[]
       lanes: u32,
       step: EDGE,
     },
-    groupSize: 128,
+    // Room in registers for all of those loads.
+    launchBox: { default: { nt: 128, occ: 6 } },
     checked: false,
     uses: () => [real, taps, along, isLong, batch, edgeOf, tapsOf],
     body({ out, field, x, y, z, lanes, step }, gpu) {

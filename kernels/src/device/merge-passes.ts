@@ -58,7 +58,8 @@ export const passKernels = specialize((checked, key: DataType, value: DataType |
       outKeys: inout(key),
       outValues: optional(inout(value ?? key)),
     },
-    launchBox: mergeBoxes(key, value),
+    // Left alone, NVIDIA's compiler takes 32 registers, and a million keys sort a tenth slower.
+    launchBox: mergeBoxes(key, value, { occ: value || key.size > 4 ? 0 : 6 }),
     checked,
     uses: () => [less, stretchOf, groupMergePath, mergeStretch, BROKEN_ORDER],
     body(args, gpu, { vt }) {
