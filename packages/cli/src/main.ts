@@ -1,7 +1,7 @@
 #!/usr/bin/env node
 import { CommanderError } from 'commander';
 import { program } from './program.ts';
-import { ExitCode, exitFor, messageOf, printFailure, printJson, UsageError, writeOut } from './terminal.ts';
+import { ExitCode, exitFor, isUsageError, messageOf, printFailure, printJson, writeOut } from './terminal.ts';
 
 /** These hold other people's jobs, so they outlive whatever reads their log. */
 const SERVICES = ['schedule', 'worker'];
@@ -19,7 +19,7 @@ for (const stream of [process.stdout, process.stderr]) {
 function report(error: unknown): void {
   const isParsing = error instanceof CommanderError;
   if (isParsing && error.exitCode === 0) return;
-  const exitCode = isParsing || error instanceof UsageError ? ExitCode.usage : ExitCode.failure;
+  const exitCode = isParsing || isUsageError(error) ? ExitCode.usage : ExitCode.failure;
   const isBare = isParsing && error.code === 'commander.help';
   const message = isBare ? 'name a command' : messageOf(error).replace(/^error: /, '');
   const hint = `\nRun \`${['lockstep', chosen(), '--help'].filter(Boolean).join(' ')}\` for usage and examples.`;

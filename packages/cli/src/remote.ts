@@ -3,7 +3,7 @@ import { type ChildProcess, fork } from 'node:child_process';
 
 type Methods = Readonly<Record<string, (...args: never[]) => Promise<unknown>>>;
 type Request = { readonly method: string; readonly args: never[] };
-type Reply = { readonly value: unknown } | { readonly error: string };
+type Reply = { readonly value: unknown } | { readonly error: string; readonly name?: string };
 
 /** Compiling makes much short-lived garbage. */
 const ROOMY_HEAP = '--max-semi-space-size=64';
@@ -20,7 +20,7 @@ export function serve(service: Methods, describe: (error: unknown) => string): v
   process.on('message', async ({ method, args }: Request) => {
     const reply: Reply = await service[method]!(...args).then(
       (value) => ({ value }),
-      (error) => ({ error: describe(error) }),
+      (error) => ({ error: describe(error), name: error?.name }),
     );
     process.send!(reply);
   });
@@ -62,7 +62,7 @@ export class Remote<Service extends Methods> {
       const timer = setTimeout(() => this.#die(`no result after ${timeoutSeconds} s`), timeoutSeconds * 1000);
       this.#pending = (reply) => {
         clearTimeout(timer);
-        if ('error' in reply) reject(new Error(reply.error));
+        if ('error' in reply) reject(Object.assign(new Error(reply.error), { name: reply.name ?? 'Error' }));
         else resolve(reply.value as Awaited<ReturnType<Service[Method]>>);
       };
       this.#output = '';

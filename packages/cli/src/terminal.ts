@@ -18,7 +18,12 @@ export function cleanUpOnExit(cleanUp: () => void): void {
 }
 
 /** The command line, or a module that it names, is wrong. */
-export class UsageError extends Error {}
+export class UsageError extends Error {
+  override name = 'UsageError';
+}
+
+/** By its name, which also comes back from a child process. */
+export const isUsageError = (error: unknown): boolean => error instanceof Error && error.name === 'UsageError';
 
 /** For a step that can fail only by a fault in the command line, or in what it names. */
 export function blamingUsage<T>(subject: string, step: () => T): T {

@@ -150,6 +150,8 @@ test.each([
   [['compile', 'kernels.ts', '-t', 'ptx', '--arch', '90'], '--arch'],
   [['compile', 'kernels.ts', '-t', 'ptx', '--group-size', '5000'], 'at most 1024 threads'],
   [['conform', '--kernels', 'exits.js'], 'ended the process'],
+  [['conform', 'buffers/empty', '--plugin', 'empty.js'], 'exports no Backend'],
+  [['bench', 'launch', '-b', 'cpu', '--plugin', 'missing.js'], 'no file or installed package "missing.js"'],
   [['conform', '--kernels', 'misspelt.ts'], '`conformance.louder.arg` is not an option'],
   [['conform', '--junit', '--verbose'], 'that is an option'],
   [['wrap', 'k.wgsl', '-D', 'N=abc'], 'must be a number'],

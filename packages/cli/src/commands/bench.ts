@@ -9,7 +9,7 @@ import { prepareToWrite } from '../files.ts';
 import { Progress } from '../progress.ts';
 import { suggest } from '../suggest.ts';
 import { table } from '../table.ts';
-import { ExitCode, messageOf, paint, printable, printJson, UsageError } from '../terminal.ts';
+import { ExitCode, isUsageError, messageOf, paint, printable, printJson, UsageError } from '../terminal.ts';
 
 interface Options extends BackendOptions {
   readonly chart?: string;
@@ -65,6 +65,11 @@ export async function bench(list: string | undefined, options: Options): Promise
   const progress = new Progress('opening devices');
   const say = (text: string) => json || progress.print(text);
   const attempts = await Promise.allSettled(sources.map((source) => open(source, options.device)));
+  for (const attempt of attempts) {
+    if (attempt.status === 'fulfilled' || !isUsageError(attempt.reason)) continue;
+    progress.stop();
+    throw attempt.reason;
+  }
   const machines = attempts.flatMap((attempt) => (attempt.status === 'fulfilled' ? attempt.value : []));
   const missing = attempts.flatMap((attempt, i) =>
     attempt.status === 'rejected' ? { backend: labelOf(sources[i]!), reason: messageOf(attempt.reason) } : [],

@@ -9,7 +9,7 @@ import { formatSummary, streamTable } from '../conform/text-report.ts';
 import { prepareToWrite } from '../files.ts';
 import { Progress } from '../progress.ts';
 import { suggest } from '../suggest.ts';
-import { ExitCode, messageOf, print, printFailure, printJson, UsageError } from '../terminal.ts';
+import { ExitCode, isUsageError, messageOf, print, printFailure, printJson, UsageError } from '../terminal.ts';
 
 interface Options extends BackendOptions {
   readonly kernels?: string;
@@ -76,13 +76,13 @@ async function runEverywhere(cases: readonly Case[], suite: SuiteSource, options
     };
     const { timeout: timeoutSeconds, device, seed } = options;
     await runInChildren(source, cases, { suite, jobs, timeoutSeconds, device, seed, onResult }).catch((error) => {
+      if (isUsageError(error)) throw error;
       const status = areNamed ? 'fail' : 'skip';
       column.missing = { case: 'open', backend: labelOf(source), device: '', status, reason: messageOf(error) };
       show();
     });
   };
-  await Promise.all(sources.map((source, i) => fill(columns[i]!, source)));
-  progress.stop();
+  await Promise.all(sources.map((source, i) => fill(columns[i]!, source))).finally(() => progress.stop());
   return columns;
 }
 
