@@ -1,9 +1,9 @@
 /** The library's single-pass algorithms give the same results however their groups are scheduled. */
 import { Runner, selectCases, suite } from '@lockstep-gpu/conformance';
-import { openDevice } from '@lockstep-gpu/core';
+import { i32, openDevice } from '@lockstep-gpu/core';
 import { createCpu } from '@lockstep-gpu/cpu';
 import { argsort, loadBalanceSearch, partition, scan, segmentedReduce, sum } from '@lockstep-gpu/kernels';
-import { describe, expect, onTestFinished, test } from 'vitest';
+import { describe, expect, onTestFinished, test, vi } from 'vitest';
 
 const SCHEDULES = [
   { starve: 0, subgroupSize: 32 },
@@ -76,4 +76,16 @@ describe.each(['cuda', 'webgpu'])("the tiles for NVIDIA's GPUs on %s", { timeout
     const order = await argsort((await openAsNvidia({})).upload(keys)).read();
     expect(order.findIndex((index, place) => index !== expected[place])).toBe(-1);
   });
+});
+
+test('segmentedReduce stays within its result when a failed job has left the records unwritten', async () => {
+  const device = await openDevice(createCpu({ sanitize: true }));
+  onTestFinished(() => device.close());
+  const launch = vi.spyOn(device, 'launch').mockImplementationOnce((_, { records }) => {
+    records.write(Array(records.length).fill({ segment: 2 ** 30, first: 1, last: 1 }));
+  });
+  const out = device.upload(new Int32Array(2000));
+  segmentedReduce(device.alloc(i32, 0), device.alloc(i32, 2001), { out });
+  expect(launch.mock.calls.map(([{ name }]) => name)).toEqual(['segmentedReduce', 'joinEdges']);
+  expect(await out.read()).toEqual(new Int32Array(2000));
 });

@@ -207,7 +207,8 @@ export function reductionKernels<P extends Params>(
         if (tile >= records.length) continue;
         const { segment } = records[tile]!;
         if (carries) carries[tile] = before[i];
-        if (out && segment >= 0) out[segment] = operator(before[i], records[tile]!.first);
+        // Bounded on both sides, since a worker that fails as a job leaves records unwritten.
+        if (out && gpu.u32(segment) < gpu.u32(out.length)) out[segment] = operator(before[i], records[tile]!.first);
       }
     },
   });
