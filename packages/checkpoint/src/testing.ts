@@ -19,7 +19,10 @@ const SLOTS = 3;
 /** Random budgets are spread evenly over the powers of two up to this one, small ones first. */
 const MOST_BUDGET_BITS = 16;
 
-/** Has the effect of `device.launch`. Resolves to whether the stops at every point lasted to the kernel's end. */
+/**
+ * Has the effect of `device.launch`, except that after a failure other groups may never run. Resolves to whether the stops
+ * at every point lasted to the kernel's end.
+ */
 export function launchWithStops(
   device: Device,
   kernel: Kernel,
