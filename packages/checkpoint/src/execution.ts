@@ -137,6 +137,19 @@ export class Execution {
     }
   }
 
+  /** A failed launch poisons the state. This passes that on to the outputs of every launch, enqueued so far or not. */
+  async spreadFailure(): Promise<void> {
+    if (this.#soundLaunches === this.#launches) return;
+    try {
+      await this.#shared.own(() => {
+        this.compile();
+        return this.status();
+      });
+    } catch {
+      // The job reports the failure that ended it.
+    }
+  }
+
   /** Does nothing on the device unless all earlier launches, and not this one, are complete by then. */
   enqueue(turn: number, slice: Slice): void {
     this.#launch(turn, slice, this.#slots[turn % this.steps.length]!);

@@ -140,6 +140,25 @@ test('checks and logs work across stops, and a failed job has no snapshot', asyn
   expect(logs.map((line) => line.split(' ').at(-1))).toEqual(['0', '20000', '40000']);
 });
 
+test.each(['cpu', 'gpu'])('a failed sequence on a %s poisons the outputs of every launch', async (type) => {
+  const devices = async () => (await cpu.devices()).map((info) => ({ ...info, type }));
+  await using own = await openDevice({ ...cpu, devices });
+  for (const failing of [0, 3, 39]) {
+    const from = own.upload(i32, [1, 2]);
+    const outputs = Array.from({ length: 40 }, () => own.alloc(i32, 2));
+    const launches = outputs.map((to, i) => ({
+      kernel: blend,
+      args: { to, from },
+      config: { threads: i === failing ? 3 : 2 },
+    }));
+    await expect(startSequence(own, launches).done).rejects.toThrow(BoundsError);
+    for (const to of outputs) await expect(to.read()).rejects.toThrow(BoundsError);
+    expect([...(await from.read())]).toEqual([1, 2]);
+    await expect(own.synchronize()).rejects.toThrow(BoundsError);
+    await own.synchronize();
+  }
+});
+
 test('a job may overwrite the output of a failed launch, even if it is paused before it has run', async () => {
   const [to, from] = [device.alloc(i32, 2), device.upload(i32, [1, 2])];
   for (const _ of ['compiles', 'is compiled']) {
