@@ -40,6 +40,8 @@ export interface Slice {
   readonly isThorough?: boolean;
 }
 
+/** Its launches stop before they do anything. */
+const STOPPED: Slice = { epoch: 0, budget: 0 };
 /** More than the largest GPUs hold at once. A slot that finds no room waits its turn, and then no work. */
 const GPU_THREADS = 160 * 2048;
 const GPU_GROUPS = 160 * 32;
@@ -132,21 +134,20 @@ export class Execution {
   /** Throws whatever the device has against a launch, by enqueueing each as one that is told to stop at once. */
   compile(): void {
     for (const [turn, { program }] of this.steps.entries()) {
-      this.#launch(turn, { epoch: 0, budget: 0 }, 1);
+      this.#launch(turn, STOPPED, 1);
       this.#shared.compiled.add(program);
     }
   }
 
   /** A failed launch poisons the state. This passes that on to the outputs of every launch, enqueued so far or not. */
-  async spreadFailure(): Promise<void> {
+  spreadFailure(): void {
     if (this.#soundLaunches === this.#launches) return;
-    try {
-      await this.#shared.own(() => {
-        this.compile();
-        return this.status();
-      });
-    } catch {
-      // The job reports the failure that ended it.
+    for (const turn of this.steps.keys()) {
+      try {
+        this.#shared.own(() => this.#launch(turn, STOPPED, 1));
+      } catch {
+        // The device or one of this launch's buffers is gone, and the job has a failure to report already.
+      }
     }
   }
 

@@ -186,7 +186,7 @@ export class Job<Args = Readonly<Record<string, unknown>>> {
     this.#options.signal?.removeEventListener('abort', this.#onAbort);
     const finish = async () => {
       await Promise.all([this.#spell, this.#saver?.close()]);
-      if (state === 'failed') await this.#execution.spreadFailure();
+      if (state === 'failed') this.#execution.spreadFailure();
       this.#execution.dispose();
       if (state !== 'done') throw reason;
     };
