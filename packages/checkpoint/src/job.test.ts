@@ -11,6 +11,12 @@ const logs: string[] = [];
 const device = await openDevice(cpu, { onLog: (line) => logs.push(line) });
 afterAll(() => device.close());
 
+/** The cpu backend under another device type. Jobs on a 'gpu' get a stream of their own, and are signalled. */
+function openAs(type: string) {
+  const devices = async () => (await cpu.devices()).map((info) => ({ ...info, type }));
+  return openDevice({ ...cpu, devices });
+}
+
 /** Starts a job with the shortest slices, and pauses it after `slices` of them. */
 function pauseAfter(slices: number, start) {
   let left = slices;
@@ -141,8 +147,7 @@ test('checks and logs work across stops, and a failed job has no snapshot', asyn
 });
 
 test.each(['cpu', 'gpu'])('a failed sequence on a %s poisons the outputs of every launch', async (type) => {
-  const devices = async () => (await cpu.devices()).map((info) => ({ ...info, type }));
-  await using own = await openDevice({ ...cpu, devices });
+  await using own = await openAs(type);
   for (const failing of [0, 3, 39]) {
     const from = own.upload(i32, [1, 2]);
     const outputs = Array.from({ length: 40 }, () => own.alloc(i32, 2));
@@ -172,8 +177,7 @@ test('a job may overwrite the output of a failed launch, even if it is paused be
 });
 
 test("a cancelled job's state serves the next job, unless a launch failed", async () => {
-  const devices = async () => (await cpu.devices()).map((info) => ({ ...info, type: 'gpu' }));
-  await using signalled = await openDevice({ ...cpu, devices });
+  await using signalled = await openAs('gpu');
   const start = (from) => startJob(signalled, blend, { to: signalled.alloc(i32, 2), from }, { threads: 2 });
   const from = signalled.upload(i32, [1, 2]);
   const spoilt = signalled.alloc(i32, 2);
@@ -190,8 +194,7 @@ test("a cancelled job's state serves the next job, unless a launch failed", asyn
 });
 
 test('a snapshot holds nothing of the job whose state it took over', async () => {
-  const devices = async () => (await cpu.devices()).map((info) => ({ ...info, type: 'gpu' }));
-  await using signalled = await openDevice({ ...cpu, devices });
+  await using signalled = await openAs('gpu');
   const SECRET = 0x5ec2e7;
   const keeper = kernel({
     name: 'keeper',
